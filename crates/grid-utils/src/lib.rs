@@ -1,0 +1,1 @@
+//! Grids, moves and input for judge problems.

@@ -1,0 +1,71 @@
+//! The command line: which commands exist, and how their results become exit codes.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::commands::{bench, bundle, case, judges, list, new, stress, test, trace};
+use crate::workspace::Workspace;
+
+/// From a judge's problem to one proven file to paste.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", version)]
+#[command(after_help = "Exit code 0 means success, 1 a failure, 2 wrong usage.")]
+struct Cli {
+    /// The workspace's Cargo.toml [default: found from the current directory]
+    #[arg(long, global = true, value_name = "PATH")]
+    manifest_path: Option<PathBuf>,
+
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a problem as one file, proven to compile and pass its cases
+    Bundle(bundle::Args),
+    /// Run a problem's cases and give each a verdict
+    Test(test::Args),
+    /// Compare a solver with its brute force on generated inputs
+    Stress(stress::Args),
+    /// Show the frames that a solver records, step by step
+    Trace(trace::Args),
+    /// Start a problem, by name or from the browser
+    New(new::Args),
+    /// Save a sample and its answer as a case
+    Case(case::Args),
+    /// Show each problem with its judge, title and number of cases
+    List(list::Args),
+    /// Show what each judge accepts
+    Judges(judges::Args),
+    /// Measure the solvers and the bundler beside their peers
+    Bench(bench::Args),
+}
+
+/// Runs the command that the process's arguments name.
+pub fn run() -> ExitCode {
+    match dispatch(Cli::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{} {error:#}", console::style("error:").for_stderr().red().bold());
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(cli: Cli) -> Result<()> {
+    let workspace = Workspace::load(cli.manifest_path.as_deref())?;
+    match cli.command {
+        Command::Bundle(args) => bundle::run(&workspace, &args),
+        Command::Test(args) => test::run(&workspace, &args),
+        Command::Stress(args) => stress::run(&workspace, &args),
+        Command::Trace(args) => trace::run(&workspace, &args),
+        Command::New(args) => new::run(&workspace, &args),
+        Command::Case(args) => case::run(&workspace, &args),
+        Command::List(args) => list::run(&workspace, &args),
+        Command::Judges(args) => judges::run(&workspace, &args),
+        Command::Bench(args) => bench::run(&workspace, &args),
+    }
+}

@@ -1,0 +1,14 @@
+//! Bundles a workspace's binary into one file for an online judge, and runs the practice loop.
+//!
+//! The command line is the interface, so [`run`] is all that is public.
+
+mod bundler;
+mod cli;
+mod commands;
+mod files;
+mod runner;
+mod submission;
+mod toolchain;
+mod workspace;
+
+pub use cli::run;

@@ -1,0 +1,5 @@
+//! The `cargo xtask` command.
+
+fn main() -> std::process::ExitCode {
+    xtask::run()
+}

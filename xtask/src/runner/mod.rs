@@ -1,0 +1,1 @@
+//! Runs a program on cases under limits, and gives each a verdict.

@@ -1,0 +1,1 @@
+//! Turns a bundle into what one judge accepts, and proves it.

@@ -1,0 +1,28 @@
+//! The user's `cargo` and `rustc`.
+
+use std::env;
+use std::process::Command;
+
+/// The `cargo` that started us, or the one on the PATH.
+pub fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// The `rustc` that `RUSTC` or the PATH names, in a judge's environment.
+pub fn rustc() -> Command {
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+    hide_package_variables(&mut rustc);
+    rustc
+}
+
+/// `cargo run` describes xtask's own package to it. A judge sets none of that, so a leftover
+/// `env!` must not find it.
+pub fn hide_package_variables(command: &mut Command) {
+    const PREFIXES: [&str; 5] =
+        ["CARGO_PKG_", "CARGO_CRATE_", "CARGO_BIN_", "CARGO_MANIFEST_", "OUT_DIR"];
+    for (name, _) in env::vars_os() {
+        if PREFIXES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+            command.env_remove(name);
+        }
+    }
+}

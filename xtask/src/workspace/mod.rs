@@ -1,0 +1,174 @@
+//! The user's workspace, and the problems in it.
+
+mod facts;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+
+pub use facts::Facts;
+
+/// A Cargo workspace: its members only, so loading needs no network and writes nothing.
+pub struct Workspace {
+    pub metadata: Metadata,
+}
+
+/// One binary of the workspace.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// The package's name, or the binary's where the package has several.
+    pub name: String,
+    pub package: Package,
+    pub binary: Target,
+    pub facts: Facts,
+    /// Where its cases are; the folder may not exist.
+    pub testdata: PathBuf,
+}
+
+impl Workspace {
+    /// Finds the workspace of `manifest_path`, or of the current directory.
+    pub fn load(manifest_path: Option<&Path>) -> Result<Self> {
+        let mut command = MetadataCommand::new();
+        if let Some(path) = manifest_path {
+            command.manifest_path(path);
+        }
+        Ok(Self { metadata: read_metadata(command.no_deps())? })
+    }
+
+    pub fn root(&self) -> &Path {
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    pub fn manifest_path(&self) -> PathBuf {
+        self.root().join("Cargo.toml")
+    }
+
+    pub fn target_dir(&self) -> &Path {
+        self.metadata.target_directory.as_std_path()
+    }
+
+    /// Every binary except xtask's own, by name.
+    pub fn problems(&self) -> Result<Vec<Problem>> {
+        let mut problems = (self.binaries().filter(|found| found.package.name != "xtask"))
+            .map(|found| self.describe(found))
+            .collect::<Result<Vec<_>>>()?;
+        problems.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(problems)
+    }
+
+    /// The problem that `name` means: a package, a binary, or `package/binary`.
+    pub fn problem(&self, name: &str) -> Result<Problem> {
+        let meanings: [&dyn Fn(&Binary) -> bool; 5] = [
+            &|found| found.package.name == name && found.target.name == name,
+            &|found| found.package.name == name && found.is_default(),
+            &|found| found.package.name == name,
+            &|found| found.target.name == name,
+            &|found| found.full_name() == name,
+        ];
+        for meaning in meanings {
+            match self.binaries().filter(meaning).collect::<Vec<_>>()[..] {
+                [] => {}
+                [found] => return self.describe(found),
+                ref several => {
+                    let names: Vec<_> = several.iter().map(|b| self.name_of(*b)).collect();
+                    bail!("`{name}` has several binaries; name one of: {}", names.join(", "));
+                }
+            }
+        }
+        Err(self.no_such_problem(name))
+    }
+
+    fn binaries(&self) -> impl Iterator<Item = Binary<'_>> {
+        self.metadata.packages.iter().flat_map(|package| {
+            let targets = package.targets.iter().filter(|target| target.is_bin());
+            targets.map(move |target| Binary { package, target })
+        })
+    }
+
+    /// The shortest name that means `binary` and no other.
+    fn name_of(&self, binary: Binary) -> String {
+        let Binary { package, target } = binary;
+        if package.targets.iter().filter(|target| target.is_bin()).count() == 1 {
+            return package.name.to_string();
+        }
+        let is_taken = self.binaries().any(|other| {
+            other.package.id != package.id
+                && (other.target.name == target.name || other.package.name == target.name)
+        });
+        if is_taken { binary.full_name() } else { target.name.clone() }
+    }
+
+    fn describe(&self, binary: Binary) -> Result<Problem> {
+        let name = self.name_of(binary);
+        let manifest = self.display(binary.package.manifest_path.as_std_path());
+        Ok(Problem {
+            facts: Facts::of(binary.package)
+                .with_context(|| format!("{manifest}: [package.metadata.problem]"))?,
+            testdata: self.root().join("testdata").join(&name),
+            package: binary.package.clone(),
+            binary: binary.target.clone(),
+            name,
+        })
+    }
+
+    fn no_such_problem(&self, name: &str) -> anyhow::Error {
+        if self.metadata.packages.iter().any(|package| package.name == name) {
+            return anyhow!("`{name}` is a library; name a package that has a binary");
+        }
+        let names: Vec<_> = (self.binaries().filter(|found| found.package.name != "xtask"))
+            .map(|found| self.name_of(found))
+            .collect();
+        match nearest(name, names.iter().map(String::as_str)) {
+            Some(near) => anyhow!("no problem is named `{name}`; did you mean `{near}`?"),
+            None => anyhow!("no problem is named `{name}`: the workspace has no binary"),
+        }
+    }
+
+    /// `path` as messages show it: from the workspace's root where it lies inside, with `/`.
+    pub fn display(&self, path: &Path) -> String {
+        display_from(self.root(), path)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Binary<'a> {
+    package: &'a Package,
+    target: &'a Target,
+}
+
+impl Binary<'_> {
+    fn is_default(&self) -> bool {
+        self.package.default_run.as_ref() == Some(&self.target.name)
+    }
+
+    fn full_name(&self) -> String {
+        format!("{}/{}", self.package.name, self.target.name)
+    }
+}
+
+/// Runs `cargo metadata`, and passes Cargo's own complaint on.
+pub fn read_metadata(command: &MetadataCommand) -> Result<Metadata> {
+    command.exec().map_err(|error| match error {
+        cargo_metadata::Error::CargoMetadata { stderr } => {
+            anyhow!("cannot read the workspace: {}", stderr.trim().trim_start_matches("error: "))
+        }
+        other => anyhow!(other).context("cannot run `cargo metadata`"),
+    })
+}
+
+/// `path` relative to `root` where it lies inside, spelled the same on every system.
+pub fn display_from(root: &Path, path: &Path) -> String {
+    let shown = path.strip_prefix(root).unwrap_or(path).display().to_string();
+    shown.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The candidate that a mistyped `name` most likely meant.
+pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let likeness = |candidate: &str| {
+        let holds_name = if candidate.contains(&name) { 1.0 } else { 0.0 };
+        strsim::jaro_winkler(&name, candidate) + holds_name
+    };
+    candidates.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
