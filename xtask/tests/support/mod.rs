@@ -1,0 +1,239 @@
+//! What the integration suites share: a temporary workspace, and the built xtask run in it.
+//!
+//! A suite takes it with `#[path = "../support/mod.rs"] mod support;`.
+
+#![allow(dead_code, reason = "each suite uses its own part")]
+
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{fmt, fs, thread};
+
+use tempfile::TempDir;
+
+/// The root of this repository.
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// The files of a txtar archive: a description, then sections headed `-- path --`.
+///
+/// `-- path (bom crlf noeol) --` adds a byte order mark, uses CRLF, or drops the last newline.
+pub fn parse_txtar(archive: &str) -> BTreeMap<String, String> {
+    let mut sections: Vec<(&str, String)> = Vec::new();
+    for line in archive.split_inclusive('\n') {
+        let header = line.strip_prefix("-- ").and_then(|rest| rest.strip_suffix(" --\n"));
+        match (header, sections.last_mut()) {
+            (Some(header), _) => sections.push((header, String::new())),
+            (None, Some((_, body))) => body.push_str(line),
+            (None, None) => {}
+        }
+    }
+    let unpack = |(header, mut body): (&str, String)| {
+        let (name, options) = header.split_once(' ').unwrap_or((header, ""));
+        if options.contains("noeol") && body.ends_with('\n') {
+            body.pop();
+        }
+        if options.contains("crlf") {
+            body = body.replace('\n', "\r\n");
+        }
+        if options.contains("bom") {
+            body.insert(0, '\u{feff}');
+        }
+        (name.to_owned(), body)
+    };
+    sections.into_iter().map(unpack).collect()
+}
+
+/// A workspace in a temporary folder, which is deleted with this value.
+pub struct Project {
+    root: PathBuf,
+    _folder: TempDir,
+}
+
+impl Project {
+    /// Unpacks a txtar archive: see [`parse_txtar`].
+    pub fn new(archive: &str) -> Self {
+        Self::from_files(parse_txtar(archive))
+    }
+
+    pub fn from_files(files: impl IntoIterator<Item = (String, String)>) -> Self {
+        let folder = tempfile::Builder::new().prefix("xtask-test-").tempdir().unwrap();
+        // macOS reaches its temporary folder through a link; Windows would gain a `\\?\`.
+        let root =
+            if cfg!(unix) { folder.path().canonicalize().unwrap() } else { folder.path().into() };
+        let project = Self { root, _folder: folder };
+        files.into_iter().for_each(|(name, content)| project.write(&name, content));
+        project
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.root.join(relative)
+    }
+
+    /// Writes a file, and the folders above it.
+    pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, relative: &str) -> String {
+        match fs::read_to_string(self.path(relative)) {
+            Ok(text) => text,
+            Err(error) => panic!("cannot read {relative}: {error}"),
+        }
+    }
+
+    /// Prepares `xtask ARGS` in this workspace, with its own `target` folder.
+    pub fn xtask(&self, args: &[&str]) -> Xtask {
+        let mut xtask = Xtask::in_folder(&self.root, args);
+        xtask.command.env_remove("CARGO_TARGET_DIR").env_remove("CARGO_BUILD_TARGET_DIR");
+        xtask
+    }
+
+    /// Runs `xtask ARGS` in this workspace, with nothing on its standard input.
+    pub fn run(&self, args: &[&str]) -> Outcome {
+        self.xtask(args).run()
+    }
+}
+
+/// A run of the built xtask that has not started yet.
+pub struct Xtask {
+    /// For tests that spawn it themselves.
+    pub command: Command,
+    root: PathBuf,
+    stdin: Vec<u8>,
+}
+
+impl Xtask {
+    /// Prepares `xtask ARGS` in any folder, such as [`repository`].
+    pub fn in_folder(root: &Path, args: &[&str]) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
+        command.args(args).current_dir(root);
+        // What a developer or CI has set must not change the messages.
+        for name in ["CLICOLOR_FORCE", "CARGO_TERM_COLOR", "RUST_BACKTRACE", "RUSTFLAGS"] {
+            command.env_remove(name);
+        }
+        Self { command, root: root.into(), stdin: Vec::new() }
+    }
+
+    pub fn stdin(mut self, input: impl Into<Vec<u8>>) -> Self {
+        self.stdin = input.into();
+        self
+    }
+
+    pub fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    pub fn run(mut self) -> Outcome {
+        Outcome::of(&mut self.command, &self.stdin, &self.root)
+    }
+}
+
+/// How a process ended. Its `Display` is the form for snapshots.
+#[derive(Debug)]
+pub struct Outcome {
+    /// `None` if a signal ended it.
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+    root: PathBuf,
+}
+
+impl Outcome {
+    /// Runs any command to its end. Snapshots show `root` as `[ROOT]`.
+    pub fn of(command: &mut Command, stdin: &[u8], root: &Path) -> Self {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let mut pipe = child.stdin.take().unwrap();
+        let output = thread::scope(|scope| {
+            // A process may end without reading its input.
+            scope.spawn(move || drop(pipe.write_all(stdin)));
+            child.wait_with_output().unwrap()
+        });
+        Self {
+            code: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into(),
+            stderr: String::from_utf8_lossy(&output.stderr).into(),
+            root: root.into(),
+        }
+    }
+
+    /// Asserts exit code 0.
+    #[track_caller]
+    pub fn success(self) -> Self {
+        assert_eq!(self.code, Some(0), "\n{self}");
+        self
+    }
+
+    /// Asserts exit code 1, which a panic does not give.
+    #[track_caller]
+    pub fn failure(self) -> Self {
+        assert_eq!(self.code, Some(1), "\n{self}");
+        self
+    }
+
+    /// Asserts that `needle` is on standard output or standard error.
+    #[track_caller]
+    pub fn says(self, needle: &str) -> Self {
+        let is_said = self.stdout.contains(needle) || self.stderr.contains(needle);
+        assert!(is_said, "expected {needle:?} in:\n{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// `text` without what differs between runs and systems: paths, line ends and timings.
+    fn scrub(&self, text: &str) -> String {
+        let root = self.root.display().to_string().replace('\\', "/");
+        let text = text.replace("\r\n", "\n").replace('\\', "/").replace(&root, "[ROOT]");
+        hide_timings(&text.replace(".exe", ""))
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.code {
+            Some(code) => writeln!(f, "exit code {code}")?,
+            None => writeln!(f, "ended by a signal")?,
+        }
+        for (name, text) in [("stdout", &self.stdout), ("stderr", &self.stderr)] {
+            if !text.is_empty() {
+                writeln!(f, "--- {name}\n{}", self.scrub(text).trim_end())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Turns `12 ms` and `0.3 s`, with the padding before them, into `[TIME]`.
+fn hide_timings(text: &str) -> String {
+    let mut hidden = String::new();
+    let mut rest = text;
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let (before, from_number) = rest.split_at(start);
+        let after =
+            from_number.trim_start_matches(|c: char| c.is_ascii_digit() || ".,".contains(c));
+        let after_unit = [" ms", " s"].iter().find_map(|unit| after.strip_prefix(unit));
+        match after_unit.filter(|tail| !tail.starts_with(char::is_alphanumeric)) {
+            Some(tail) => {
+                hidden += before.trim_end_matches(' ');
+                hidden += if before.ends_with(' ') { " [TIME]" } else { "[TIME]" };
+                rest = tail;
+            }
+            None => {
+                hidden += &rest[..rest.len() - after.len()];
+                rest = after;
+            }
+        }
+    }
+    hidden + rest
+}
