@@ -1,0 +1,45 @@
+//! How much a run may use.
+
+use std::time::Duration;
+
+use crate::workspace::Facts;
+
+/// The judges' megabyte, in bytes.
+pub const MB: u64 = 1 << 20;
+
+/// How much a run may use. Sizes are in bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Wall time, so that a sleeping program ends too.
+    pub time: Duration,
+    /// Peak resident memory.
+    pub memory: Option<u64>,
+    /// The main thread's stack; `None` leaves the system's.
+    /// On macOS and Windows the binary also needs [`stack_link_args`](super::stack_link_args).
+    pub stack: Option<u64>,
+    /// Standard output.
+    pub output: u64,
+}
+
+impl Limits {
+    const DEFAULT_TIME: Duration = Duration::from_secs(10);
+    const DEFAULT_MEMORY_MB: u64 = 1024;
+    const DEFAULT_OUTPUT: u64 = 64 * MB;
+
+    /// A problem's own limits, and generous ones where it states none.
+    pub fn of(facts: &Facts) -> Self {
+        Self::time_only(facts.time_limit.unwrap_or(Self::DEFAULT_TIME))
+            .with_memory_mb(facts.memory_limit_mb.unwrap_or(Self::DEFAULT_MEMORY_MB))
+    }
+
+    /// No memory limit, and the system's stack.
+    pub fn time_only(time: Duration) -> Self {
+        Self { time, memory: None, stack: None, output: Self::DEFAULT_OUTPUT }
+    }
+
+    /// As on a judge, the stack may take all of the memory.
+    pub fn with_memory_mb(self, megabytes: u64) -> Self {
+        let bytes = Some(megabytes.saturating_mul(MB));
+        Self { memory: bytes, stack: bytes, ..self }
+    }
+}

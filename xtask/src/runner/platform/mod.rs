@@ -1,0 +1,36 @@
+//! What std cannot do with a process: measure it, size its stack, and end all that it started.
+//! This is the only `unsafe` code in xtask.
+#![allow(unsafe_code)]
+
+#[cfg(unix)]
+mod interrupt;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+pub use unix::{Process, crash_name, scratch_file};
+#[cfg(windows)]
+pub use windows::{Process, crash_name, scratch_file};
+
+/// What the system says of a process that has ended.
+pub struct Usage {
+    pub status: std::process::ExitStatus,
+    pub peak_memory: u64,
+}
+
+/// The rustc arguments that give a binary a stack of `bytes`, on systems that fix it when linking.
+pub fn stack_link_args(bytes: u64) -> Vec<String> {
+    // The most that Apple's linker takes on Arm.
+    let bytes = bytes.min(512 << 20);
+    if cfg!(target_os = "macos") {
+        vec![format!("-Clink-arg=-Wl,-stack_size,{bytes:#x}")]
+    } else if cfg!(target_env = "msvc") {
+        vec![format!("-Clink-arg=/STACK:{bytes}")]
+    } else if cfg!(windows) {
+        vec![format!("-Clink-arg=-Wl,--stack,{bytes}")]
+    } else {
+        Vec::new()
+    }
+}

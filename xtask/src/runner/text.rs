@@ -1,0 +1,136 @@
+//! Text as people save it, and as a terminal can safely show it.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
+
+/// Reads a test data file as a judge would hold it: see [`normalize`].
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let saved = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(normalize(saved))
+}
+
+/// Turns UTF-16 with a mark into UTF-8, drops a byte-order mark, and makes every line end LF.
+/// All other bytes stay, valid UTF-8 or not.
+pub fn normalize(saved: Vec<u8>) -> Vec<u8> {
+    let mut text = match &saved[..] {
+        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
+        _ => saved,
+    };
+    while text.starts_with(BOM) {
+        text.drain(..BOM.len());
+    }
+    if text.contains(&b'\r') {
+        // Where lines end in LF, any CRs before it belong to that line end.
+        let ends_in_lf = text.contains(&b'\n');
+        let lines = text.split(|&byte| byte == if ends_in_lf { b'\n' } else { b'\r' });
+        text = lines.map(|line| trim_end(line, b"\r")).collect::<Vec<_>>().join(&b'\n');
+    }
+    text
+}
+
+fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units).into_bytes()
+}
+
+pub(super) fn trim_end<'a>(text: &'a [u8], unwanted: &[u8]) -> &'a [u8] {
+    let last = text.iter().rposition(|byte| !unwanted.contains(byte));
+    &text[..last.map_or(0, |last| last + 1)]
+}
+
+/// At most `width` characters of `line`, with control characters and invalid bytes spelled out.
+pub fn printable(line: &[u8], width: usize) -> String {
+    // A character takes at most four bytes, and the line may have millions.
+    let line = &line[..line.len().min(width.saturating_add(1).saturating_mul(4))];
+    let mut pieces = line.utf8_chunks().flat_map(|chunk| {
+        let invalid = chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}"));
+        chunk.valid().chars().map(spell).chain(invalid)
+    });
+    let mut shown: String = pieces.by_ref().take(width).collect();
+    if pieces.next().is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+fn spell(character: char) -> String {
+    let is_invisible = matches!(
+        character,
+        '\u{a0}' | '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}'
+    );
+    if character.is_control() || is_invisible {
+        character.escape_default().to_string()
+    } else {
+        character.to_string()
+    }
+}
+
+/// The first `count` lines of `text`, each [`printable`], and a note of how many follow.
+pub fn first_lines(text: &[u8], count: usize) -> Vec<String> {
+    let mut lines = lines(text);
+    let mut shown: Vec<_> = lines.by_ref().take(count).map(|line| printable(line, WIDE)).collect();
+    match lines.count() {
+        0 => {}
+        more => shown.push(format!("… and {}", counted(more, "more line"))),
+    }
+    shown
+}
+
+/// The last `count` lines of `text` that are not empty, each [`printable`].
+pub fn last_lines(text: &[u8], count: usize) -> Vec<String> {
+    let mut lines = lines(text).rev().filter(|line| !line.is_empty());
+    let mut shown: Vec<_> = lines.by_ref().take(count).map(|line| printable(line, WIDE)).collect();
+    shown.extend(lines.next().map(|_| "…".to_string()));
+    shown.reverse();
+    shown
+}
+
+const WIDE: usize = 240;
+
+/// The lines of `text`, without trailing blanks and trailing empty lines.
+pub(super) fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+    let lines = trim_end(text, b" \t\r\n").split_inclusive(|&byte| byte == b'\n');
+    lines.map(|line| trim_end(line, b" \t\r\n"))
+}
+
+/// "1 case", "2 cases".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    #[rstest]
+    #[case::clean(b"1 2\n3\n")]
+    #[case::crlf(b"1 2\r\n3\r\n")]
+    #[case::crlf_converted_twice(b"1 2\r\r\n3\r\r\n")]
+    #[case::cr(b"1 2\r3\r")]
+    #[case::bom(b"\xef\xbb\xbf1 2\n3\n")]
+    #[case::utf16_le(b"\xff\xfe1\0 \x002\0\r\0\n\x003\0\r\0\n\0")]
+    #[case::utf16_be(b"\xfe\xff\x001\0 \x002\0\n\x003\0\n")]
+    fn saved_forms_become_clean_text(#[case] saved: &[u8]) {
+        assert_eq!(normalize(saved.to_vec()), b"1 2\n3\n");
+    }
+
+    #[test]
+    fn other_bytes_stay() {
+        assert_eq!(normalize(b"\xb0\xa1 a\rb \n\n".to_vec()), b"\xb0\xa1 a\rb \n\n");
+    }
+
+    #[rstest]
+    #[case(b"\x1b[2J", 9, "\\u{1b}[2J")]
+    #[case(b"a\xffb", 9, "a\\xffb")]
+    #[case("가나다라".as_bytes(), 3, "가나다…")]
+    #[case(b"abc", 3, "abc")]
+    fn lines_are_shown_safely(#[case] line: &[u8], #[case] width: usize, #[case] shown: &str) {
+        assert_eq!(printable(line, width), shown);
+    }
+}

@@ -1,0 +1,112 @@
+//! A judge's word on a run, and how it is shown.
+
+use std::fmt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use super::compare::{Difference, first_difference};
+use super::{Ending, Limits, MB, Run, platform, text};
+
+/// Displays as the judges' abbreviation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer(Difference),
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError(ExitStatus),
+}
+
+/// A judged run, without its output. Displays as the reason for the verdict, over several lines.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub time: Duration,
+    pub peak_memory: u64,
+    pub limits: Limits,
+    /// The last lines of standard error, safe to print.
+    pub stderr: Vec<String>,
+}
+
+impl Outcome {
+    /// Judges `run` against the `expected` output.
+    pub fn of(run: &Run, expected: &[u8], tolerance: Option<f64>) -> Self {
+        Self::of_failed(run).unwrap_or_else(|| {
+            let difference = first_difference(expected, &run.stdout, tolerance);
+            Self::new(run, difference.map_or(Verdict::Accepted, Verdict::WrongAnswer))
+        })
+    }
+
+    /// The outcome of a run that crashed or passed a limit, whatever it printed.
+    pub fn of_failed(run: &Run) -> Option<Self> {
+        let verdict = match run.ending {
+            Ending::Exited(status) if status.success() => return None,
+            Ending::Exited(status) => Verdict::RuntimeError(status),
+            Ending::TimeLimit => Verdict::TimeLimit,
+            Ending::MemoryLimit => Verdict::MemoryLimit,
+            Ending::OutputLimit => Verdict::OutputLimit,
+        };
+        Some(Self::new(run, verdict))
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    fn new(run: &Run, verdict: Verdict) -> Self {
+        let Run { time, peak_memory, limits, .. } = *run;
+        Self { verdict, time, peak_memory, limits, stderr: last_words(&run.stderr) }
+    }
+}
+
+/// The end of standard error, without the backtrace that would push a panic's message out of it.
+fn last_words(stderr: &[u8]) -> Vec<String> {
+    const SHOWN: usize = 8;
+    let lines = text::lines(stderr)
+        .take_while(|line| *line != b"stack backtrace:")
+        .filter(|line| !line.starts_with(b"note: run with `RUST_BACKTRACE"))
+        .collect::<Vec<_>>();
+    let panic = lines.iter().rposition(|line| line.starts_with(b"thread '"));
+    match panic {
+        Some(start) if lines.len() - start > SHOWN => {
+            text::first_lines(&lines[start..].join(&b'\n'), SHOWN)
+        }
+        _ => text::last_lines(&lines.join(&b'\n'), SHOWN),
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer(_) => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError(_) => "RE",
+        })
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Limits { time, memory, output, .. } = self.limits;
+        match &self.verdict {
+            Verdict::Accepted => return write!(f, "accepted"),
+            Verdict::WrongAnswer(difference) => write!(f, "{difference}"),
+            Verdict::TimeLimit => write!(f, "passed the time limit of {} s", time.as_secs_f64()),
+            Verdict::MemoryLimit => match memory {
+                Some(limit) => write!(f, "passed the memory limit of {} MB", limit / MB),
+                None => write!(f, "ran out of memory"),
+            },
+            Verdict::OutputLimit => write!(f, "printed more than {} MB", output / MB),
+            Verdict::RuntimeError(status) => match (platform::crash_name(*status), status.code()) {
+                (Some(name), _) => write!(f, "ended by {name}"),
+                (None, Some(code)) => write!(f, "ended with exit code {code}"),
+                (None, None) => write!(f, "ended with {status}"),
+            },
+        }?;
+        self.stderr.iter().try_for_each(|line| write!(f, "\nstderr: {line}"))
+    }
+}
