@@ -1,0 +1,171 @@
+use std::ops::Mul;
+
+use crate::Pos;
+
+/// A direction, clockwise from up. `dir * n` is the offset of `n` steps.
+///
+/// ```
+/// use grid_utils::{Dir, Pos};
+/// assert_eq!(Dir::UpRight * 3, Pos::new(-3, 3));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(not(ONLINE_JUDGE), allow(missing_docs))]
+pub enum Dir {
+    Up,
+    UpRight,
+    Right,
+    DownRight,
+    Down,
+    DownLeft,
+    Left,
+    UpLeft,
+}
+
+impl Dir {
+    /// The four directions across a cell's sides, clockwise from up.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert_eq!(Dir::SIDES.map(Dir::arrow), ['↑', '→', '↓', '←']);
+    /// ```
+    pub const SIDES: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
+
+    /// The four directions across a cell's corners.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert_eq!(Dir::DIAGONALS.map(Dir::arrow), ['↗', '↘', '↙', '↖']);
+    /// ```
+    pub const DIAGONALS: [Self; 4] = [Self::UpRight, Self::DownRight, Self::DownLeft, Self::UpLeft];
+
+    /// All eight directions, clockwise from up.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert_eq!(String::from_iter(Dir::ALL.map(Dir::arrow)), "↑↗→↘↓↙←↖");
+    /// ```
+    pub const ALL: [Self; 8] = {
+        use Dir::*;
+        [Up, UpRight, Right, DownRight, Down, DownLeft, Left, UpLeft]
+    };
+
+    /// Turns clockwise by 45° `eighths` times; anticlockwise if that is negative.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert_eq!(Dir::Up.turn(-1), Dir::UpLeft);
+    /// ```
+    #[must_use]
+    pub const fn turn(self, eighths: i64) -> Self {
+        Self::ALL[(self as usize + eighths.rem_euclid(8) as usize) % 8]
+    }
+
+    /// Turns 90° clockwise.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert_eq!(Dir::Up.turn_right(), Dir::Right);
+    /// ```
+    #[must_use]
+    pub const fn turn_right(self) -> Self {
+        self.turn(2)
+    }
+
+    /// Turns 90° anticlockwise.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert_eq!(Dir::Up.turn_left(), Dir::Left);
+    /// ```
+    #[must_use]
+    pub const fn turn_left(self) -> Self {
+        self.turn(-2)
+    }
+
+    /// The opposite direction.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert_eq!(Dir::UpRight.reversed(), Dir::DownLeft);
+    /// ```
+    #[must_use]
+    pub const fn reversed(self) -> Self {
+        self.turn(4)
+    }
+
+    /// Whether a step changes both the row and the column.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert!(Dir::UpLeft.is_diagonal() && !Dir::Up.is_diagonal());
+    /// ```
+    pub const fn is_diagonal(self) -> bool {
+        self as u8 % 2 == 1
+    }
+
+    /// The arrow that statements draw.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert_eq!(Dir::DownLeft.arrow(), '↙');
+    /// ```
+    pub const fn arrow(self) -> char {
+        ['↑', '↗', '→', '↘', '↓', '↙', '←', '↖'][self as usize]
+    }
+}
+
+impl From<Dir> for Pos {
+    #[inline]
+    fn from(dir: Dir) -> Self {
+        dir * 1
+    }
+}
+
+impl Mul<i64> for Dir {
+    type Output = Pos;
+    #[inline]
+    fn mul(self, steps: i64) -> Pos {
+        const DOWN: [i64; 10] = [-1, -1, 0, 1, 1, 1, 0, -1, -1, -1];
+        Pos::new(DOWN[self as usize] * steps, DOWN[self as usize + 2] * steps)
+    }
+}
+
+/// How a statement numbers its directions.
+///
+/// ```
+/// use grid_utils::{Dir::*, Numbering};
+/// // "1 is east, 2 west, 3 north and 4 south."
+/// const COMMANDS: Numbering = Numbering { first: 1, order: &[Right, Left, Up, Down] };
+/// assert_eq!(COMMANDS.dir(3), Some(Up));
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Numbering {
+    /// The lowest number.
+    pub first: usize,
+    /// The directions, by rising number.
+    pub order: &'static [Dir],
+}
+
+impl Numbering {
+    /// The direction with this number.
+    ///
+    /// ```
+    /// # use grid_utils::{Dir, Numbering};
+    /// let numbering = Numbering { first: 1, order: &Dir::SIDES };
+    /// assert_eq!([0, 1, 5].map(|number| numbering.dir(number)), [None, Some(Dir::Up), None]);
+    /// ```
+    pub fn dir(self, number: usize) -> Option<Dir> {
+        self.order.get(number.checked_sub(self.first)?).copied()
+    }
+
+    /// The number of this direction.
+    ///
+    /// ```
+    /// # use grid_utils::{Dir, Numbering};
+    /// let numbering = Numbering { first: 1, order: &Dir::SIDES };
+    /// assert_eq!(numbering.number(Dir::Down), Some(3));
+    /// ```
+    pub fn number(self, dir: Dir) -> Option<usize> {
+        Some(self.first + self.order.iter().position(|&listed| listed == dir)?)
+    }
+}

@@ -1,0 +1,124 @@
+use std::ops::{Add, Sub};
+
+use crate::Dir;
+
+/// A cell, or the offset between two. Positions sort in reading order.
+///
+/// ```
+/// use grid_utils::{Dir, Pos};
+/// assert_eq!(Pos::new(2, 3) + Dir::Up, Pos::new(1, 3));
+/// assert_eq!(Pos::new(2, 3) + Dir::Left * 5, Pos::new(2, -2));
+/// assert!(Pos::new(0, 9) < Pos::new(1, 0));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos {
+    /// Counts down from 0.
+    pub row: i64,
+    /// Counts right from 0.
+    pub col: i64,
+}
+
+impl Pos {
+    /// The top-left cell of a grid.
+    ///
+    /// ```
+    /// # use grid_utils::Pos;
+    /// assert_eq!(Pos::ORIGIN, Pos::new(0, 0));
+    /// ```
+    pub const ORIGIN: Self = Self::new(0, 0);
+
+    /// Row first.
+    ///
+    /// ```
+    /// # use grid_utils::Pos;
+    /// assert_eq!(Pos::new(2, 3).row, 2);
+    /// ```
+    pub const fn new(row: i64, col: i64) -> Self {
+        Self { row, col }
+    }
+
+    /// The same cell counted from 1, for an answer that a statement wants so.
+    ///
+    /// ```
+    /// # use grid_utils::Pos;
+    /// let Pos { row, col } = Pos::new(0, 4).one_based();
+    /// assert_eq!(format!("{row} {col}"), "1 5");
+    /// ```
+    pub const fn one_based(self) -> Self {
+        Self::new(self.row + 1, self.col + 1)
+    }
+
+    /// The number of steps to `other` in four directions.
+    ///
+    /// ```
+    /// # use grid_utils::Pos;
+    /// assert_eq!(Pos::new(1, 1).manhattan(Pos::new(3, -2)), 5);
+    /// ```
+    pub const fn manhattan(self, other: Self) -> i64 {
+        (self.row - other.row).abs() + (self.col - other.col).abs()
+    }
+
+    /// The number of steps to `other` in eight directions.
+    ///
+    /// ```
+    /// # use grid_utils::Pos;
+    /// assert_eq!(Pos::new(1, 1).chebyshev(Pos::new(3, -2)), 3);
+    /// ```
+    pub fn chebyshev(self, other: Self) -> i64 {
+        (self.row - other.row).abs().max((self.col - other.col).abs())
+    }
+
+    /// This offset after a quarter turn clockwise.
+    ///
+    /// ```
+    /// # use grid_utils::Pos;
+    /// assert_eq!(Pos::new(-2, 1).turn_right(), Pos::new(1, 2));
+    /// ```
+    #[must_use]
+    pub const fn turn_right(self) -> Self {
+        Self::new(self.col, -self.row)
+    }
+
+    /// This offset after a quarter turn anticlockwise.
+    ///
+    /// ```
+    /// # use grid_utils::Pos;
+    /// assert_eq!(Pos::new(1, 2).turn_left(), Pos::new(-2, 1));
+    /// ```
+    #[must_use]
+    pub const fn turn_left(self) -> Self {
+        Self::new(-self.col, self.row)
+    }
+
+    /// Turns an offset of a stencil that is drawn facing `from`, so that it faces `to`.
+    /// Panics unless the two are a whole number of quarter turns apart.
+    ///
+    /// ```
+    /// # use grid_utils::{Dir, Pos};
+    /// let two_ahead = Pos::new(0, -2);
+    /// assert_eq!(two_ahead.turned(Dir::Left, Dir::Down), Pos::new(2, 0));
+    /// ```
+    #[must_use]
+    pub fn turned(self, from: Dir, to: Dir) -> Self {
+        let eighths = (to as u8 + 8 - from as u8) % 8;
+        assert!(eighths & 1 == 0, "no quarter turns lead from {from:?} to {to:?}");
+        (0..eighths / 2).fold(self, |offset, _| offset.turn_right())
+    }
+}
+
+impl<T: Into<Pos>> Add<T> for Pos {
+    type Output = Self;
+    #[inline]
+    fn add(self, offset: T) -> Self {
+        let Self { row, col } = offset.into();
+        Self::new(self.row + row, self.col + col)
+    }
+}
+
+impl Sub for Pos {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.row - other.row, self.col - other.col)
+    }
+}

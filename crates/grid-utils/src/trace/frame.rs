@@ -1,0 +1,148 @@
+//! One frame: a picture at a size that can be shown, and its line of JSON.
+
+use std::ops::Range;
+
+use super::{recorder, Marks, Picture};
+use crate::{Grid, Pos, Rect};
+
+const LONGEST_EXACT_SIDE: i64 = 100;
+const BANDS: i64 = 40;
+const LONGEST_VALUE: usize = 24;
+
+/// What `trace!` expands to; not for direct use.
+#[doc(hidden)]
+pub struct Frame {
+    label: String,
+    note: String,
+    rows: Bands,
+    cols: Bands,
+    cells: Grid<String>,
+    marked: Grid<bool>,
+    cut: bool,
+}
+
+#[doc(hidden)]
+impl Frame {
+    pub fn new(label: String, picture: &dyn Picture) -> Self {
+        let bounds = picture.extent();
+        let rows = Bands::new(bounds.start.row, bounds.rows());
+        let cols = Bands::new(bounds.start.col, bounds.cols());
+        let drawn = Rect::new(rows.count(), cols.count());
+        let cells = Grid::from_fn(drawn, |Pos { row, col }| {
+            let corner = |past| Pos::new(rows.edge(row + past), cols.edge(col + past));
+            clipped(picture.text(Rect { start: corner(0), end: corner(1) }))
+        });
+        let marked = Grid::new(drawn, false);
+        Self { label, note: String::new(), rows, cols, cells, marked, cut: false }
+    }
+
+    /// The last frame of a trace that reached a limit.
+    pub(super) fn cut(reason: String) -> Self {
+        let nothing = Grid::new(Rect::new(0, 0), "");
+        Self { cut: true, ..Self::new("the trace is cut here".into(), &nothing).note(reason) }
+    }
+
+    pub fn marks(mut self, marks: impl Marks) -> Self {
+        marks.for_each_block(|Rect { start, end }| {
+            for row in self.rows.touching(start.row..end.row) {
+                for col in self.cols.touching(start.col..end.col) {
+                    self.marked[Pos::new(row, col)] = true;
+                }
+            }
+        });
+        self
+    }
+
+    pub fn note(self, note: String) -> Self {
+        Self { note, ..self }
+    }
+
+    pub fn record(self) {
+        recorder::record(&self);
+    }
+
+    pub(super) fn drawn_cells(&self) -> i64 {
+        self.cells.bounds().area()
+    }
+
+    pub(super) fn json_line(&self) -> String {
+        let (rows, cols) = (self.rows.length(), self.cols.length());
+        let mut note = self.note.clone();
+        if (rows, cols) != (self.rows.count(), self.cols.count()) {
+            let gap = if note.is_empty() { "" } else { " " };
+            let (down, across) = (self.rows.count(), self.cols.count());
+            note += &format!("{gap}({rows}×{cols} cells, drawn to scale as {down}×{across})");
+        }
+        let row = |row| array(self.cells.row(row).iter().map(|text| quoted(text)));
+        let marks = self.marked.find_all(|&marked| marked);
+        format!(
+            "{{\"label\":{},\"note\":{},\"rows\":{rows},\"cols\":{cols},\"cells\":{},\"marks\":{},\
+             \"row_edges\":{},\"col_edges\":{},\"cut\":{}}}\n",
+            quoted(&self.label),
+            quoted(&note),
+            array((0..self.rows.count()).map(row)),
+            array(marks.iter().map(|pos| format!("[{},{}]", pos.row, pos.col))),
+            array(self.rows.edges.iter().map(i64::to_string)),
+            array(self.cols.edges.iter().map(i64::to_string)),
+            self.cut,
+        )
+    }
+}
+
+/// How one axis is drawn: band `i` stands for the cells `edges[i]..edges[i + 1]`.
+struct Bands {
+    edges: Vec<i64>,
+}
+
+impl Bands {
+    fn new(start: i64, length: i64) -> Self {
+        let count = if length > LONGEST_EXACT_SIDE { BANDS } else { length };
+        let edge = |band| i128::from(length) * i128::from(band) / i128::from(count.max(1));
+        Self { edges: (0..=count).map(|band| start + edge(band) as i64).collect() }
+    }
+
+    fn count(&self) -> i64 {
+        self.edges.len() as i64 - 1
+    }
+
+    fn length(&self) -> i64 {
+        self.edge(self.count()) - self.edge(0)
+    }
+
+    fn edge(&self, band: i64) -> i64 {
+        self.edges[band as usize]
+    }
+
+    /// The bands that hold any of `cells`.
+    fn touching(&self, cells: Range<i64>) -> Range<i64> {
+        if cells.is_empty() {
+            return 0..0;
+        }
+        let first = self.edges[1..].partition_point(|&end| end <= cells.start);
+        let past = self.edges.partition_point(|&start| start < cells.end);
+        first as i64..(past as i64).min(self.count())
+    }
+}
+
+fn clipped(text: String) -> String {
+    if text.chars().count() <= LONGEST_VALUE {
+        return text;
+    }
+    text.chars().take(LONGEST_VALUE - 1).chain(['…']).collect()
+}
+
+fn array(items: impl Iterator<Item = String>) -> String {
+    format!("[{}]", items.collect::<Vec<_>>().join(","))
+}
+
+fn quoted(text: &str) -> String {
+    let mut json = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => json.extend(['\\', c]),
+            '\0'..='\x1f' => json += &format!("\\u{:04x}", u32::from(c)),
+            _ => json.push(c),
+        }
+    }
+    json + "\""
+}

@@ -1,0 +1,31 @@
+//! Pictures of a solver's steps, recorded by [`trace!`](crate::trace!). Local builds only.
+//!
+//! # The file
+//! When the environment variable `GRID_TRACE` names a file, each frame is appended to it at once,
+//! as one JSON object on one line. Every field is always there:
+//!
+//! | field | value |
+//! | --- | --- |
+//! | `label`, `note` | Text. The note may be empty. |
+//! | `rows`, `cols` | The true size of the grid. |
+//! | `cells` | The picture: an array of rows, each an array of strings. It may be empty. |
+//! | `marks` | `[row, column]` of each marked cell, as indices into `cells`, in reading order. |
+//! | `row_edges`, `col_edges` | Row `i` of `cells` stands for the true rows from `row_edges[i]` up to but not including `row_edges[i + 1]`; columns likewise. They count `0, 1, 2…` unless the grid is drawn to scale. |
+//! | `cut` | True for a last frame with no cells, whose note says which limit ended the trace. |
+//!
+//! ```json
+//! {"label":"year 1","note":"","rows":1,"cols":2,"cells":[["4","0"]],"marks":[[0,1]],"row_edges":[0,1],"col_edges":[0,1,2],"cut":false}
+//! ```
+//!
+//! # Limits
+//! A side longer than 100 cells is drawn to scale in 40 bands, and the frame's note says so. A
+//! value is clipped to 24 characters. A trace ends after 2,000 frames or 2,000,000 drawn cells.
+
+mod frame;
+mod picture;
+mod recorder;
+
+#[doc(hidden)]
+pub use frame::Frame;
+pub use picture::{cells, region, Marks, Picture};
+pub use recorder::is_on;
