@@ -6,7 +6,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Input, Limits, Outcome, execute, text};
+use super::{Input, Limits, Outcome, execute, first_difference, text};
+use crate::files;
 
 /// An input file and the file with its answer.
 #[derive(Clone, Debug)]
@@ -30,6 +31,46 @@ impl Case {
         let run = execute(command, Input::Bytes(text::read(&self.input)?), &limits)?;
         Ok(Outcome::of(&run, &text::read(&self.answer)?, tolerance))
     }
+
+    /// The case called `name` in `folder`, whether its files exist or not.
+    pub fn named(folder: &Path, name: &str) -> Self {
+        let file = |extension| folder.join(format!("{name}.{extension}"));
+        Self { name: name.into(), input: file("in"), answer: file("out") }
+    }
+
+    /// The first of `prefix-1`, `prefix-2`, … of which `folder` has neither file.
+    pub fn next_free(folder: &Path, prefix: &str) -> Self {
+        let mut cases = (1u64..).map(|number| Self::named(folder, &format!("{prefix}-{number}")));
+        cases.find(|case| !case.exists()).expect("a folder holds finitely many files")
+    }
+
+    /// The case in `folder` that already has this input and this answer.
+    pub fn find_same(folder: &Path, input: &[u8], answer: &[u8]) -> Result<Option<Self>> {
+        let holds = |path: &Path, content| {
+            text::read(path).is_ok_and(|saved| first_difference(&saved, content, None).is_none())
+        };
+        let mut cases = find_inputs(folder)?.into_iter().map(Self::of_input);
+        Ok(cases.find(|case| holds(&case.answer, answer) && holds(&case.input, input)))
+    }
+
+    /// Whether either of its files exists.
+    pub fn exists(&self) -> bool {
+        self.input.exists() || self.answer.exists()
+    }
+
+    /// Writes both files or neither, and never over another file.
+    pub fn create(&self, input: &[u8], answer: &[u8]) -> Result<()> {
+        files::create(&self.answer, answer)?;
+        files::create(&self.input, input).inspect_err(|_| drop(std::fs::remove_file(&self.answer)))
+    }
+
+    fn of_input(input: PathBuf) -> Self {
+        Self {
+            name: file_name(&input.with_extension("")),
+            answer: input.with_extension("out"),
+            input,
+        }
+    }
 }
 
 /// The cases in `folder`, `2` before `10`. A missing folder has none; half a case is an error.
@@ -38,12 +79,11 @@ pub fn find_cases(folder: &Path) -> Result<Vec<Case>> {
         let input = answer.with_extension("in");
         ensure!(input.is_file(), "{} has no input: add {}", answer.display(), file_name(&input));
     }
-    let case = |input: PathBuf| {
-        let answer = input.with_extension("out");
-        ensure!(answer.is_file(), "{} has no answer: add {}", input.display(), file_name(&answer));
-        Ok(Case { name: file_name(&input.with_extension("")), input, answer })
-    };
-    find_inputs(folder)?.into_iter().map(case).collect()
+    let cases: Vec<_> = find_inputs(folder)?.into_iter().map(Case::of_input).collect();
+    for Case { input, answer, .. } in &cases {
+        ensure!(answer.is_file(), "{} has no answer: add {}", input.display(), file_name(answer));
+    }
+    Ok(cases)
 }
 
 /// The input files in `folder` in the order of [`find_cases`], with an answer or without.

@@ -87,6 +87,8 @@ fn supervise(command: &mut Command, limits: &Limits) -> io::Result<Run> {
         thread::Builder::new().spawn(move || {
             if stdout.keep_all(&mut pipe, limit).is_err() {
                 let _ = sender.send(Event::Overflowed);
+                // A closed pipe would make the program panic, and that would be shown.
+                let _ = io::copy(&mut pipe, &mut io::sink());
             }
         })?;
     }

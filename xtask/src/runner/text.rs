@@ -32,6 +32,20 @@ pub fn normalize(saved: Vec<u8>) -> Vec<u8> {
     text
 }
 
+/// A [`normalize`]d sample from a web page as a judge's file has it: with plain spaces for no-break
+/// ones, and one line end after its last line.
+pub fn tidy_sample(sample: &[u8]) -> Vec<u8> {
+    let mut tidy = match str::from_utf8(sample) {
+        Ok(text) => text.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "").into_bytes(),
+        Err(_) => sample.to_vec(),
+    };
+    tidy.truncate(trim_end(&tidy, b"\n").len());
+    if !tidy.is_empty() {
+        tidy.push(b'\n');
+    }
+    tidy
+}
+
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
     let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
     String::from_utf16_lossy(&units).into_bytes()

@@ -38,7 +38,7 @@ impl Outcome {
         })
     }
 
-    /// The outcome of a run that crashed or passed a limit, whatever it printed.
+    /// The outcome of a run that crashed or exceeded a limit, whatever it printed.
     pub fn of_failed(run: &Run) -> Option<Self> {
         let verdict = match run.ending {
             Ending::Exited(status) if status.success() => return None,
@@ -95,9 +95,9 @@ impl fmt::Display for Outcome {
         match &self.verdict {
             Verdict::Accepted => return write!(f, "accepted"),
             Verdict::WrongAnswer(difference) => write!(f, "{difference}"),
-            Verdict::TimeLimit => write!(f, "passed the time limit of {} s", time.as_secs_f64()),
+            Verdict::TimeLimit => write!(f, "exceeded the time limit of {} s", time.as_secs_f64()),
             Verdict::MemoryLimit => match memory {
-                Some(limit) => write!(f, "passed the memory limit of {} MB", limit / MB),
+                Some(limit) => write!(f, "exceeded the memory limit of {} MB", limit / MB),
                 None => write!(f, "ran out of memory"),
             },
             Verdict::OutputLimit => write!(f, "printed more than {} MB", output / MB),

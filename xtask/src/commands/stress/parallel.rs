@@ -1,0 +1,56 @@
+//! Work on every core, with the result that one core would give.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+/// The result for the lowest index below `count` that has one.
+pub fn find_first<T: Send>(count: usize, attempt: impl Fn(usize) -> Option<T> + Sync) -> Option<T> {
+    let next = AtomicUsize::new(0);
+    let found = on_every_core(|| {
+        // Indices go out in order, so all below a find are already in some worker's hands.
+        let found = indices(&next, count).find_map(|index| Some((index, attempt(index)?)));
+        next.fetch_max(count, Relaxed);
+        found
+    });
+    found.into_iter().flatten().min_by_key(|(index, _)| *index).map(|(_, result)| result)
+}
+
+/// The results for all indices below `count` that have one, in no particular order.
+pub fn find_all<T: Send>(count: usize, attempt: impl Fn(usize) -> Option<T> + Sync) -> Vec<T> {
+    let next = AtomicUsize::new(0);
+    let found = on_every_core(|| indices(&next, count).filter_map(&attempt).collect::<Vec<_>>());
+    found.into_iter().flatten().collect()
+}
+
+fn indices(next: &AtomicUsize, count: usize) -> impl Iterator<Item = usize> {
+    std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(move |&index| index < count)
+}
+
+fn on_every_core<T: Send>(work: impl Fn() -> T + Sync) -> Vec<T> {
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    thread::scope(|scope| {
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(&work)).collect();
+        let results = workers.into_iter().map(|worker| worker.join());
+        results
+            .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn the_lowest_index_wins_though_it_ends_last() {
+        let attempt = |index| {
+            thread::sleep(Duration::from_millis(if index == 3 { 50 } else { 0 }));
+            (index >= 3).then_some(index)
+        };
+        assert_eq!(find_first(100, attempt), Some(3));
+        assert_eq!(find_first(3, attempt), None);
+    }
+}

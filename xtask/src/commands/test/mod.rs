@@ -1,0 +1,113 @@
+//! `cargo xtask test`: each case of a problem, with its verdict, time and memory.
+
+mod watch;
+
+use std::process::Command;
+
+use anyhow::{Result, bail, ensure};
+use console::{Alignment, measure_text_width, pad_str, style};
+
+use crate::runner::terminal::{self, coloured, say, say_indented};
+use crate::runner::text::{counted, printable};
+use crate::runner::{self, Limits, MB, Outcome, RunOptions};
+use crate::workspace::{Problem, Workspace};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The problem to test
+    #[arg(required_unless_present = "all")]
+    problem: Option<String>,
+
+    /// Test every problem
+    #[arg(long, conflicts_with = "problem")]
+    all: bool,
+
+    /// Run again when the solver, a library that it uses or its test data changes
+    #[arg(long)]
+    watch: bool,
+
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
+    let problems = args.problems(workspace)?;
+    if args.watch {
+        watch::forever(workspace, &problems, args)
+    }
+    test_each(workspace, &problems, &args.options)
+}
+
+impl Args {
+    fn problems(&self, workspace: &Workspace) -> Result<Vec<Problem>> {
+        let problems = match &self.problem {
+            Some(name) => vec![workspace.problem(name)?],
+            None => workspace.problems()?,
+        };
+        ensure!(!problems.is_empty(), "the workspace has no problem; `cargo xtask new` starts one");
+        Ok(problems)
+    }
+}
+
+/// Goes on after a problem that fails, so that one run shows every failure.
+fn test_each(workspace: &Workspace, problems: &[Problem], options: &RunOptions) -> Result<()> {
+    if let [problem] = problems {
+        return test(workspace, problem, options);
+    }
+    let mut failed = Vec::new();
+    for problem in problems {
+        if let Err(error) = test(workspace, problem, options) {
+            terminal::complain(&error);
+            failed.push(problem.name.as_str());
+        }
+        say("");
+    }
+    let all = counted(problems.len(), "problem");
+    ensure!(failed.is_empty(), "{} of {all} failed: {}", failed.len(), failed.join(", "));
+    say(style(format!("{all} passed")).green().bold());
+    Ok(())
+}
+
+fn test(workspace: &Workspace, problem: &Problem, options: &RunOptions) -> Result<()> {
+    let name = &problem.name;
+    let cases = runner::find_cases(&problem.testdata)?;
+    if cases.is_empty() {
+        let folder = workspace.display(&problem.testdata);
+        bail!("`{name}` has no cases in {folder}; add one with `cargo xtask case {name}`");
+    }
+    let facts = options.applied_to(&problem.facts);
+    let limits = Limits::of(&facts);
+    let program = runner::build(&problem.package, &problem.binary, &limits)?;
+
+    say(style(name).bold());
+    let labels: Vec<_> = cases.iter().map(|case| printable(case.name.as_bytes(), 80)).collect();
+    let width = labels.iter().map(|label| measure_text_width(label)).max().unwrap_or(0);
+    let mut failures = 0;
+    for (case, label) in cases.iter().zip(&labels) {
+        let spinner = terminal::spinner(label.clone());
+        let outcome = case.check(Command::new(&program), &limits, facts.tolerance)?;
+        drop(spinner);
+        let label = pad_str(label, width, Alignment::Left, None);
+        say(format_args!("  {:<3}  {label}  {}", coloured(&outcome.verdict), usage(&outcome)));
+        if !outcome.is_accepted() {
+            failures += 1;
+            say_indented(7, &outcome);
+        }
+    }
+    let all = counted(cases.len(), "case");
+    ensure!(failures == 0, "`{name}` failed {failures} of {all}");
+    say(style(format!("{all} passed")).green());
+    Ok(())
+}
+
+/// Time and peak memory, each beside its limit.
+fn usage(outcome: &Outcome) -> String {
+    let limit = |text: String| style(format!("/ {text}")).dim();
+    format!(
+        "{:>5} ms {}  {:>6.1} MB {}",
+        outcome.time.as_millis(),
+        limit(format!("{} s", outcome.limits.time.as_secs_f64())),
+        outcome.peak_memory as f64 / MB as f64,
+        limit(format!("{} MB", outcome.limits.memory.unwrap_or_default() / MB)),
+    )
+}

@@ -1,0 +1,167 @@
+//! `test --watch`. It compares file stamps a few times a second, which also works where change
+//! notifications do not: on network drives, in containers, and for Windows folders under WSL.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::thread::sleep;
+use std::time::{Duration, SystemTime};
+
+use cargo_metadata::{DependencyKind, Package};
+use console::{Term, style};
+
+use super::{Args, test_each};
+use crate::runner::terminal::{complain, say};
+use crate::workspace::{Problem, Workspace};
+
+const INTERVAL: Duration = Duration::from_millis(150);
+
+/// Tests, waits for a change, and tests again, until the user interrupts.
+pub fn forever(workspace: &Workspace, problems: &[Problem], args: &Args) -> ! {
+    let mut watched = Watched::of(workspace, problems);
+    let mut seen = watched.stamps();
+    loop {
+        // A manifest may have changed. While it is broken, the same files stay watched.
+        let round = Workspace::load(Some(&workspace.manifest_path())).and_then(|workspace| {
+            let problems = args.problems(&workspace)?;
+            // Stamped before the run, so that a file saved during it counts as a change.
+            watched = Watched::of(&workspace, &problems);
+            seen = watched.stamps();
+            let result = test_each(&workspace, &problems, &args.options);
+            for file in problems.iter().flat_map(|problem| compiled_files(&workspace, problem)) {
+                if let Some(stamp) = Stamp::of(&file) {
+                    seen.entry(file.clone()).or_insert(stamp);
+                }
+                watched.files.insert(file);
+            }
+            result
+        });
+        if let Err(error) = round {
+            complain(&error);
+        }
+        say(style("watching for changes; Ctrl-C ends it").dim());
+        seen = watched.wait_for_change(&seen);
+        if console::colors_enabled() {
+            let _ = Term::stdout().clear_screen();
+        } else {
+            say("");
+        }
+    }
+}
+
+/// What a test's result depends on.
+struct Watched {
+    packages: BTreeSet<PathBuf>,
+    testdata: Vec<PathBuf>,
+    files: BTreeSet<PathBuf>,
+}
+
+#[derive(PartialEq)]
+struct Stamp {
+    modified: SystemTime,
+    size: u64,
+}
+
+type Stamps = BTreeMap<PathBuf, Stamp>;
+
+impl Stamp {
+    fn of(file: &Path) -> Option<Self> {
+        let metadata = file.metadata().ok()?;
+        Some(Self { modified: metadata.modified().ok()?, size: metadata.len() })
+    }
+}
+
+impl Watched {
+    fn of(workspace: &Workspace, problems: &[Problem]) -> Self {
+        let mut watched = Self {
+            packages: BTreeSet::new(),
+            testdata: problems.iter().map(|problem| problem.testdata.clone()).collect(),
+            files: BTreeSet::from([workspace.manifest_path()]),
+        };
+        for problem in problems {
+            watched.add_package(workspace, &problem.package);
+            watched.files.extend(compiled_files(workspace, problem));
+        }
+        watched
+    }
+
+    /// Adds `package` and the packages on this disk that it needs.
+    fn add_package(&mut self, workspace: &Workspace, package: &Package) {
+        let folder = package.manifest_path.parent().unwrap_or(&package.manifest_path);
+        if !self.packages.insert(folder.into()) {
+            return;
+        }
+        let needed = package.dependencies.iter().filter(|d| d.kind != DependencyKind::Development);
+        for folder in needed.filter_map(|dependency| dependency.path.as_ref()) {
+            let manifest = folder.join("Cargo.toml").into_std_path_buf();
+            self.files.insert(manifest.clone());
+            if let Some(member) = member(workspace, &manifest) {
+                self.add_package(workspace, member);
+            } else if let Ok(other) = Workspace::load(Some(&manifest))
+                && let Some(outsider) = member(&other, &manifest)
+            {
+                self.add_package(&other, outsider);
+            }
+        }
+    }
+
+    fn stamps(&self) -> Stamps {
+        let mut files: Vec<_> = self.files.iter().cloned().collect();
+        self.packages.iter().for_each(|folder| find_sources(folder, &mut files));
+        let testdata = self.testdata.iter().flat_map(|folder| visible_entries(folder));
+        files.extend(testdata.filter(|file| has_extension(file, &["in", "out"])));
+        files.into_iter().filter_map(|file| Stamp::of(&file).map(|stamp| (file, stamp))).collect()
+    }
+
+    /// Returns once the files differ from `seen` and have come to rest: a save may take steps.
+    fn wait_for_change(&self, seen: &Stamps) -> Stamps {
+        let mut last = self.stamps();
+        loop {
+            sleep(INTERVAL);
+            let now = self.stamps();
+            if now == last && now != *seen {
+                return now;
+            }
+            last = now;
+        }
+    }
+}
+
+fn member<'a>(workspace: &'a Workspace, manifest: &Path) -> Option<&'a Package> {
+    workspace.metadata.packages.iter().find(|package| package.manifest_path == manifest)
+}
+
+/// The Rust files and the manifest of one package, without nested packages and build output.
+fn find_sources(folder: &Path, found: &mut Vec<PathBuf>) {
+    for entry in visible_entries(folder) {
+        if has_extension(&entry, &["rs"]) || entry.ends_with("Cargo.toml") {
+            found.push(entry);
+        } else if entry.is_dir()
+            && !entry.is_symlink()
+            && !["Cargo.toml", "CACHEDIR.TAG", ".rustc_info.json"]
+                .iter()
+                .any(|mark| entry.join(mark).exists())
+        {
+            find_sources(&entry, found);
+        }
+    }
+}
+
+fn visible_entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.')).map(|e| e.path())
+}
+
+fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
+}
+
+/// What Cargo's dep-info file says the last build read, which covers `#[path]` and `include_str!`.
+fn compiled_files(workspace: &Workspace, problem: &Problem) -> Vec<PathBuf> {
+    let list = workspace.target_dir().join("release").join(format!("{}.d", problem.binary.name));
+    let list = std::fs::read_to_string(list).unwrap_or_default();
+    let files = list.lines().next().and_then(|rule| rule.split_once(": ")).unwrap_or_default().1;
+    // A space within a path is written `\ `.
+    let files = files.replace("\\ ", "\0");
+    let files = files.split_whitespace().map(|file| PathBuf::from(file.replace('\0', " ")));
+    files.filter(|file| !file.starts_with(workspace.target_dir())).collect()
+}

@@ -1,0 +1,49 @@
+//! Builds a problem's programs with Cargo.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Package, Target};
+use serde::Deserialize;
+
+use super::{Limits, stack_link_args, terminal};
+use crate::toolchain;
+
+/// The part of Cargo's JSON messages that says where a program is.
+#[derive(Deserialize)]
+struct Artifact {
+    executable: PathBuf,
+    target: ArtifactTarget,
+}
+
+#[derive(Deserialize)]
+struct ArtifactTarget {
+    name: String,
+}
+
+/// Builds a binary or an example of `package` optimised, shows what the compiler has to say, and
+/// returns the program's path.
+pub fn build(package: &Package, target: &Target, limits: &Limits) -> Result<PathBuf> {
+    let mut cargo = toolchain::cargo();
+    toolchain::hide_package_variables(&mut cargo);
+    cargo
+        .args(["rustc", "--release", "--quiet", "--message-format=json-render-diagnostics"])
+        .args(["--color", if console::colors_enabled_stderr() { "always" } else { "never" }])
+        .args(["--manifest-path", package.manifest_path.as_str(), "--package", &package.id.repr])
+        .args([if target.is_example() { "--example" } else { "--bin" }, &target.name])
+        .args(target.required_features.iter().flat_map(|feature| ["--features", feature]))
+        .arg("--")
+        .args(limits.stack.map(stack_link_args).unwrap_or_default());
+
+    let spinner = terminal::spinner(format!("building {}", target.name));
+    let output = cargo.output().context("cannot run cargo")?;
+    drop(spinner);
+    let _ = io::stderr().write_all(&output.stderr);
+    ensure!(output.status.success(), "`{}` does not compile", target.name);
+
+    let messages = output.stdout.split(|&byte| byte == b'\n');
+    let mut artifacts = messages.rev().flat_map(serde_json::from_slice::<Artifact>);
+    let program = artifacts.find(|artifact| artifact.target.name == target.name);
+    Ok(program.with_context(|| format!("`{}` is not a program", target.name))?.executable)
+}

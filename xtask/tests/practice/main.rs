@@ -1,0 +1,13 @@
+//! The practice loop, run as users run it: `test`, `stress`, `new`, `case` and `list`.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod case;
+mod fixture;
+mod list;
+mod processes;
+mod stress;
+mod usage;
+mod verdicts;
+mod watch;

@@ -1,0 +1,24 @@
+//! Wrong usage is exit code 2.
+
+use rstest::rstest;
+
+use crate::fixture::app;
+
+#[rstest]
+#[case("test", "<PROBLEM>")]
+#[case("test app --all", "cannot be used with")]
+#[case("test app --time-limit 0", "expected seconds above 0")]
+#[case("test app --time-limit -1", "expected seconds above 0")]
+#[case("test app --time-limit NaN", "expected seconds above 0")]
+#[case("test app --time-limit 1e99", "expected seconds above 0")]
+#[case("test app --memory-limit 0", "expected whole MB above 0")]
+#[case("test app --tolerance inf", "expected a number of 0 or more")]
+#[case("test app --tolerance -1e-6", "expected a number of 0 or more")]
+#[case("stress app --cases 0", "--cases")]
+#[case("stress app --max-size 0", "--max-size")]
+#[case("case app --name ../up", "expected letters, digits")]
+#[case("case app --answer 1 --answer-file a", "cannot be used with")]
+fn it_is_refused(#[case] command: &str, #[case] reason: &str) {
+    let outcome = app("", "").run(&command.split(' ').collect::<Vec<_>>()).says(reason);
+    assert_eq!(outcome.code, Some(2));
+}
