@@ -1,10 +1,146 @@
-//! `cargo xtask bundle`.
+//! `cargo xtask bundle`: a problem as one file, proven before it is written.
 
-use crate::workspace::Workspace;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use console::style;
+
+use crate::submission::{
+    Destination, Fact, Judge, Judges, Language, Request, Submission, clipboard, note, warn,
+};
+use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// A package or a binary of the workspace
+    #[arg(required_unless_present = "all")]
+    problem: Option<String>,
 
-pub fn run(_: &Workspace, _: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("`bundle` is not written yet")
+    /// Bundle every problem
+    #[arg(long, conflicts_with_all = ["problem", "output", "copy"])]
+    all: bool,
+
+    /// Where to write; `-` is standard output [default: target/submissions/<PROBLEM>.rs or .js]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// The judge to submit to, from `cargo xtask judges` [default: the problem's own]
+    #[arg(long, value_name = "NAME")]
+    judge: Option<String>,
+
+    /// The file's language; `js` holds the solver as WebAssembly
+    #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
+    lang: Language,
+
+    /// Also put the submission on the clipboard
+    #[arg(long)]
+    copy: bool,
+
+    /// Drop comments and needless white space
+    #[arg(long)]
+    minify: bool,
+
+    /// Keep unused code
+    #[arg(long)]
+    no_shake: bool,
+
+    /// Write the file without compiling it alone and running its cases
+    #[arg(long)]
+    no_check: bool,
+}
+
+pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
+    let judges = Judges::of(workspace)?;
+    let chosen = args.judge.as_deref().map(|name| judges.named(name)).transpose()?;
+    let submit = |problem: &Problem| {
+        let request = Request {
+            workspace,
+            problem,
+            judge: chosen.or_else(|| own_judge(workspace, problem, &judges)),
+            language: args.lang,
+            keep_unused: args.no_shake,
+            minify: args.minify,
+        };
+        submit(request, args).with_context(|| problem.name.clone())
+    };
+    if let Some(name) = &args.problem {
+        return submit(&workspace.problem(name)?);
+    }
+
+    let problems = workspace.problems()?;
+    ensure!(!problems.is_empty(), "the workspace has no binary to bundle");
+    let mut failed = Vec::new();
+    for problem in &problems {
+        if let Err(error) = submit(problem) {
+            eprintln!("{} {error:#}", style("error:").for_stderr().red().bold());
+            failed.push(problem.name.as_str());
+        }
+    }
+    ensure!(
+        failed.is_empty(),
+        "{} of {} failed: {}",
+        failed.len(),
+        problems.len(),
+        failed.join(", ")
+    );
+    Ok(())
+}
+
+/// A manifest may name a judge that we know nothing of, and that must not stop the bundle.
+fn own_judge<'a>(
+    workspace: &Workspace,
+    problem: &Problem,
+    judges: &'a Judges,
+) -> Option<&'a Judge> {
+    let found = judges.named(problem.facts.judge.as_deref()?);
+    let manifest = workspace.display(problem.package.manifest_path.as_std_path());
+    found.map_err(|error| warn(format!("{manifest}: {error}; no judge's limits apply"))).ok()
+}
+
+fn submit(request: Request, args: &Args) -> Result<()> {
+    let Request { workspace, problem, language, .. } = request;
+    let destination = match &args.output {
+        Some(path) => Destination::parse(path),
+        None => {
+            let name = format!("{}.{}", problem.name, language.extension());
+            Destination::File(workspace.target_dir().join("submissions").join(name))
+        }
+    };
+    let submission = Submission::new(request)?;
+    destination.guard(workspace, &submission.bundle.sources)?;
+    submission.warnings().into_iter().for_each(warn);
+    let size = submission.measure()?;
+    let proof = if args.no_check { "not checked".into() } else { submission.check()?.to_string() };
+    destination.write(workspace, submission.text())?;
+
+    let (name, place) =
+        (style(&problem.name).for_stderr().green().bold(), destination.display(workspace));
+    eprintln!("{name}: wrote {place} ({size})\n  {proof}");
+    if let Some(judge) = request.judge.filter(|judge| !judge.takes(language)) {
+        note(wrong_language(judge, problem, args));
+    }
+    if args.copy {
+        clipboard::copy(submission.text()).context("cannot copy it to the clipboard")?;
+        eprintln!("  copied to the clipboard");
+    }
+    Ok(())
+}
+
+fn wrong_language(judge: &Judge, problem: &Problem, args: &Args) -> String {
+    let (name, doubt) = (&judge.name, judge.doubt(Fact::Languages));
+    match args.lang {
+        Language::Rust if judge.takes(Language::Js) => {
+            let flag =
+                if args.judge.is_some() { format!(" --judge {name}") } else { String::new() };
+            format!(
+                "{name} takes no Rust{doubt}; for a file that it takes, run \
+                 `cargo xtask bundle {}{flag} --lang js`",
+                problem.name
+            )
+        }
+        language => {
+            let rule = judge.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default();
+            format!("{name} is not listed as taking {language}{rule}")
+        }
+    }
 }

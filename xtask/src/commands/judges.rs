@@ -1,10 +1,97 @@
-//! `cargo xtask judges`.
+//! `cargo xtask judges`: what each judge accepts.
 
+use std::fmt::{Display, Write};
+
+use anyhow::Result;
+
+use crate::submission::{Fact, Judge, Judges, Language, print};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Show this judge alone, with every crate that it provides
+    name: Option<String>,
+}
 
-pub fn run(_: &Workspace, _: &Args) -> anyhow::Result<()> {
-    anyhow::bail!("`judges` is not written yet")
+const HEADINGS: [&str; 6] = ["judge", "languages", "Rust", "edition", "source limit", "crates"];
+
+const FOOTER: &str = "\
+These facts come from public repositories and bug threads (December 2026), not from the judges.
+[workspace.metadata.judges.NAME] in the root Cargo.toml changes an entry or adds one.
+";
+
+pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
+    let judges = Judges::of(workspace)?;
+    let shown = match &args.name {
+        Some(name) => std::slice::from_ref(judges.named(name)?),
+        None => judges.all(),
+    };
+    let mut text = table(shown) + "\n";
+    for judge in shown {
+        if let Some(note) = &judge.note {
+            writeln!(text, "{}: {note}", judge.name)?;
+        }
+        if judge.is_customised {
+            writeln!(text, "{}: set in this workspace's Cargo.toml", judge.name)?;
+        }
+        if !judge.crates.is_empty() {
+            writeln!(text, "{}: provides {}", judge.name, crates(judge, args.name.is_some()))?;
+        }
+    }
+    print(&format!("{}\n\n{FOOTER}", text.trim_end()))
+}
+
+fn table(judges: &[Judge]) -> String {
+    let rows: Vec<_> =
+        [HEADINGS.map(String::from)].into_iter().chain(judges.iter().map(row)).collect();
+    let width = |column: usize| {
+        rows.iter().map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0)
+    };
+    let line = |row: &[String; 6]| {
+        let cells = row.iter().enumerate().map(|(column, cell)| {
+            console::pad_str(cell, width(column), console::Alignment::Left, None)
+        });
+        joined(cells, "  ").trim_end().to_owned() + "\n"
+    };
+    rows.iter().map(line).collect()
+}
+
+fn row(judge: &Judge) -> [String; 6] {
+    let cell = |fact: Fact, value: String| match value.as_str() {
+        "" if judge.unconfirmed.contains(&fact) => "unconfirmed".into(),
+        "" => "unknown".into(),
+        _ => value + judge.doubt(fact),
+    };
+    let rust_cell =
+        |fact, value| if judge.takes(Language::Rust) { cell(fact, value) } else { "-".into() };
+    let limit = judge.source_limit.map(|limit| judge.source_limit_unit.show(limit));
+    let crates = match judge.crates.len() {
+        0 => "std only".into(),
+        count => count.to_string(),
+    };
+    [
+        judge.name.clone(),
+        cell(Fact::Languages, joined(&judge.languages, ", ")),
+        rust_cell(Fact::RustVersion, joined(judge.rust_version, "")),
+        rust_cell(Fact::Edition, joined(&judge.editions, ", ")),
+        cell(Fact::SourceLimit, limit.unwrap_or_default()),
+        rust_cell(Fact::Crates, crates),
+    ]
+}
+
+fn crates(judge: &Judge, in_full: bool) -> String {
+    const FEW: usize = 3;
+    if !in_full && judge.crates.len() > FEW {
+        let few = joined(judge.crates[..FEW].iter().map(|release| &release.name), ", ");
+        return format!("{few} and more: see `cargo xtask judges {}`", judge.name);
+    }
+    let releases = judge.crates.iter().map(|release| match &release.version {
+        Some(version) => format!("{} {version}", release.name),
+        None => release.name.clone(),
+    });
+    joined(releases, ", ")
+}
+
+fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }

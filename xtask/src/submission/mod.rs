@@ -1,1 +1,116 @@
 //! Turns a bundle into what one judge accepts, and proves it.
+//!
+//! A [`Request`] becomes a [`Submission`], which is measured against the judge's limit, checked,
+//! and only then written to a [`Destination`].
+
+mod cases;
+pub mod clipboard;
+mod destination;
+mod diagnostics;
+mod js;
+mod judges;
+mod messages;
+mod room;
+mod rust;
+
+use anyhow::{Result, bail};
+
+pub use cases::Proof;
+pub use destination::Destination;
+pub use judges::{Fact, Judge, Judges, Language, Unit};
+pub use messages::{grouped, note, print, warn};
+
+use crate::bundler::{self, Bundle};
+use crate::workspace::{Problem, Workspace};
+
+/// What to make, and for whom.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub workspace: &'a Workspace,
+    pub problem: &'a Problem,
+    pub judge: Option<&'a Judge>,
+    pub language: Language,
+    pub keep_unused: bool,
+    pub minify: bool,
+}
+
+/// A file for a judge, not checked yet.
+pub struct Submission<'a> {
+    request: Request<'a>,
+    /// The Rust file: the submission itself, or what its script was compiled from.
+    pub bundle: Bundle,
+    script: Option<js::Script>,
+}
+
+impl<'a> Submission<'a> {
+    pub fn new(request: Request<'a>) -> Result<Self> {
+        let Request { workspace, problem, keep_unused, .. } = request;
+        let for_javascript = request.language == Language::Js;
+        let mut options = bundler::Options { keep_unused, for_javascript, ..Default::default() };
+        if let Some(judge) = request.rust_judge() {
+            options.edition = Some(judge.edition_for(problem.binary.edition));
+            options.provided = judge.crates.iter().map(|release| release.name.clone()).collect();
+        }
+        let mut bundle = bundler::bundle(workspace, problem, &options)?;
+        let script = for_javascript.then(|| js::Script::new(&request, &bundle)).transpose()?;
+        if request.minify && !for_javascript {
+            bundle = bundle.minified()?;
+        }
+        Ok(Self { request, bundle, script })
+    }
+
+    pub fn text(&self) -> &str {
+        self.script.as_ref().map_or(&self.bundle.text, |script| &script.text)
+    }
+
+    /// What the user should know even if the check is skipped.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = self.bundle.warnings.clone();
+        if let Some(script) = &self.script {
+            warnings.extend_from_slice(&script.warnings);
+        }
+        if let Some(judge) = self.request.rust_judge() {
+            warnings.extend(rust::other_releases(judge, &self.bundle));
+        }
+        warnings
+    }
+
+    /// The size, beside the judge's limit where that is known. Fails if it is over the limit.
+    pub fn measure(&self) -> Result<String> {
+        let Some(judge @ &Judge { source_limit: Some(limit), source_limit_unit: unit, .. }) =
+            self.request.judge
+        else {
+            return Ok(Unit::Bytes.show(self.text().len()));
+        };
+        let size = unit.measure(self.text());
+        let (name, doubt) = (&judge.name, judge.doubt(Fact::SourceLimit));
+        let (shown, shown_limit) = (unit.show(size), grouped(limit));
+        if size <= limit {
+            return Ok(format!("{shown}, within {name}'s limit of {shown_limit}{doubt}"));
+        }
+        let advice = if self.request.minify {
+            "even with --minify".into()
+        } else {
+            let minified = Submission::new(Request { minify: true, ..self.request })?;
+            let size = unit.measure(minified.text());
+            let verdict = if size <= limit { "would fit" } else { "would not fit either" };
+            format!("with --minify it {verdict}, at {}", unit.show(size))
+        };
+        bail!("the file has {shown}, over {name}'s limit of {shown_limit}{doubt}; {advice}")
+    }
+
+    /// Builds and runs the file alone, as the judge would.
+    pub fn check(&self) -> Result<Proof> {
+        match &self.script {
+            Some(script) => js::check(&self.request, script, &self.bundle),
+            None => rust::check(&self.request, &self.bundle),
+        }
+    }
+}
+
+impl<'a> Request<'a> {
+    /// The judge, if it is the one to compile the Rust file.
+    fn rust_judge(&self) -> Option<&'a Judge> {
+        self.judge.filter(|judge| self.language == Language::Rust && judge.takes(Language::Rust))
+    }
+}

@@ -1,0 +1,52 @@
+//! Runs a submission on its problem's cases, and says what that proved.
+
+use std::fmt;
+
+use anyhow::{Result, bail};
+
+use super::Request;
+use super::diagnostics::relocate_panics;
+use crate::bundler::Bundle;
+use crate::runner::text::counted;
+use crate::runner::{Case, Outcome};
+
+/// What a check showed.
+pub struct Proof {
+    /// What was done before the cases: "compiled as edition 2021".
+    pub setting: String,
+    pub passed: usize,
+    /// Where the cases are, as messages show it.
+    pub folder: String,
+}
+
+impl Proof {
+    /// Runs the cases in order, and fails at the first that is not accepted.
+    pub(super) fn by_running(
+        request: &Request,
+        bundle: &Bundle,
+        cases: &[Case],
+        setting: String,
+        mut run: impl FnMut(&Case) -> Result<Outcome>,
+    ) -> Result<Self> {
+        let Request { workspace, problem, .. } = request;
+        for case in cases {
+            let outcome = run(case)?;
+            if !outcome.is_accepted() {
+                let reason = relocate_panics(&outcome.to_string(), bundle).replace('\n', "\n  ");
+                let file = workspace.display(&case.input);
+                bail!("case {file} failed ({})\n  {reason}", outcome.verdict);
+            }
+        }
+        Ok(Self { setting, passed: cases.len(), folder: workspace.display(&problem.testdata) })
+    }
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { setting, passed, folder } = self;
+        match passed {
+            0 => write!(f, "only {setting}: there are no cases in {folder}"),
+            _ => write!(f, "{setting}; {} passed", counted(*passed, "case")),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+// Gives the solver the arguments as one JSON array, and returns what it prints as a value.
+// A type is [kind, depth]: ["long", 2] is an array of arrays of 64-bit integers.
+function rust$call(values) {
+  const { parameters, result } = rust$signature();
+  const texts = parameters.map(([name, type], i) => rust$encode(values[i], type, name));
+  const { status, stdout, stderr } = rust$run(Buffer.from(`[${texts.join(",")}]\n`));
+  if (status !== 0) throw new Error(stderr.toString().trim() || `the solver ended with code ${status}`);
+  return rust$decode(stdout.toString(), result);
+}
+
+function rust$encode(value, [kind, depth], name) {
+  const refuse = (expected, found) => {
+    const shown = typeof found === "string" ? JSON.stringify(found) : Array.isArray(found) ? "an array" : found;
+    throw new TypeError(`argument \`${name}\`: expected ${expected}, found ${shown}`);
+  };
+  const encode = (item, level) => {
+    if (level > 0) {
+      if (!Array.isArray(item) && !ArrayBuffer.isView(item)) refuse("an array", item);
+      const texts = [];
+      for (const inner of item) texts.push(encode(inner, level - 1));
+      return `[${texts.join(",")}]`;
+    }
+    if (kind === "string") return typeof item === "string" ? JSON.stringify(item) : refuse("a string", item);
+    if (kind === "bool") return typeof item === "boolean" ? item : refuse("true or false", item);
+    if (typeof item === "bigint" || Number.isSafeInteger(item)) return item;
+    if (kind === "float") return Number.isFinite(item) ? item : refuse("a number", item);
+    // BigInt writes every digit, where a number would be rounded or get an exponent.
+    if (Number.isInteger(item) || (typeof item === "string" && /^-?\d+$/.test(item))) return BigInt(item);
+    return refuse("an integer", item);
+  };
+  return encode(value, depth);
+}
+
+// Reads JSON or Rust's `{:?}`; failing that, plain text with one row or one string a line.
+function rust$decode(output, [kind, depth]) {
+  const text = output.replace(/\r?\n$/, "");
+  const refuse = () => {
+    const expected = "an array of ".repeat(depth) + (kind === "long" || kind === "int" ? "integer" : kind);
+    throw new Error(`the solver printed ${JSON.stringify(text.slice(0, 80))}; the signature expects: ${expected}`);
+  };
+  const scalar = (word) => {
+    if (kind === "string") return word;
+    if (kind === "bool") return /^(true|1)$/.test(word) || (/^(false|0)$/.test(word) ? false : refuse());
+    if (kind === "float") return /\d/.test(word) && !Number.isNaN(Number(word)) ? Number(word) : refuse();
+    if (!/^[-+]?\d+$/.test(word)) refuse();
+    return kind === "int" && Number.isSafeInteger(Number(word)) ? Number(word) : BigInt(word);
+  };
+  const tree = rust$parse(text);
+  const fits = (node, level) =>
+    level > 0 ? Array.isArray(node) && node.every((inner) => fits(inner, level - 1)) : !Array.isArray(node);
+  const convert = (node) => (Array.isArray(node) ? node.map(convert) : scalar(node.text));
+  const isRawString = kind === "string" && depth === 0 && !(tree && tree.isQuoted && text[0] === '"');
+  if (isRawString) return text;
+  if (tree && fits(tree, depth)) return convert(tree);
+
+  const lines = output === "" ? [] : text.split(/\r?\n/);
+  const words = (line) => line.split(kind === "string" ? /\s+/ : /[\s,]+/).filter(Boolean).map(scalar);
+  if (depth === 1) return kind === "string" ? (text === "" ? [] : lines) : words(text);
+  if (depth === 2) return text === "" ? [] : lines.map(words);
+  return refuse();
+}
+
+// One value as nested arrays of { text, isQuoted }, or null if `source` is anything else.
+function rust$parse(source) {
+  const controls = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f", 0: "\0" };
+  const unescape = (_, braced, plain, other) =>
+    other ? controls[other] || other : String.fromCodePoint(parseInt(braced || plain, 16));
+  const token = /\s*(?:([[\],])|"([^"\\]*(?:\\[^][^"\\]*)*)"|'(\\u\{\w+\}|\\?[^])'|([^\s[\],"]+))\s*/uy;
+  const open = [[]];
+  let wantsComma = false;
+  while (token.lastIndex < source.length) {
+    const [, mark, string, character, word] = token.exec(source) || [];
+    const quoted = string === undefined ? character : string;
+    const items = open[open.length - 1];
+    if (mark === "," ? !wantsComma || open.length === 1 : mark === "]" ? open.length === 1 : wantsComma) return null;
+    if (mark === "[") items.push((open[open.length] = []));
+    else if (mark === "]") open.pop();
+    else if (word) items.push({ text: word, isQuoted: false });
+    else if (quoted !== undefined) {
+      const text = quoted.replace(/\\(?:u\{([\da-f]{1,5}|10[\da-f]{4})\}|u([\da-f]{4})|([^]))/gi, unescape);
+      items.push({ text, isQuoted: true });
+    } else if (!mark) return null;
+    wantsComma = mark !== "[" && mark !== ",";
+  }
+  return (open.length === 1 && open[0][0]) || null;
+}

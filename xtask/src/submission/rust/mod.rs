@@ -1,0 +1,41 @@
+//! The check of a Rust file: bare `rustc -O`, then the cases.
+
+mod compiler;
+mod provided;
+
+use std::process::Command;
+
+use anyhow::Result;
+
+use compiler::{Compiler, executable};
+pub use provided::other_releases;
+
+use super::room::Room;
+use super::{Proof, Request, warn};
+use crate::bundler::Bundle;
+use crate::runner::{Limits, find_cases, stack_link_args};
+use crate::toolchain;
+
+pub fn check(request: &Request, bundle: &Bundle) -> Result<Proof> {
+    let facts = &request.problem.facts;
+    let cases = find_cases(&request.problem.testdata)?;
+    let limits = Limits::of(facts);
+    let compiler = match request.rust_judge() {
+        Some(judge) => Compiler::for_judge(request.workspace, judge)?,
+        None => Compiler::default(),
+    };
+    let mut rustc = compiler.rustc();
+    rustc.arg("-O").args(limits.stack.into_iter().flat_map(stack_link_args));
+    rustc.args(provided::link_arguments(request, &compiler, bundle)?);
+
+    let (room, binary) = (Room::new()?, executable("main"));
+    room.compile(rustc, bundle, &binary)?.into_iter().for_each(warn);
+
+    let by = compiler.version.map(|version| format!(" by Rust {version}")).unwrap_or_default();
+    let setting = format!("compiled{by} as edition {}", bundle.edition);
+    Proof::by_running(request, bundle, &cases, setting, |case| {
+        let mut command = Command::new(room.path(&binary));
+        toolchain::hide_package_variables(command.current_dir(room.path("")));
+        case.check(command, &limits, facts.tolerance)
+    })
+}
