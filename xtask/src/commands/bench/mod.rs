@@ -1,0 +1,143 @@
+//! `cargo xtask bench`: whole processes, measured in turns, as tables for docs/performance.md.
+
+mod alias;
+mod bundler;
+mod race;
+mod solvers;
+mod table;
+mod workloads;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, thread};
+
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+
+use crate::submission::{note, print};
+use crate::toolchain;
+use crate::workspace::Workspace;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// What to measure [default: everything]
+    #[arg(value_enum)]
+    parts: Vec<Part>,
+
+    /// Measure only this problem's solver
+    #[arg(long, value_name = "NAME")]
+    problem: Option<String>,
+
+    /// How long each comparison goes on after its first three rounds
+    #[arg(long, value_name = "SECONDS", default_value_t = 3)]
+    seconds: u16,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// Each bundle beside a plain solution and a program that only reads the input
+    Solvers,
+    /// Each bundle on ten times the work
+    Scaling,
+    /// The bundler beside cargo-equip and cg-bundler, where they are on the PATH
+    Bundler,
+    /// The bundler on 2,000 and 20,000 chained functions
+    Chains,
+    /// `cargo xtask` in a fresh clone, when warm, and on a 600 KB library
+    Alias,
+}
+
+/// What every part works with.
+struct Bench<'a> {
+    workspace: &'a Workspace,
+    scratch: &'a Path,
+    patience: Duration,
+}
+
+pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
+    let parts = match (&args.parts[..], &args.problem) {
+        ([], None) => Part::value_variants(),
+        ([], Some(_)) => &[Part::Solvers, Part::Scaling],
+        (parts, _) => parts,
+    };
+    let scratch = tempfile::Builder::new().prefix("xtask-bench-").tempdir()?;
+    let patience = Duration::from_secs(args.seconds.into());
+    let bench = Bench { workspace, scratch: scratch.path(), patience };
+    let wants_solvers = parts.contains(&Part::Solvers) || parts.contains(&Part::Scaling);
+    let solvers =
+        if wants_solvers { solvers::build(&bench, args.problem.as_deref())? } else { Vec::new() };
+
+    print(&format!("{}\n", machine()?))?;
+    for part in parts {
+        let tables = match part {
+            Part::Solvers | Part::Scaling if solvers.is_empty() => {
+                note("no solver is measured, since no problem has a plan in xtask/bench");
+                continue;
+            }
+            Part::Alias if !bench.holds_xtask() => {
+                note("the alias is not measured, since xtask is not part of this workspace");
+                continue;
+            }
+            Part::Solvers => solvers::against_baselines(&bench, &solvers)?,
+            Part::Scaling => vec![solvers::scaling(&bench, &solvers)?],
+            Part::Bundler => vec![bundler::against_peers(&bench)?],
+            Part::Chains => vec![bundler::chains(&bench)?],
+            Part::Alias => vec![alias::measure(&bench)?],
+        };
+        tables.iter().try_for_each(|table| print(&format!("\n{table}")))?;
+    }
+    Ok(())
+}
+
+impl Bench<'_> {
+    fn holds_xtask(&self) -> bool {
+        self.workspace.metadata.packages.iter().any(|package| package.name == "xtask")
+    }
+
+    /// xtask as `cargo install` builds it, where the alias runs an unoptimised one.
+    fn installed_xtask(&self) -> Result<PathBuf> {
+        if !cfg!(debug_assertions) || !self.holds_xtask() {
+            return Ok(env::current_exe()?);
+        }
+        note("building xtask optimised");
+        let mut cargo = toolchain::cargo();
+        cargo.args(["build", "--release", "--package", "xtask", "--manifest-path"]);
+        output_of(cargo.arg(self.workspace.manifest_path()))?;
+        Ok(executable(&self.workspace.target_dir().join("release"), "xtask"))
+    }
+
+    /// Builds `source` as a judge does, to a program called `name`.
+    fn compile(&self, source: &Path, name: &str) -> Result<PathBuf> {
+        let program = executable(self.scratch, name);
+        let mut rustc = toolchain::rustc();
+        rustc.args(["-O", "--edition=2021", "--crate-name=main"]).arg(source);
+        output_of(rustc.arg("-o").arg(&program))?;
+        Ok(program)
+    }
+}
+
+fn executable(folder: &Path, name: &str) -> PathBuf {
+    folder.join(format!("{name}{}", env::consts::EXE_SUFFIX))
+}
+
+/// Runs a step that is not measured.
+fn output_of(command: &mut Command) -> Result<String> {
+    let name = command.get_program().display().to_string();
+    let output = command.output().with_context(|| format!("cannot run {name}"))?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{name} failed:\n{}", complaint.trim_end());
+    Ok(String::from_utf8_lossy(&output.stdout).trim().into())
+}
+
+fn machine() -> Result<String> {
+    let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = cpus.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));
+    Ok(format!(
+        "Machine: {}, {} cores, {}; {}.",
+        model.map_or(env::consts::ARCH, |(_, name)| name.trim()),
+        thread::available_parallelism()?,
+        env::consts::OS,
+        output_of(toolchain::rustc().arg("--version"))?
+    ))
+}
