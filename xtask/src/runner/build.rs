@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::process::Output;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Package, Target};
@@ -25,6 +26,23 @@ struct ArtifactTarget {
 /// Builds a binary or an example of `package` optimised, shows what the compiler has to say, and
 /// returns the program's path.
 pub fn build(package: &Package, target: &Target, limits: &Limits) -> Result<PathBuf> {
+    program(target, &compile(package, target, limits, &[])?)
+}
+
+/// Like [`build`], but linked statically where that works: loading shared libraries is most of
+/// what a tiny run costs.
+pub fn build_for_many_runs(package: &Package, target: &Target, limits: &Limits) -> Result<PathBuf> {
+    const STATIC: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        let output = compile(package, target, limits, &STATIC)?;
+        if output.status.success() {
+            return program(target, &output);
+        }
+    }
+    build(package, target, limits)
+}
+
+fn compile(package: &Package, target: &Target, limits: &Limits, flags: &[&str]) -> Result<Output> {
     let mut cargo = toolchain::cargo();
     toolchain::hide_package_variables(&mut cargo);
     cargo
@@ -34,11 +52,14 @@ pub fn build(package: &Package, target: &Target, limits: &Limits) -> Result<Path
         .args([if target.is_example() { "--example" } else { "--bin" }, &target.name])
         .args(target.required_features.iter().flat_map(|feature| ["--features", feature]))
         .arg("--")
+        .args(flags)
         .args(limits.stack.map(stack_link_args).unwrap_or_default());
 
-    let spinner = terminal::spinner(format!("building {}", target.name));
-    let output = cargo.output().context("cannot run cargo")?;
-    drop(spinner);
+    let _spinner = terminal::spinner(format!("building {}", target.name));
+    cargo.output().context("cannot run cargo")
+}
+
+fn program(target: &Target, output: &Output) -> Result<PathBuf> {
     let _ = io::stderr().write_all(&output.stderr);
     ensure!(output.status.success(), "`{}` does not compile", target.name);
 

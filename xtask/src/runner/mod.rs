@@ -8,7 +8,6 @@
 //! also on Ctrl-C.
 
 mod build;
-mod capture;
 mod cases;
 mod compare;
 mod limits;
@@ -19,11 +18,11 @@ pub mod terminal;
 pub mod text;
 mod verdict;
 
-pub use build::build;
+pub use build::{build, build_for_many_runs};
 pub use cases::{Case, find_cases, find_inputs};
 pub use compare::first_difference;
 pub use limits::{Limits, MB};
 pub use options::RunOptions;
 pub use platform::stack_link_args;
-pub use process::{Ending, Input, Run, execute};
+pub use process::{Ending, Input, Run, execute, execute_one_of_many};
 pub use verdict::{Outcome, Verdict};

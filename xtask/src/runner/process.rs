@@ -4,14 +4,11 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::capture::Capture;
-use super::platform::{self, Process};
+use super::platform::{self, Output, Process, Start};
 use super::{Limits, MB};
 
 /// What a program reads. Either way it gets a file, so it may leave any of it unread.
@@ -37,7 +34,7 @@ pub struct Run {
     pub limits: Limits,
 }
 
-/// Why a run ended. A program that passes a limit and then exits has still passed it.
+/// Why a run ended. A program that exceeds a limit and then exits has still exceeded it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
     Exited(ExitStatus),
@@ -46,16 +43,28 @@ pub enum Ending {
     OutputLimit,
 }
 
-enum Event {
-    Exited(Instant),
-    Overflowed,
+/// Runs `command` on `input`, and returns as soon as it ends or exceeds a limit.
+/// An error means that it could not be run; its cause is an [`io::Error`].
+pub fn execute(command: Command, input: Input, limits: &Limits) -> Result<Run> {
+    start_and_supervise(command, input, limits, Start::Measured)
 }
 
-/// Runs `command` on `input`, and returns as soon as it ends or passes a limit.
-/// An error means that it could not be run; its cause is an [`io::Error`].
-pub fn execute(mut command: Command, input: Input, limits: &Limits) -> Result<Run> {
+/// Like [`execute`] at a fraction of the cost, for thousands of tiny runs. In return
+/// [`Run::peak_memory`] may be 0 where it is less than xtask's own, and all runs that overlap in
+/// time must ask for the same stack.
+pub fn execute_one_of_many(command: Command, input: Input, limits: &Limits) -> Result<Run> {
+    start_and_supervise(command, input, limits, Start::Quick)
+}
+
+fn start_and_supervise(
+    mut command: Command,
+    input: Input,
+    limits: &Limits,
+    start: Start,
+) -> Result<Run> {
     command.stdin(open(input)?).stdout(Stdio::piped()).stderr(Stdio::piped());
-    supervise(&mut command, limits)
+    Process::spawn(&mut command, limits.stack, start)
+        .and_then(|process| supervise(process, limits))
         .with_context(|| format!("cannot run {}", command.get_program().display()))
 }
 
@@ -74,46 +83,16 @@ fn open(input: Input) -> Result<File> {
     }
 }
 
-fn supervise(command: &mut Command, limits: &Limits) -> io::Result<Run> {
-    /// How long to wait for output from a process that escaped and still holds the pipes.
-    const GRACE: Duration = Duration::from_millis(500);
-
-    let mut process = Process::spawn(command, limits.stack)?;
-    let started = process.started;
-    let (stdout, stderr) = (Capture::default(), Capture::default());
-    let (sender, events) = mpsc::channel();
-    if let Some(mut pipe) = process.child.stdout.take() {
-        let (stdout, sender, limit) = (stdout.clone(), sender.clone(), limits.output);
-        thread::Builder::new().spawn(move || {
-            if stdout.keep_all(&mut pipe, limit).is_err() {
-                let _ = sender.send(Event::Overflowed);
-                // A closed pipe would make the program panic, and that would be shown.
-                let _ = io::copy(&mut pipe, &mut io::sink());
-            }
-        })?;
-    }
-    if let Some(pipe) = process.child.stderr.take() {
-        let (stderr, sender) = (stderr.clone(), sender.clone());
-        thread::Builder::new().spawn(move || {
-            stderr.keep_end(pipe);
-            drop(sender);
-        })?;
-    }
-    let wait_for_exit = process.exit_waiter()?;
-    thread::Builder::new().spawn(move || {
-        wait_for_exit();
-        let _ = sender.send(Event::Exited(Instant::now()));
-    })?;
-
-    let (stop, ended) = watch(&process, &events, limits);
+fn supervise(mut process: Process, limits: &Limits) -> io::Result<Run> {
+    let mut output = Output::default();
+    let stop = watch(&mut process, &mut output, limits)?;
+    let time = process.started.elapsed();
     if stop.is_some() {
         process.kill_strays();
     }
-    let usage = process.finish()?;
-    // The channel closes when all three threads are done.
-    while events.recv_timeout(GRACE).is_ok() {}
+    let usage = process.finish(&mut output)?;
 
-    let (stdout, stderr, time) = (stdout.take(), stderr.take(), ended - started);
+    let Output { stdout, stderr } = output;
     let ending = match stop {
         Some(limit) => limit,
         None if stdout.len() as u64 > limits.output => Ending::OutputLimit,
@@ -135,27 +114,40 @@ fn supervise(command: &mut Command, limits: &Limits) -> io::Result<Run> {
     Ok(Run { ending, stdout, stderr, time, peak_memory: usage.peak_memory, limits: *limits })
 }
 
-/// Waits until the program exits or must be stopped, and says when that was.
+/// Gathers output until the program exits, or until it must be stopped for the limit returned.
 fn watch(
-    process: &Process,
-    events: &Receiver<Event>,
+    process: &mut Process,
+    output: &mut Output,
     limits: &Limits,
-) -> (Option<Ending>, Instant) {
+) -> io::Result<Option<Ending>> {
     const MEMORY_CHECKS: Duration = Duration::from_millis(10);
     /// Lets a stack as large as the limit overflow, and say so, before the program is stopped.
     const HEADROOM: u64 = 16 * MB;
+    /// A panic shows at the end of standard error, so the end is what is kept of a flood.
+    const STDERR_KEPT: usize = 64 << 10;
+    let mut next_check = Instant::now() + MEMORY_CHECKS;
     loop {
         let left = limits.time.saturating_sub(process.started.elapsed());
-        let stop = match events.recv_timeout(left.min(MEMORY_CHECKS)) {
-            Ok(Event::Exited(at)) => return (None, at),
-            Ok(Event::Overflowed) => Ending::OutputLimit,
-            Err(_) if left.is_zero() => Ending::TimeLimit,
-            Err(_) => match limits.memory.and_then(|limit| process.memory()?.checked_sub(limit)) {
-                Some(excess) if excess > HEADROOM => Ending::MemoryLimit,
-                _ => continue,
-            },
-        };
-        return (Some(stop), Instant::now());
+        if process.has_exited_within(left.min(MEMORY_CHECKS), output)? {
+            return Ok(None);
+        }
+        if output.stderr.len() > 2 * STDERR_KEPT {
+            output.stderr.drain(..output.stderr.len() - STDERR_KEPT);
+        }
+        if output.stdout.len() as u64 > limits.output {
+            return Ok(Some(Ending::OutputLimit));
+        }
+        if left.is_zero() {
+            return Ok(Some(Ending::TimeLimit));
+        }
+        if let Some(limit) = limits.memory
+            && Instant::now() >= next_check
+        {
+            next_check = Instant::now() + MEMORY_CHECKS;
+            if process.memory().is_some_and(|used| used > limit.saturating_add(HEADROOM)) {
+                return Ok(Some(Ending::MemoryLimit));
+            }
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::Target;
 
-use crate::runner::{self, Ending, Input, Limits, Outcome, execute, text};
+use crate::runner::{self, Ending, Input, Limits, MB, Outcome, execute_one_of_many, text};
 use crate::workspace::{Facts, Problem, Workspace};
 
 /// The generator's arguments.
@@ -66,19 +66,22 @@ impl Programs {
     pub fn build(workspace: &Workspace, problem: &Problem, facts: &Facts) -> Result<Self> {
         /// A brute force may be slower and larger than a judge would allow.
         const EXTRA_TIME: Duration = Duration::from_secs(5);
-        const LEAST_MEMORY_MB: u64 = 2048;
+        const LEAST_MEMORY: u64 = 2048 * MB;
         let limits = Limits::of(facts);
-        let helper_limits = Limits::time_only(limits.time.saturating_add(EXTRA_TIME))
-            .with_memory_mb(facts.memory_limit_mb.unwrap_or(0).max(LEAST_MEMORY_MB));
+        let helper_limits = Limits {
+            time: limits.time.saturating_add(EXTRA_TIME),
+            memory: limits.memory.max(Some(LEAST_MEMORY)),
+            ..limits
+        };
         let generator =
             example(workspace, problem, "generator", "prints an input for `SEED SIZE`")?;
         let brute = example(workspace, problem, "brute", "solves the problem the plain way")?;
         let helper = |target: &Target| {
-            let program = runner::build(&problem.package, target, &helper_limits)?;
+            let program = runner::build_for_many_runs(&problem.package, target, &helper_limits)?;
             anyhow::Ok(Helper { name: target.name.clone(), program })
         };
         Ok(Self {
-            solver: runner::build(&problem.package, &problem.binary, &limits)?,
+            solver: runner::build_for_many_runs(&problem.package, &problem.binary, &limits)?,
             generator: helper(generator)?,
             brute: helper(brute)?,
             limits,
@@ -91,7 +94,7 @@ impl Programs {
     pub fn generate(&self, recipe: Recipe) -> Result<Sample> {
         let mut command = Command::new(&self.generator.program);
         command.args([recipe.seed.to_string(), recipe.size.to_string()]);
-        let run = execute(command, Input::Bytes(Vec::new()), &self.helper_limits)?;
+        let run = execute_one_of_many(command, Input::Bytes(Vec::new()), &self.helper_limits)?;
         let broken = |why: &dyn Display| {
             anyhow!("the generator is broken: `{}` {why}", self.generator_call(recipe))
         };
@@ -105,7 +108,7 @@ impl Programs {
     /// An error means that the brute force is broken.
     pub fn compare(&self, sample: &Sample) -> Result<Option<Failure>> {
         let run = |program, limits| {
-            execute(Command::new(program), Input::Bytes(sample.input.clone()), limits)
+            execute_one_of_many(Command::new(program), Input::Bytes(sample.input.clone()), limits)
         };
         let brute = run(&self.brute.program, &self.helper_limits)?;
         if let Some(outcome) = Outcome::of_failed(&brute) {

@@ -5,6 +5,8 @@
 #[cfg(unix)]
 mod interrupt;
 #[cfg(unix)]
+mod pipes;
+#[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
@@ -13,6 +15,22 @@ mod windows;
 pub use unix::{Process, crash_name, scratch_file};
 #[cfg(windows)]
 pub use windows::{Process, crash_name, scratch_file};
+
+/// How a program is started, where the system has a choice.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    /// In a copy of xtask, which can set the program's limits and leaves its peak memory true.
+    Measured,
+    /// Without that copy.
+    Quick,
+}
+
+/// What a program has printed so far.
+#[derive(Default)]
+pub struct Output {
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
 
 /// What the system says of a process that has ended.
 pub struct Usage {

@@ -4,45 +4,51 @@ use std::fs::File;
 use std::io;
 use std::mem::zeroed;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus};
-use std::time::Instant;
+use std::process::{Command, ExitStatus};
+use std::time::{Duration, Instant};
 
-use super::Usage;
 use super::interrupt::KillOnInterrupt;
+use super::pipes::Pipes;
+use super::{Output, Start, Usage};
 
 /// A running program. Dropping it kills the program and all that it started.
 pub struct Process {
-    pub child: Child,
     pub started: Instant,
+    id: libc::pid_t,
+    start: Start,
+    pipes: Pipes,
     /// Present until the process is reaped, after which its id may be another's.
     alive: Option<KillOnInterrupt>,
 }
 
 impl Process {
-    pub fn spawn(command: &mut Command, stack: Option<u64>) -> io::Result<Self> {
-        release_free_heap();
-        // SAFETY: `prepare` makes system calls only, so it may run between `fork` and `exec`.
-        unsafe { command.process_group(0).pre_exec(move || prepare(stack)) };
+    pub fn spawn(command: &mut Command, stack: Option<u64>, start: Start) -> io::Result<Self> {
+        match start {
+            Start::Measured => {
+                release_free_heap();
+                // SAFETY: it makes system calls only, so it may run between `fork` and `exec`.
+                unsafe { command.pre_exec(move || prepare_child(stack)) };
+            }
+            // `posix_spawn` runs no code of ours in the child, which inherits our limits instead.
+            Start::Quick => set_own_limits(stack),
+        }
         let started = Instant::now();
-        let child = command.spawn()?;
-        let alive = Some(KillOnInterrupt::new(child.id().cast_signed()));
-        Ok(Self { child, started, alive })
+        let (child, alive) = KillOnInterrupt::spawn(command.process_group(0))?;
+        let id = child.id().cast_signed();
+        let mut process = Self { started, id, start, pipes: Pipes::default(), alive: Some(alive) };
+        process.pipes = Pipes::of(child)?;
+        Ok(process)
     }
 
-    /// A function that blocks until the program has exited, and leaves it to be reaped.
-    pub fn exit_waiter(&self) -> io::Result<impl FnOnce() + Send + use<>> {
-        let id = self.child.id();
-        Ok(move || {
-            let options = libc::WEXITED | libc::WNOWAIT;
-            // SAFETY: `siginfo_t` is plain data, and lives through the call.
-            let _ = retry(|| unsafe { libc::waitid(libc::P_PID, id as _, &mut zeroed(), options) });
-        })
+    /// Waits for the program's exit, for more of its `output` or for `time`, whichever is first.
+    pub fn has_exited_within(&mut self, time: Duration, output: &mut Output) -> io::Result<bool> {
+        self.pipes.has_exited_within(time, output)
     }
 
     /// The bytes that are resident now.
     #[cfg(not(target_os = "macos"))]
     pub fn memory(&self) -> Option<u64> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).ok()?;
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id)).ok()?;
         let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
         Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
     }
@@ -55,14 +61,14 @@ impl Process {
         unsafe {
             let mut info: libc::proc_taskinfo = zeroed();
             let buffer = (&raw mut info).cast();
-            let written = libc::proc_pidinfo(self.id(), libc::PROC_PIDTASKINFO, 0, buffer, size);
+            let written = libc::proc_pidinfo(self.id, libc::PROC_PIDTASKINFO, 0, buffer, size);
             (written == size).then_some(info.pti_resident_size)
         }
     }
 
     /// Kills the descendants that have left the process group, where `/proc` lists them.
     pub fn kill_strays(&self) {
-        let mut family = vec![self.id()];
+        let mut family = vec![self.id];
         let mut visited = 0;
         while let Some(&parent) = family.get(visited) {
             visited += 1;
@@ -79,28 +85,30 @@ impl Process {
         }
     }
 
-    /// Kills whatever still runs, and reaps the program.
-    pub fn finish(mut self) -> io::Result<Usage> {
-        self.kill_and_reap()
+    /// Kills whatever still runs, reaps the program, and adds the rest of its `output`.
+    pub fn finish(mut self, output: &mut Output) -> io::Result<Usage> {
+        let usage = self.kill_and_reap()?;
+        self.pipes.drain(output)?;
+        Ok(usage)
     }
 
     fn kill_and_reap(&mut self) -> io::Result<Usage> {
         const MAXRSS_UNIT: u64 = if cfg!(target_os = "macos") { 1 } else { 1024 };
         let mut status = 0;
-        // SAFETY: `rusage` is plain data, and both pointers live through the call.
-        let usage = unsafe {
-            libc::killpg(self.id(), libc::SIGKILL);
+        // SAFETY: `rusage` is plain data, and each pointer lives through its call.
+        let (its, ours) = unsafe {
+            libc::killpg(self.id, libc::SIGKILL);
             self.alive = None;
-            let mut usage: libc::rusage = zeroed();
-            retry(|| libc::wait4(self.id(), &mut status, 0, &mut usage))?;
-            usage
+            let [mut its, mut ours]: [libc::rusage; 2] = zeroed();
+            retry(|| libc::wait4(self.id, &mut status, 0, &mut its))?;
+            if self.start == Start::Quick {
+                libc::getrusage(libc::RUSAGE_SELF, &mut ours);
+            }
+            (its.ru_maxrss, ours.ru_maxrss)
         };
-        let peak_memory = u64::try_from(usage.ru_maxrss).unwrap_or(0) * MAXRSS_UNIT;
+        // After a quick start, Linux counts xtask's peak as the program's too.
+        let peak_memory = if its > ours { its as u64 * MAXRSS_UNIT } else { 0 };
         Ok(Usage { status: ExitStatus::from_raw(status), peak_memory })
-    }
-
-    fn id(&self) -> libc::pid_t {
-        self.child.id().cast_signed()
     }
 }
 
@@ -112,8 +120,19 @@ impl Drop for Process {
     }
 }
 
-/// Runs in the child. A limit that cannot be set is no reason not to run.
-fn prepare(stack: Option<u64>) -> io::Result<()> {
+fn prepare_child(stack: Option<u64>) -> io::Result<()> {
+    set_own_limits(stack);
+    // No handler runs when xtask itself gets SIGKILL.
+    #[cfg(target_os = "linux")]
+    // SAFETY: the call takes no pointers.
+    unsafe {
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+    }
+    Ok(())
+}
+
+/// A limit that cannot be set is no reason not to run.
+fn set_own_limits(stack: Option<u64>) {
     // SAFETY: `rlimit` is plain data, and each pointer lives through its call.
     unsafe {
         // Writing the core of a large crash would take longer than the time limit.
@@ -125,11 +144,7 @@ fn prepare(stack: Option<u64>) -> io::Result<()> {
             limit.rlim_cur = limit.rlim_max.min(bytes as libc::rlim_t);
             libc::setrlimit(libc::RLIMIT_STACK, &limit);
         }
-        // No handler runs when xtask itself gets SIGKILL.
-        #[cfg(target_os = "linux")]
-        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
     }
-    Ok(())
 }
 
 /// A forked child's peak memory starts at its parent's resident heap, freed parts included.
@@ -141,7 +156,8 @@ fn release_free_heap() {
     }
 }
 
-fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
+/// Makes a system call again for as long as a signal interrupts it.
+pub(super) fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
     while call() == -1 {
         let error = io::Error::last_os_error();
         if error.kind() != io::ErrorKind::Interrupted {

@@ -1,11 +1,13 @@
 //! A program runs in a job object, which Windows kills when xtask lets go of it or ends.
 
-use std::io;
+use std::io::{self, Read};
 use std::mem::zeroed;
 use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::null;
-use std::time::Instant;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
 
 pub use tempfile::tempfile as scratch_file;
 use windows_sys::Win32::Foundation::{
@@ -20,32 +22,56 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{INFINITE, WaitForSingleObject};
 
-use super::Usage;
+use super::{Output, Start, Usage};
 
 /// A running program. Dropping it kills the program and all that it started.
 pub struct Process {
-    pub child: Child,
     pub started: Instant,
+    child: Child,
     job: OwnedHandle,
+    events: Receiver<Event>,
+}
+
+/// Anonymous pipes cannot be polled here, so a thread waits for each of these.
+enum Event {
+    Stdout(Vec<u8>),
+    Stderr(Vec<u8>),
+    Exited,
 }
 
 impl Process {
-    /// The stack's size is part of the binary here.
-    pub fn spawn(command: &mut Command, _stack: Option<u64>) -> io::Result<Self> {
+    /// The stack's size is part of the binary here, and there is one way to start.
+    pub fn spawn(command: &mut Command, _stack: Option<u64>, _: Start) -> io::Result<Self> {
         let job = new_job()?;
-        let child = command.spawn()?;
+        let mut child = command.spawn()?;
+        let started = Instant::now();
         // SAFETY: both handles are open. This fails for a program that has already ended.
         unsafe { AssignProcessToJobObject(job.as_raw_handle(), child.as_raw_handle()) };
-        Ok(Self { child, started: Instant::now(), job })
-    }
-
-    /// A function that blocks until the program has exited.
-    pub fn exit_waiter(&self) -> io::Result<impl FnOnce() + Send + use<>> {
-        let process = self.child.as_handle().try_clone_to_owned()?;
-        Ok(move || {
+        let (sender, events) = mpsc::sync_channel(16);
+        forward(child.stdout.take(), Event::Stdout, sender.clone())?;
+        forward(child.stderr.take(), Event::Stderr, sender.clone())?;
+        let process = child.as_handle().try_clone_to_owned()?;
+        thread::Builder::new().spawn(move || {
             // SAFETY: the closure owns the handle.
             unsafe { WaitForSingleObject(process.as_raw_handle(), INFINITE) };
-        })
+            let _ = sender.send(Event::Exited);
+        })?;
+        Ok(Self { started, child, job, events })
+    }
+
+    /// Waits for the program's exit, for more of its `output` or for `time`, whichever is first.
+    pub fn has_exited_within(&mut self, time: Duration, output: &mut Output) -> io::Result<bool> {
+        Ok(matches!(self.receive(time, output), Some(Event::Exited)))
+    }
+
+    fn receive(&self, time: Duration, output: &mut Output) -> Option<Event> {
+        let event = self.events.recv_timeout(time).ok()?;
+        match &event {
+            Event::Stdout(bytes) => output.stdout.extend(bytes),
+            Event::Stderr(bytes) => output.stderr.extend(bytes),
+            Event::Exited => {}
+        }
+        Some(event)
     }
 
     /// The most bytes that have been resident.
@@ -65,12 +91,29 @@ impl Process {
         unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
     }
 
-    /// Kills whatever still runs, and reaps the program.
-    pub fn finish(mut self) -> io::Result<Usage> {
+    /// Kills whatever still runs, reaps the program, and adds the rest of its `output`.
+    pub fn finish(mut self, output: &mut Output) -> io::Result<Usage> {
         self.kill_strays();
         let _ = self.child.kill();
+        // The channel closes when all three threads are done.
+        while self.receive(Duration::from_secs(1), output).is_some() {}
         Ok(Usage { status: self.child.wait()?, peak_memory: self.memory().unwrap_or(0) })
     }
+}
+
+fn forward(
+    pipe: Option<impl Read + Send + 'static>,
+    event: fn(Vec<u8>) -> Event,
+    events: SyncSender<Event>,
+) -> io::Result<()> {
+    let Some(mut pipe) = pipe else { return Ok(()) };
+    let mut chunk = vec![0; 64 << 10];
+    let thread = thread::Builder::new().spawn(move || {
+        while let Ok(length @ 1..) = pipe.read(&mut chunk)
+            && events.send(event(chunk[..length].to_vec())).is_ok()
+        {}
+    });
+    thread.map(drop)
 }
 
 fn new_job() -> io::Result<OwnedHandle> {
