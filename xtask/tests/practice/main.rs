@@ -6,6 +6,8 @@ mod support;
 mod case;
 mod fixture;
 mod list;
+mod listen;
+mod new;
 mod processes;
 mod stress;
 mod usage;

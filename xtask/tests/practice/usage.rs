@@ -18,6 +18,20 @@ use crate::fixture::app;
 #[case("stress app --max-size 0", "--max-size")]
 #[case("case app --name ../up", "expected letters, digits")]
 #[case("case app --answer 1 --answer-file a", "cannot be used with")]
+#[case("new", "<NAME>")]
+#[case("new a --listen", "cannot be used with")]
+#[case("new a --port 1", "cannot be used with")]
+#[case("new --listen --port 65536", "--port")]
+#[case("new ../up", "expected words of a-z")]
+#[case("new 2140", "expected words of a-z")]
+#[case("new Tree", "expected words of a-z")]
+#[case("new 나무", "expected words of a-z")]
+#[case("new a--b", "expected words of a-z")]
+#[case("new a\"b", "expected words of a-z")]
+#[case(&format!("new {}", "a".repeat(65)), "at most 64")]
+#[case("new match", "reserves this name")]
+#[case("new proc-macro", "reserves this name")]
+#[case("new nul", "reserves this name")]
 fn it_is_refused(#[case] command: &str, #[case] reason: &str) {
     let outcome = app("", "").run(&command.split(' ').collect::<Vec<_>>()).says(reason);
     assert_eq!(outcome.code, Some(2));

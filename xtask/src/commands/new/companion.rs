@@ -1,0 +1,67 @@
+//! What the Competitive Companion browser extension sends for one problem.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::name::Address;
+use super::{Draft, Sample};
+use crate::workspace::Facts;
+
+/// The fields that we use. Its numbers are JavaScript's, so they may have a fraction.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Message {
+    name: String,
+    url: String,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    /// In MB.
+    memory_limit: Option<f64>,
+    tests: Vec<Sample>,
+    interactive: Option<bool>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+}
+
+#[derive(Deserialize)]
+struct Stream {
+    r#type: String,
+}
+
+/// A problem as it was received.
+pub struct Received {
+    pub draft: Draft,
+    /// Why `cargo xtask test` may not suit it.
+    pub caveat: Option<&'static str>,
+}
+
+/// An error says what is wrong with `json`.
+pub fn read(json: &[u8]) -> Result<Received, String> {
+    const MOST_SAMPLES: usize = 200;
+    let message: Message =
+        serde_json::from_slice(json).map_err(|error| format!("not a problem in JSON: {error}"))?;
+    if message.tests.len() > MOST_SAMPLES {
+        return Err(format!("more than {MOST_SAMPLES} samples"));
+    }
+    let mut streams = message.input.iter().chain(&message.output);
+    let caveat = if message.interactive == Some(true) {
+        Some("it is interactive, so its samples cannot test it")
+    } else if streams.any(|stream| !stream.r#type.starts_with("std")) {
+        Some("its judge wants files, but its cases here use standard input and output")
+    } else {
+        None
+    };
+    let limit = |number: Option<f64>| number.filter(|n| (1.0..1e12).contains(n)).map(|n| n as u64);
+    let address = Address::parse(&message.url);
+    let name = address.crate_name(&message.name).map_err(|why| format!("no crate name: {why}"))?;
+    let facts = Facts {
+        judge: address.judge().map(String::from),
+        time_limit: limit(message.time_limit).map(Duration::from_millis),
+        memory_limit_mb: limit(message.memory_limit),
+        title: Some(message.name),
+        url: Some(message.url),
+        ..Facts::default()
+    };
+    Ok(Received { draft: Draft { name, facts, samples: message.tests }, caveat })
+}

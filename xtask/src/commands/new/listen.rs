@@ -1,0 +1,89 @@
+//! `new --listen`. Connections are answered at once on threads of their own, because the extension
+//! gives up after half a second; crates are made one at a time, in the order of arrival.
+
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::mpsc::{self, SyncSender};
+use std::thread;
+
+use anyhow::{Context, Result};
+
+use super::companion::{self, Received};
+use super::http::{Exchange, Refusal};
+use super::scaffold;
+use crate::runner::terminal::{complain, say, warn};
+use crate::runner::text::{counted, printable};
+use crate::workspace::Workspace;
+
+const MOST_CONNECTIONS: usize = 64;
+const MOST_WAITING_PROBLEMS: usize = 64;
+
+pub fn forever(workspace: &Workspace, port: u16) -> Result<()> {
+    let listeners = bind(port).with_context(|| {
+        format!("cannot listen on port {port}; give --port another that the extension sends to")
+    })?;
+    let port = listeners[0].local_addr()?.port();
+    let (sender, problems) = mpsc::sync_channel(MOST_WAITING_PROBLEMS);
+    for listener in listeners {
+        let sender = sender.clone();
+        thread::spawn(move || accept(&listener, sender));
+    }
+    say(format_args!("listening for Competitive Companion on localhost:{port}; Ctrl-C ends it"));
+    for problem in problems {
+        if let Err(error) = create(workspace, &problem) {
+            complain(&error);
+        }
+    }
+    Ok(())
+}
+
+/// A browser may take `localhost` for either loopback address.
+fn bind(port: u16) -> io::Result<Vec<TcpListener>> {
+    let ipv4 = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+    match TcpListener::bind((Ipv6Addr::LOCALHOST, ipv4.local_addr()?.port())) {
+        Ok(ipv6) => Ok(vec![ipv4, ipv6]),
+        Err(error) if error.kind() == ErrorKind::AddrInUse && port != 0 => Err(error),
+        // The machine has no IPv6.
+        Err(_) => Ok(vec![ipv4]),
+    }
+}
+
+fn accept(listener: &TcpListener, problems: SyncSender<Received>) {
+    // Each open connection holds a clone, so the count of clones bounds them.
+    let problems = Arc::new(problems);
+    for stream in listener.incoming().flatten() {
+        if Arc::strong_count(&problems) <= MOST_CONNECTIONS {
+            let problems = Arc::clone(&problems);
+            let _ = thread::Builder::new().spawn(move || serve(stream, &problems));
+        }
+    }
+}
+
+fn serve(stream: TcpStream, problems: &SyncSender<Received>) {
+    let mut exchange = Exchange::new(stream);
+    let body = exchange.read_json_body();
+    match body.and_then(|json| companion::read(&json).map_err(Refusal::bad_request)) {
+        Ok(problem) => {
+            let _ = problems.send(problem);
+            exchange.reply(None);
+        }
+        Err(refusal) => {
+            warn(format_args!("refused a request: {}", printable(refusal.reason.as_bytes(), 200)));
+            exchange.reply(Some(&refusal));
+        }
+    }
+    exchange.close();
+}
+
+fn create(workspace: &Workspace, Received { draft, caveat }: &Received) -> Result<()> {
+    // Every problem changes the workspace.
+    let workspace = Workspace::load(Some(&workspace.manifest_path()))?;
+    let folder = workspace.display(&scaffold::create(&workspace, draft)?);
+    let title = printable(draft.facts.title.as_deref().unwrap_or_default().as_bytes(), 80);
+    say(format_args!("created {folder} with {}: {title}", counted(draft.samples.len(), "sample")));
+    if let Some(caveat) = caveat {
+        warn(format_args!("`{}`: {caveat}", draft.name));
+    }
+    Ok(())
+}

@@ -1,0 +1,204 @@
+//! Crate names: which are allowed, and the one that a problem's address gives.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// A name that is safe as a folder on every system, in TOML, and as an identifier in Rust.
+#[derive(Clone, Debug)]
+pub struct CrateName(String);
+
+const LONGEST: usize = 64;
+
+const RESERVED: &str = "\
+    abstract as async await become box break const continue crate do dyn else enum extern false \
+    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return \
+    self static struct super trait true try type typeof unsafe unsized use virtual where while \
+    yield \
+    alloc core proc_macro std test \
+    build deps examples incremental target testdata xtask \
+    aux con nul prn com1 com2 com3 com4 com5 com6 com7 com8 com9 \
+    lpt1 lpt2 lpt3 lpt4 lpt5 lpt6 lpt7 lpt8 lpt9";
+
+impl CrateName {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// As Rust code spells it.
+    pub fn identifier(&self) -> String {
+        self.0.replace('-', "_")
+    }
+}
+
+impl FromStr for CrateName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let is_word = |word: &str| {
+            !word.is_empty() && word.bytes().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit())
+        };
+        let name = Self(text.into());
+        if !text.starts_with(|c: char| c.is_ascii_lowercase())
+            || !text.split(['-', '_']).all(is_word)
+        {
+            Err("expected words of a-z and 0-9 joined by `-` or `_`, a letter first, \
+                 such as boj-2140"
+                .into())
+        } else if text.len() > LONGEST {
+            Err(format!("expected at most {LONGEST} characters"))
+        } else if RESERVED.split(' ').any(|word| word == name.identifier()) {
+            Err("Rust, Cargo, xtask or Windows reserves this name".into())
+        } else {
+            Ok(name)
+        }
+    }
+}
+
+impl fmt::Display for CrateName {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The parts of a statement's URL that tell problems apart.
+pub struct Address<'a> {
+    host: String,
+    path: Vec<&'a str>,
+    query: &'a str,
+}
+
+impl<'a> Address<'a> {
+    pub fn parse(url: &'a str) -> Self {
+        let url = url.split_once("://").map_or(url, |(_scheme, rest)| rest);
+        let url = url.split_once('#').map_or(url, |(rest, _fragment)| rest);
+        let (url, query) = url.split_once('?').unwrap_or((url, ""));
+        let (host, path) = url.split_once('/').unwrap_or((url, ""));
+        let host = host.split_once(':').map_or(host, |(host, _port)| host).to_lowercase();
+        Self { host, path: path.split('/').filter(|part| !part.is_empty()).collect(), query }
+    }
+
+    /// The judge's name in `cargo xtask judges`. Subdomains and mirrors count.
+    pub fn judge(&self) -> Option<&'static str> {
+        self.host.split('.').find_map(|label| match label {
+            "acmicpc" => Some("boj"),
+            "atcoder" => Some("atcoder"),
+            "codeforces" | "codeforc" => Some("codeforces"),
+            "codetree" => Some("codetree"),
+            "codingame" => Some("codingame"),
+            "jungol" => Some("jungol"),
+            "kattis" => Some("kattis"),
+            "programmers" => Some("programmers"),
+            "yosupo" => Some("library-checker"),
+            _ => None,
+        })
+    }
+
+    /// The judge and the problem's id. The `title` gives only the letter that Codeforces' page of
+    /// all problems leaves out of its address.
+    pub fn crate_name(&self, title: &str) -> Result<CrateName, String> {
+        let letter = title.split_once('.').map_or("", |(letter, _)| letter);
+        let is_letter = (1..=3).contains(&letter.len());
+        let id = match (self.judge(), &self.path[..]) {
+            (Some("boj"), ["contest", "problem", contest, number]) => {
+                vec!["contest", contest, number]
+            }
+            (Some("atcoder"), [.., "tasks", task]) => vec![*task],
+            (Some("codeforces"), [.., "acmsguru", "problem", _, number]) => {
+                vec!["acmsguru", number]
+            }
+            (Some("codeforces"), [.., contest, "problems"]) if is_letter => vec![*contest, letter],
+            (
+                Some("codeforces"),
+                [.., contest, "problem", index] | [.., "problem" | "gymProblem", contest, index],
+            ) => vec![*contest, index],
+            (Some("programmers"), [.., "lessons", id])
+            | (Some(_), [.., "problem" | "problems", id] | [.., "problems", id, "description"]) => {
+                vec![*id]
+            }
+            _ => self.telling_parts(),
+        };
+        let id = id.join("-");
+        let mut name = words(&format!("{}-{id}", self.judge().unwrap_or_else(|| self.site())));
+        if !name.starts_with(|c: char| c.is_ascii_lowercase()) {
+            name = words(&format!("problem-{name}"));
+        }
+        // Where the name cannot hold the id, a digest keeps two problems apart.
+        if id.is_empty() || id.contains('%') || !id.is_ascii() || name.len() > LONGEST {
+            let digest = id.bytes().chain(title.bytes()).fold(0x811c_9dc5_u32, |hash, byte| {
+                (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+            });
+            name.truncate(LONGEST - "-12345678".len());
+            name = words(&format!("{name}-{digest:08x}"));
+        }
+        name.parse()
+    }
+
+    /// For an address of no known shape: its path and its query's values, less the usual filler.
+    fn telling_parts(&self) -> Vec<&'a str> {
+        const FILLER: [&str; 7] =
+            ["contest", "contests", "problem", "problems", "problemset", "task", "tasks"];
+        let query = self.query.split('&').filter_map(|pair| pair.split_once('='));
+        let values = query.filter(|(key, _)| !["lang", "locale"].contains(key)).map(|pair| pair.1);
+        let path = self.path.iter().copied().filter(|part| !FILLER.contains(part));
+        path.filter(|part| !part.ends_with(".php")).chain(values).collect()
+    }
+
+    /// `cses` for `www.cses.fi`.
+    fn site(&self) -> &str {
+        let labels = self.host.rsplit('.').skip(1);
+        let mut labels = labels.filter(|label| !["ac", "co", "com", "edu", "org"].contains(label));
+        labels.next().unwrap_or(&self.host)
+    }
+}
+
+/// The ASCII words of `text`, in lower case and joined by `-`.
+fn words(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").to_ascii_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
+
+    use super::*;
+
+    fn name(url: &str, title: &str) -> String {
+        Address::parse(url).crate_name(title).unwrap().to_string()
+    }
+
+    #[rstest]
+    #[case("https://www.acmicpc.net/problem/2140", "boj-2140")]
+    #[case("https://www.acmicpc.net/problem/2140/?a=b#c", "boj-2140")]
+    #[case("https://www.acmicpc.net/contest/problem/12/3", "boj-contest-12-3")]
+    #[case("https://stack.acmicpc.net/problem/preview/a1", "boj-preview-a1")]
+    #[case("https://atcoder.jp/contests/abc096/tasks/abc096_a?lang=en", "atcoder-abc096-a")]
+    #[case("https://codeforces.com/contest/118/problem/A?locale=en", "codeforces-118-a")]
+    #[case("http://m1.codeforces.ml/problemset/problem/118/A", "codeforces-118-a")]
+    #[case("https://codeforc.es/gym/102001/problem/B2", "codeforces-102001-b2")]
+    #[case("https://codeforces.com/problemset/gymProblem/102001/B", "codeforces-102001-b")]
+    #[case("https://codeforces.com/group/Gx/contest/5/problem/A", "codeforces-5-a")]
+    #[case("https://codeforces.com/edu/course/2/lesson/4/contest/27/problem/A", "codeforces-27-a")]
+    #[case("https://codeforces.com/problemsets/acmsguru/problem/9/100", "codeforces-acmsguru-100")]
+    #[case("https://codeforces.com/contest/118/problems", "codeforces-118-c1")]
+    #[case("https://jungol.co.kr/problem/1000", "jungol-1000")]
+    #[case("https://judge.yosupo.jp/problem/unionfind", "library-checker-unionfind")]
+    #[case("https://open.kattis.com/contests/x/problems/hello", "kattis-hello")]
+    #[case("https://school.programmers.co.kr/learn/courses/30/lessons/87391", "programmers-87391")]
+    #[case("https://cses.fi/problemset/task/1068", "cses-1068")]
+    #[case("https://www.judge.co.kr/show.php?id=7&lang=ko", "judge-7")]
+    #[case("https://42.example/../../a", "problem-42-a")]
+    fn an_address_gives_the_judge_and_the_id(#[case] url: &str, #[case] expected: &str) {
+        assert_eq!(name(url, "C1. 제목"), expected);
+    }
+
+    #[rstest]
+    #[case("https://a.example/문제")]
+    #[case("https://codeforces.com/contest/1/problem/가")]
+    #[case(&format!("https://a.example/{}", "long/".repeat(30)))]
+    #[case("")]
+    fn ids_that_no_name_can_hold_stay_apart(#[case] url: &str) {
+        assert_ne!(name(url, "가"), name(url, "나"));
+        assert_ne!(name(url, "가"), name(&format!("{url}다/라"), "가"));
+    }
+}
