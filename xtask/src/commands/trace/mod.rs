@@ -1,0 +1,157 @@
+//! `cargo xtask trace`: the frames that a solver records, in the terminal or as a page.
+
+mod drawing;
+mod frame;
+mod page;
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use console::{Term, style};
+
+use self::drawing::Pen;
+use self::frame::Frame;
+use crate::runner::terminal::{say, say_indented, warn};
+use crate::runner::text::{self, counted};
+use crate::runner::{self, Case, Input, Limits, Outcome, RunOptions};
+use crate::workspace::{Facts, Problem, Workspace};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The problem to trace
+    problem: String,
+
+    /// A file, the name of a case, or `-` for standard input [default: the first case]
+    input: Option<PathBuf>,
+
+    /// Write one self-contained page instead; it replaces only an earlier such page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    #[command(flatten)]
+    options: RunOptions,
+}
+
+/// One traced run.
+struct Trace {
+    /// What the input is called.
+    source: String,
+    frames: Vec<Frame>,
+    /// The start of what the solver printed.
+    output: Vec<String>,
+    /// Why the solver did not finish.
+    crash: Option<Outcome>,
+    /// How its output departs from the answer, where the input has one.
+    difference: Option<String>,
+}
+
+pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
+    let problem = workspace.problem(&args.problem)?;
+    if let Some(file) = &args.html {
+        page::ensure_replaceable(file)?;
+    }
+    let trace = record(workspace, &problem, args)?;
+    if !trace.frames.is_empty() {
+        match &args.html {
+            Some(file) => write_page(file, &problem, &trace)?,
+            None => show(&trace),
+        }
+    }
+    if let Some(crash) = &trace.crash {
+        let frames = counted(trace.frames.len(), "frame");
+        bail!("after {frames}, `{}` {crash}", problem.name);
+    }
+    ensure!(
+        !trace.frames.is_empty(),
+        "`{}` recorded no frame on {}; a line such as `grid_utils::trace!(\"start\", grid);` does",
+        problem.name,
+        trace.source
+    );
+    Ok(())
+}
+
+fn record(workspace: &Workspace, problem: &Problem, args: &Args) -> Result<Trace> {
+    let file = input_file(workspace, problem, args.input.as_deref())?;
+    let input = match &file {
+        Some(file) => text::read(file)?,
+        None => {
+            let mut piped = Vec::new();
+            io::stdin().read_to_end(&mut piped).context("cannot read standard input")?;
+            text::normalize(piped)
+        }
+    };
+    // Drawing takes time and memory, so the judge's limits do not hold here.
+    let facts = Facts { tolerance: problem.facts.tolerance, ..Facts::default() };
+    let facts = args.options.applied_to(&facts);
+    let limits = Limits::of(&facts);
+    let mut solver = Command::new(runner::build(&problem.package, &problem.binary, &limits)?);
+    let frames_file = tempfile::NamedTempFile::new().context("cannot create a temporary file")?;
+    solver.env("GRID_TRACE", frames_file.path());
+    let run = runner::execute(solver, Input::Bytes(input), &limits)?;
+
+    let crash = Outcome::of_failed(&run);
+    let answer =
+        file.as_ref().filter(|file| crash.is_none() && file.extension() == Some("in".as_ref()));
+    let answer = answer.and_then(|file| text::read(&file.with_extension("out")).ok());
+    let difference =
+        answer.and_then(|answer| runner::first_difference(&answer, &run.stdout, facts.tolerance));
+    Ok(Trace {
+        source: file.map_or("standard input".into(), |file| workspace.display(&file)),
+        frames: frame::read_all(frames_file.as_file())?,
+        output: text::first_lines(&run.stdout, 10),
+        difference: difference.map(|difference| difference.to_string()),
+        crash,
+    })
+}
+
+/// `None` stands for standard input.
+fn input_file(
+    workspace: &Workspace,
+    problem: &Problem,
+    given: Option<&Path>,
+) -> Result<Option<PathBuf>> {
+    let folder = workspace.display(&problem.testdata);
+    let Some(given) = given else {
+        let first = runner::find_inputs(&problem.testdata)?.into_iter().next();
+        let none = || format!("`{}` has no cases in {folder}; name an input file", problem.name);
+        return first.map(Some).with_context(none);
+    };
+    if given == Path::new("-") {
+        return Ok(None);
+    }
+    let case = Case::named(&problem.testdata, &given.to_string_lossy());
+    let meanings = [given.into(), case.input, problem.testdata.join(given)];
+    let found = meanings.into_iter().find(|file| file.exists() && !file.is_dir());
+    found
+        .map(Some)
+        .with_context(|| format!("{} is no file, and no case in {folder}", given.display()))
+}
+
+fn show(trace: &Trace) {
+    const PIPED_WIDTH: usize = 120;
+    let width = Term::stdout().size_checked().map_or(PIPED_WIDTH, |(_, columns)| columns.into());
+    let pen = Pen::new(&trace.frames, width);
+    for (index, frame) in trace.frames.iter().enumerate() {
+        let before = index.checked_sub(1).map(|index| &trace.frames[index]);
+        let number = style(format!("{}/{}", index + 1, trace.frames.len())).dim();
+        say(format_args!("{number} {}", pen.draw(frame, before)));
+    }
+    if !trace.output.is_empty() {
+        say(style(format!("output for {}", trace.source)).bold());
+        say_indented(2, trace.output.join("\n"));
+    }
+    if let Some(difference) = &trace.difference {
+        say(style(difference).red());
+    }
+}
+
+fn write_page(file: &Path, problem: &Problem, trace: &Trace) -> Result<()> {
+    page::write(file, problem, trace)?;
+    eprintln!("wrote {}: {}", file.display(), counted(trace.frames.len(), "frame"));
+    if let Some(last) = trace.frames.last().filter(|frame| frame.cut) {
+        warn(text::printable(last.note.as_bytes(), 240));
+    }
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! The frames as text, and the file that `--html` may write.
+
+use insta::assert_snapshot;
+
+use crate::{HOSTILE, project};
+
+#[test]
+fn frames_show_their_changes_without_colour() {
+    let project = project();
+    let scene = |name: &str| project.xtask(&["trace", "app", "-"]).stdin(name).run();
+    assert_snapshot!("steps", project.run(&["trace", "app"]));
+    assert_snapshot!("to_scale", scene("huge"));
+    assert_snapshot!("stars_as_values", scene("mines"));
+    assert_snapshot!("no_frames", scene("silent"));
+    scene("long").success().says("step 1999").says("Only the first 2000 frames are shown");
+    assert!(!scene(HOSTILE).success().says("</script>").stdout.contains('\u{1b}'));
+
+    scene("panic").failure().says("2/2 two change").says("after 2 frames").says("off the board");
+    let hang = project.xtask(&["trace", "app", "-", "--time-limit", "2"]).stdin("hang").run();
+    hang.failure().says("2/2 two change").says("exceeded the time limit");
+
+    project.write("testdata/app/steps.out", "41");
+    for input in ["steps", "steps.in", "testdata/app/steps.in"] {
+        project.run(&["trace", "app", input]).success().says("3/3").says("expected: 41");
+    }
+}
+
+#[test]
+fn a_missing_input_is_an_error() {
+    let project = project();
+    let unknown = project.run(&["trace", "app", "nowhere"]).failure().stderr;
+    std::fs::remove_dir_all(project.path("testdata")).unwrap();
+    assert_snapshot!(unknown + &project.run(&["trace", "app"]).failure().stderr);
+}
+
+#[test]
+fn a_page_replaces_an_earlier_page_and_nothing_else() {
+    let project = project();
+    project
+        .write("mine.html", "<!doctype html>\n<p>My own notes, which are longer than a signature.");
+    project.write("src/empty.rs", "");
+    let files = ["src/main.rs", "src/empty.rs", "testdata/app/steps.out", "mine.html"];
+    let before = files.map(|file| project.read(file));
+    let refusal = |file: &&str| project.run(&["trace", "app", "--html", file]).failure().stderr;
+    assert_snapshot!(files.iter().chain(&["src"]).map(refusal).collect::<String>());
+    assert_eq!(files.map(|file| project.read(file)), before);
+
+    project.run(&["trace", "app", "--html", "out/page.html"]).success().says("3 frames");
+    let again = project.xtask(&["trace", "app", "-", "--html", "out/page.html"]).stdin("panic");
+    again.run().failure().says("wrote out/page.html: 2 frames");
+    assert!(project.read("out/page.html").contains("off the board"));
+}
