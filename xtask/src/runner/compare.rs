@@ -22,6 +22,9 @@ pub fn first_difference(
     found: &[u8],
     tolerance: Option<f64>,
 ) -> Option<Difference> {
+    if expected == found {
+        return None;
+    }
     let [mut expected, mut found] =
         [expected, found].map(|all| text::lines(all.strip_prefix(text::BOM).unwrap_or(all)));
     let mut line = 0;

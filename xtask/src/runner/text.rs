@@ -58,6 +58,9 @@ pub(super) fn trim_end<'a>(text: &'a [u8], unwanted: &[u8]) -> &'a [u8] {
 
 /// At most `width` characters of `line`, with control characters and invalid bytes spelled out.
 pub fn printable(line: &[u8], width: usize) -> String {
+    if line.len() <= width && line.iter().all(u8::is_ascii_graphic) {
+        return String::from_utf8_lossy(line).into_owned();
+    }
     // A character takes at most four bytes, and the line may have millions.
     let line = &line[..line.len().min(width.saturating_add(1).saturating_mul(4))];
     let mut pieces = line.utf8_chunks().flat_map(|chunk| {

@@ -50,7 +50,7 @@ for (const frame of frames) {
 function tintOf(text) {
   const number = asNumber(text);
   if (number !== null) {
-    const strength = (90 * Math.log1p(Math.abs(number))) / Math.log1p(Math.max(scale.largest, 4));
+    const strength = 90 * Math.sqrt(Math.abs(number) / Math.max(scale.largest, 4));
     return { tint: number < 0 ? "var(--solid)" : "var(--heat)", strength };
   }
   if (["", " ", ".", "false"].includes(text)) return { tint: "var(--cell)", strength: 0 };
