@@ -35,8 +35,8 @@ function rust$encode(value, [kind, depth], name) {
 function rust$decode(output, [kind, depth]) {
   const text = output.replace(/\r?\n$/, "");
   const refuse = () => {
-    const expected = "an array of ".repeat(depth) + (kind === "long" || kind === "int" ? "integer" : kind);
-    throw new Error(`the solver printed ${JSON.stringify(text.slice(0, 80))}; the signature expects: ${expected}`);
+    const expected = "[".repeat(depth) + kind + "]".repeat(depth);
+    throw new Error(`the solver printed ${JSON.stringify(text.slice(0, 80))}, which is no ${expected}`);
   };
   const scalar = (word) => {
     if (kind === "string") return word;
@@ -45,18 +45,20 @@ function rust$decode(output, [kind, depth]) {
     if (!/^[-+]?\d+$/.test(word)) refuse();
     return kind === "int" && Number.isSafeInteger(Number(word)) ? Number(word) : BigInt(word);
   };
-  const tree = rust$parse(text);
-  const fits = (node, level) =>
-    level > 0 ? Array.isArray(node) && node.every((inner) => fits(inner, level - 1)) : !Array.isArray(node);
+  // Among numbers, a tuple is a row. Among strings, only quotes tell an array from plain text.
+  const tree = rust$parse(kind === "string" ? text : text.replace(/\(/g, "[").replace(/\)/g, "]"));
+  const fits = (node, level) => {
+    if (Array.isArray(node)) return level > 0 && node.every((inner) => fits(inner, level - 1));
+    return level === 0 && node.isQuoted === (kind === "string");
+  };
   const convert = (node) => (Array.isArray(node) ? node.map(convert) : scalar(node.text));
-  const isRawString = kind === "string" && depth === 0 && !(tree && tree.isQuoted && text[0] === '"');
-  if (isRawString) return text;
+  if (kind === "string" && depth === 0 && !(tree && /^"[^\n]*"$/.test(text))) return text;
   if (tree && fits(tree, depth)) return convert(tree);
 
-  const lines = output === "" ? [] : text.split(/\r?\n/);
+  const lines = text === "" ? [] : text.split(/\r?\n/);
   const words = (line) => line.split(kind === "string" ? /\s+/ : /[\s,]+/).filter(Boolean).map(scalar);
-  if (depth === 1) return kind === "string" ? (text === "" ? [] : lines) : words(text);
-  if (depth === 2) return text === "" ? [] : lines.map(words);
+  if (depth === 1) return kind === "string" ? lines : words(text);
+  if (depth === 2) return lines.map(words);
   return refuse();
 }
 

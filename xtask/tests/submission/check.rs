@@ -1,0 +1,109 @@
+//! The check of a Rust file, and what it says.
+
+use crate::support::Outcome;
+use crate::{BUNDLE, append, assert_outcome, workspace};
+
+/// Bundles a workspace that must fail, and makes sure that an earlier file survives.
+fn failure(changes: &str, flags: &[&str]) -> Outcome {
+    let project = workspace(changes);
+    append(&project, "app/Cargo.toml", "[package.metadata.problem]\ntime-limit = 1");
+    project.write(BUNDLE, "earlier");
+    let outcome = project.run(&[&["bundle", "app"], flags].concat()).failure();
+    assert_eq!(project.read(BUNDLE), "earlier");
+    outcome
+}
+
+#[test]
+fn cases_pass_however_they_were_saved() {
+    let project = workspace(
+        "-- testdata/app/2.in (bom crlf) --\n-4\n-- testdata/app/2.out (bom noeol) --\n-8\n",
+    );
+    assert_outcome!(project.run(&["bundle", "app"]));
+}
+
+#[test]
+fn without_cases_it_only_compiles() {
+    let project = workspace("");
+    std::fs::remove_dir_all(project.path("testdata")).unwrap();
+    assert_outcome!(project.run(&["bundle", "app"]));
+}
+
+#[test]
+fn a_wrong_answer() {
+    assert_outcome!(failure("-- testdata/app/2.in --\n5\n-- testdata/app/2.out --\n11\n", &[]));
+}
+
+#[test]
+fn an_endless_loop() {
+    let main =
+        "-- app/src/main.rs --\nfn main() {\n    loop {\n        std::thread::park();\n    }\n}\n";
+    assert_outcome!(failure(main, &[]));
+}
+
+#[test]
+fn a_panic_is_shown_at_its_source() {
+    let library =
+        "-- maths/src/lib.rs --\npub fn double(n: i64) -> i64 {\n    panic!(\"no {n}\")\n}\n";
+    for flags in [&[][..], &["--minify"]] {
+        failure(library, flags).says("(RE)").says("panicked at maths/src/lib.rs:2:").says("no 21");
+    }
+}
+
+const TYPE_ERROR: &str = "-- maths/src/lib.rs (bom crlf) --
+// 두 배
+pub fn double(n: i64) -> i64 {
+    let 둘: i64 = \"둘\";
+    둘 * n
+}
+";
+
+#[test]
+fn a_compile_error_is_shown_at_its_source() {
+    assert_outcome!(failure(TYPE_ERROR, &[]));
+    failure(TYPE_ERROR, &["--minify"]).says("--> maths/src/lib.rs:3\n");
+}
+
+#[test]
+fn an_error_in_a_macro_names_the_call_too() {
+    let changes = r#"-- maths/src/lib.rs --
+#[macro_export]
+macro_rules! length {
+    ($value:expr) => {
+        $value.len()
+    };
+}
+-- app/src/main.rs --
+fn main() {
+    let _ = maths::length!(1_u8);
+    assert_eq!(Opaque, Opaque);
+}
+
+struct Opaque;
+"#;
+    failure(changes, &[])
+        .says("--> maths/src/lib.rs:4\n")
+        .says("in the macro called at app/src/main.rs:2\n")
+        .says("--> app/src/main.rs:3\n");
+}
+
+#[test]
+fn no_check_needs_no_compiler() {
+    let project = workspace(TYPE_ERROR);
+    project.run(&["bundle", "app", "--no-check"]).success().says("not checked");
+    assert!(project.read(BUNDLE).contains("let 둘"));
+}
+
+#[test]
+fn a_warning_does_not_fail() {
+    let library = "-- maths/src/lib.rs --\npub fn double(n: i64) -> i64 {\n    let spare = 1;\n    2 * n\n}\n";
+    let outcome = workspace(library).run(&["bundle", "app"]).success();
+    outcome.says("warning: maths/src/lib.rs:2: unused variable: `spare`");
+}
+
+#[test]
+fn the_tolerance_applies() {
+    let project = workspace("-- testdata/app/1.out --\n42.00001\n");
+    project.run(&["bundle", "app"]).failure().says("(WA)");
+    append(&project, "app/Cargo.toml", "[package.metadata.problem]\ntolerance = 1e-4");
+    project.run(&["bundle", "app"]).success();
+}

@@ -1,0 +1,154 @@
+//! Judge profiles, and what they change in `bundle`.
+
+use rstest::rstest;
+
+use crate::support::Project;
+use crate::{BUNDLE, append, assert_outcome, workspace};
+
+/// A workspace whose problem is for the judge `school`, which has these `keys`.
+fn school(keys: &str) -> Project {
+    let project = workspace("");
+    append(&project, "Cargo.toml", &format!("[workspace.metadata.judges.school]\n{keys}"));
+    append(&project, "app/Cargo.toml", "[package.metadata.problem]\njudge = \"School\"");
+    project
+}
+
+#[test]
+fn the_table() {
+    insta::assert_snapshot!(workspace("").run(&["judges"]).success().stdout);
+}
+
+#[test]
+fn a_workspace_adds_and_overrides() {
+    let project = school("edition = 2018\ncrates = [\"itoa@1\"]\nunconfirmed = [\"edition\"]");
+    append(&project, "Cargo.toml", "[workspace.metadata.judges.codeforces]\nsource-limit = 70000");
+    let show = |name| project.run(&["judges", name]).success().stdout;
+    insta::assert_snapshot!(show("school") + "\n" + &show("codeforces"));
+}
+
+#[rstest]
+#[case("source_limit = 5", "unknown key `source_limit`; did you mean `source-limit`?")]
+#[case("source-limit = -5", "`source-limit`: expected a whole number above 0, found -5")]
+#[case("rust-version = 1.70", "`rust-version`: expected a version in quotes")]
+#[case("edition = \"2022\"", "`edition`: expected 2015, 2018, 2021 or 2024, found \"2022\"")]
+#[case("languages = [\"rust\", \"c\"]", "`languages`: expected \"rust\" or \"js\", found \"c\"")]
+#[case("rustc = \"nowhere/rustc\"", "`nowhere/rustc` is no rustc")]
+fn a_bad_entry_is_named(#[case] keys: &str, #[case] message: &str) {
+    let outcome = school(keys).run(&["bundle", "app"]).failure();
+    outcome.says("Cargo.toml: [workspace.metadata.judges.school]").says(message);
+}
+
+#[test]
+fn an_unknown_judge_on_the_command_line() {
+    assert_outcome!(workspace("").run(&["bundle", "app", "--judge", "codeforcs"]));
+}
+
+#[test]
+fn an_unknown_judge_in_a_manifest_only_warns() {
+    let project = workspace("");
+    append(&project, "app/Cargo.toml", "[package.metadata.problem]\njudge = \"katis\"");
+    assert_outcome!(project.run(&["bundle", "app", "--no-check"]));
+    assert!(project.path(BUNDLE).exists());
+}
+
+#[test]
+fn a_judge_without_rust_gets_the_other_command() {
+    let project = workspace("");
+    assert_outcome!(project.run(&["bundle", "app", "--no-check", "--judge", "codetree"]));
+    assert!(project.path(BUNDLE).exists());
+}
+
+#[test]
+fn the_judges_edition_is_used() {
+    let project = school("edition = [\"2018\", \"2021\"]");
+    project.run(&["bundle", "app"]).success().says("as edition 2021");
+    project.run(&["bundle", "app", "--judge", "yosupo"]).success().says("as edition 2024");
+    // `TryFrom` came into the prelude with edition 2021.
+    let project = school("edition = \"2018\"");
+    project.write("app/src/main.rs", "fn main() { println!(\"{}\", u8::try_from(42).unwrap()); }");
+    project.run(&["bundle", "app"]).failure().says("2018");
+}
+
+#[test]
+fn the_limit_is_exact() {
+    let bundle = |project: &Project| project.run(&["bundle", "app", "--no-check", "-o", "-"]);
+    let with_korean = |keys: String| {
+        let project = school(&keys);
+        append(&project, "app/src/main.rs", "// 한글");
+        bundle(&project)
+    };
+    let text = with_korean(String::new()).success().stdout;
+    for (unit, size) in [("bytes", text.len()), ("characters", text.chars().count())] {
+        let keys = |limit| format!("source-limit = {limit}\nsource-limit-unit = \"{unit}\"");
+        with_korean(keys(size)).success().says(&format!("{size} {unit}, within school's limit"));
+        assert_eq!(with_korean(keys(size - 1)).failure().stdout, "");
+    }
+}
+
+#[test]
+fn a_file_over_the_limit_says_whether_minify_fits() {
+    let (roomy, tight) = (school("source-limit = 900"), school("source-limit = 50"));
+    append(&roomy, "app/src/main.rs", &"// Many words.\n".repeat(60));
+    let outcomes = [
+        roomy.run(&["bundle", "app"]),
+        tight.run(&["bundle", "app"]),
+        tight.run(&["bundle", "app", "--minify"]),
+        roomy.run(&["bundle", "app", "--minify"]),
+    ];
+    assert_outcome!(outcomes.map(|outcome| outcome.to_string()).concat());
+    assert!(!tight.path(BUNDLE).exists());
+}
+
+#[test]
+fn a_missing_version_is_said() {
+    assert_outcome!(school("rust-version = \"1.2\"").run(&["bundle", "app"]));
+}
+
+#[cfg(unix)]
+#[rstest]
+#[case::rustup("rustup/toolchains/1.2.0-some-host/bin/rustc", "")]
+#[case::named_otherwise("rustup/toolchains/old/bin/rustc", "")]
+#[case::path("tools/rustc", "rustc = \"tools/rustc\"")]
+fn the_judges_version_is_used_where_installed(#[case] rustc: &str, #[case] keys: &str) {
+    let project = school(&format!("rust-version = \"1.2\"\n{keys}"));
+    let body =
+        "[ \"$1\" = --version ] && echo 'rustc 1.2.0 (x)' || { echo 'too old' >&2; exit 1; }";
+    crate::write_script(&project, rustc, body);
+    // With another RUSTUP_HOME, rustup's own `rustc` would find no toolchain.
+    let real = std::path::Path::new(env!("CARGO")).with_file_name("rustc");
+    let xtask = project.xtask(&["bundle", "app"]).env("RUSTUP_HOME", project.path("rustup"));
+    xtask.env("RUSTC", real).run().failure().says("too old");
+}
+
+#[test]
+fn a_provided_crate_stays_a_dependency() {
+    let project = school("crates = [\"itoa@0.4\"]");
+    append(&project, "Cargo.toml", "[profile.release]\nlto = true\npanic = \"abort\"");
+    // xtask depends on itoa, so Cargo has it already.
+    append(&project, "maths/Cargo.toml", "[dependencies]\nitoa = \"1\"");
+    let double = "pub fn double(n: i64) -> String { itoa::Buffer::new().format(2 * n).into() }";
+    project.write("maths/src/lib.rs", double);
+    let bundle = || project.xtask(&["bundle", "app"]).env("CARGO_NET_OFFLINE", "true").run();
+    bundle().success().says("1 case passed").says("school has itoa 0.4, but the solver uses 1.");
+    assert!(!project.read(BUNDLE).contains("struct Buffer"));
+
+    project.write("maths/src/lib.rs", double.replace("format", "reformat"));
+    bundle().failure().says("--> maths/src/lib.rs:1");
+}
+
+#[test]
+#[ignore = "downloads crates"]
+fn atcoder_provides_a_procedural_macro_from_the_registry() {
+    let project = workspace(
+        "-- app/src/main.rs --
+#[proconio::fastout]
+fn main() {
+    proconio::input! { n: i64 }
+    println!(\"{}\", maths::double(n));
+}
+",
+    );
+    append(&project, "app/Cargo.toml", "proconio = { version = \"0.5\", features = [\"derive\"] }");
+    project.run(&["bundle", "app", "--judge", "atcoder"]).success().says("1 case passed");
+    assert!(project.read(BUNDLE).len() < 1000);
+}
