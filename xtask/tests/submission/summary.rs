@@ -26,7 +26,7 @@ assertion_line: 7
 ---
 kept
 new
--- tests/with space.snap.new --
+-- tests/first.snap.new --
 ---
 source: a.rs
 ---

@@ -99,6 +99,7 @@ fn results_are_read_in_every_usual_spelling() {
         for (const [kind, depth, printed] of [
             ['int', 0, ''], ['int', 0, '1 2'], ['int', 0, '1.5'], ['int', 0, '[1]'], ['bool', 0, 'yes'],
             ['int', 1, '[1, 2'], ['int', 1, '[[1]]'], ['int', 2, '[1]'], ['float', 0, 'NaN'],
+            ['string', 2, '["a"]'],
         ]) assert.throws(() => rust$decode(printed, [kind, depth]), /the solver printed/, printed);"#,
     );
 }

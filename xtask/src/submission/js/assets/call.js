@@ -54,6 +54,7 @@ function rust$decode(output, [kind, depth]) {
   const convert = (node) => (Array.isArray(node) ? node.map(convert) : scalar(node.text));
   if (kind === "string" && depth === 0 && !(tree && /^"[^\n]*"$/.test(text))) return text;
   if (tree && fits(tree, depth)) return convert(tree);
+  if (tree && /^[[\s]+"/.test(text)) refuse();
 
   const lines = text === "" ? [] : text.split(/\r?\n/);
   const words = (line) => line.split(kind === "string" ? /\s+/ : /[\s,]+/).filter(Boolean).map(scalar);
