@@ -1,9 +1,13 @@
 //! The script around a WebAssembly module.
 
 use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use miniz_oxide::deflate::compress_to_vec;
 use serde_json::json;
 
 use super::signature::{Signature, Type};
+
+const BEST_COMPRESSION: u8 = 9;
 
 pub const STDIO: &str = include_str!("assets/stdio.js");
 const RUN: &str = include_str!("assets/run.js");
@@ -18,9 +22,9 @@ pub fn render(name: &str, signature: Option<&Signature>, module: &[u8]) -> Strin
         Some(signature) => format!("{}\n{CALL}", function(signature)),
         None => format!("rust$main();\n\n{STDIO}"),
     };
-    let module = base64::engine::general_purpose::STANDARD.encode(module);
+    let module = STANDARD.encode(compress_to_vec(module, BEST_COMPRESSION));
     format!(
-        "// {name}: a solver written in Rust, compiled to WebAssembly and embedded below as base64.\n\
+        "// {name}: a solver written in Rust, compiled to WebAssembly and embedded below, deflated.\n\
          // Made by `cargo xtask bundle {name} --lang js`. It needs Node and nothing else.\n\
          \n{code}\n{RUN}\nfunction rust$module() {{\n  return \"{module}\";\n}}\n"
     )

@@ -1,6 +1,9 @@
 // Runs the solver's `main` on the bytes of `input`, in a new instance each time.
 function rust$run(input) {
-  rust$run.module = rust$run.module || new WebAssembly.Module(Buffer.from(rust$module(), "base64"));
+  if (!rust$run.module) {
+    const bytes = rust$builtin("zlib").inflateRawSync(Buffer.from(rust$module(), "base64"));
+    rust$run.module = new WebAssembly.Module(bytes);
+  }
   const streams = { 1: [], 2: [] };
   const view = (at, length) => new Uint8Array(solver.memory.buffer, at >>> 0, length >>> 0);
   const host = {
@@ -27,4 +30,9 @@ function rust$run(input) {
     }
   }
   return { status, stdout: Buffer.concat(streams[1]), stderr: Buffer.concat(streams[2]) };
+}
+
+// A judge may run this as an ES module or through `eval`, where there is no `require`.
+function rust$builtin(name) {
+  return typeof require === "function" ? require(name) : process.getBuiltinModule(name);
 }
