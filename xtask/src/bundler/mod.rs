@@ -1,11 +1,34 @@
 //! Turns one binary and its dependencies into one Rust file.
+//!
+//! In order of value: never silently wrong, readable, small, fast. The steps are [`plan`],
+//! [`editions`], [`load`], [`shake`], [`rewrite`] and [`render`].
+
+mod comments;
+mod editions;
+mod index;
+mod load;
+mod macro_rules;
+mod minify;
+mod origins;
+mod plan;
+mod render;
+mod resolve;
+mod rewrite;
+mod shake;
+mod source;
+mod syntax;
+mod table;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail};
 pub use cargo_metadata::Edition;
 
 use crate::workspace::{Problem, Workspace};
+use editions::Upgrade;
+use load::Loaded;
+use origins::{Origin, Origins};
+use plan::{Dependency, Plan};
 
 /// What kind of file to make.
 #[derive(Clone, Debug, Default)]
@@ -31,6 +54,8 @@ pub struct Bundle {
     pub sources: Vec<PathBuf>,
     /// What the user should know, though it does not stop the bundle.
     pub warnings: Vec<String>,
+    origins: Origins,
+    notices: String,
 }
 
 /// A crate that the judge has.
@@ -56,17 +81,76 @@ impl std::fmt::Display for Location {
 
 impl Bundle {
     /// The source line that the byte at `offset` of the text came from.
-    pub fn locate(&self, _offset: usize) -> Option<Location> {
-        None
+    pub fn locate(&self, offset: usize) -> Option<Location> {
+        self.origins.find(offset).map(Origin::location)
     }
 
     /// The same program without comments and needless white space. Licence notices stay.
     pub fn minified(&self) -> Result<Bundle> {
-        anyhow::bail!("the bundler is not written yet")
+        on_deep_stack(|| minify::minify(self))
     }
 }
 
 /// Bundles `problem`. The same sources give the same bytes.
-pub fn bundle(_: &Workspace, _: &Problem, _: &Options) -> Result<Bundle> {
-    anyhow::bail!("the bundler is not written yet")
+pub fn bundle(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Bundle> {
+    on_deep_stack(|| run_steps(workspace, problem, options))
+}
+
+fn run_steps(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Bundle> {
+    let plan = Plan::new(workspace, problem, options)?;
+    let upgrade = Upgrade::find(&plan)?;
+    let Loaded { mut sources, index } = load::load(&plan, &upgrade)?;
+    let usage = shake::find_used(&plan, &index, &sources, options.keep_unused)?;
+    for (id, krate) in plan.crates.iter().filter(|(id, _)| usage.is_live(index.root_node(*id))) {
+        if let Some(failure) = upgrade.failures.get(&id) {
+            bail!("{failure}");
+        }
+        if let Some(library) = krate.native_libraries.first() {
+            bail!(
+                "`{}` links the native library `{library}`, which a judge does not have; do without that crate",
+                krate.package.name
+            );
+        }
+    }
+    let layout = rewrite::rewrite(&plan, &index, &usage, &mut sources);
+    let rendered = render::render(&plan, &index, &sources, &layout, &heading(problem))?;
+    let bundle = Bundle {
+        text: rendered.text,
+        edition: plan.edition,
+        externs: provided_crates(&plan, |name| usage.external_crates.contains(name)),
+        sources: sources.values().map(|file| file.path.clone()).chain(layout.included).collect(),
+        warnings: rendered.warnings,
+        origins: rendered.origins,
+        notices: rendered.notices,
+    };
+    editions::audit(&bundle, &plan, &index, &sources, &usage)?;
+    Ok(bundle)
+}
+
+fn heading(problem: &Problem) -> String {
+    let lines = problem.facts.title.iter().chain(&problem.facts.url);
+    lines.map(String::as_str).collect::<Vec<_>>().join("\n")
+}
+
+fn provided_crates(plan: &Plan, is_used: impl Fn(&str) -> bool) -> Vec<ProvidedCrate> {
+    let mut found: Vec<ProvidedCrate> = Vec::new();
+    for dependency in plan.crates.values().flat_map(|krate| krate.dependencies.values()) {
+        if let Dependency::Provided(provided) = dependency
+            && is_used(&provided.name)
+            && found.iter().all(|other| other.name != provided.name)
+        {
+            found.push(provided.clone());
+        }
+    }
+    found
+}
+
+/// The parser recurses. A thread of its own also frees proc-macro2's record of every source text.
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(syntax::limits::STACK_BYTES);
+        let thread =
+            thread.spawn_scoped(scope, work).context("cannot start the bundler's thread")?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

@@ -1,0 +1,223 @@
+//! Macro calls among items. We expand them to see what they define, so that they can be dropped
+//! like any item. The call itself stays in the bundle, unless it makes something that must be
+//! edited, such as `mod name;`: then its expansion is written out.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use anyhow::Result;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use rustc_hash::FxHashSet;
+
+use super::macros::std_macro_name;
+use super::{Loader, Origin, Place};
+use crate::bundler::index::{Call, Kind, Mentioned};
+use crate::bundler::macro_rules::MacroRules;
+use crate::bundler::source::Wrapping;
+use crate::bundler::syntax::attributes::Attributes;
+use crate::bundler::syntax::words::Words;
+use crate::bundler::syntax::{Tokens, any_token, is_keyword, limits, name_of};
+use crate::bundler::table::NodeId;
+
+/// Past either limit a call is simply kept, with all that it may name.
+const MAX_DEPTH: usize = 128;
+const MAX_TOKENS: usize = 2_000_000;
+
+/// A call whose macro is found by its path, which takes the crate's imports.
+pub struct WaitingCall {
+    /// Its `node` is the call's own.
+    place: Place,
+    call: Call,
+}
+
+impl Loader<'_> {
+    pub(super) fn call_among_items(
+        &mut self,
+        written: &syn::Macro,
+        range: Range<usize>,
+        attributes: &Attributes,
+    ) -> Result<()> {
+        let call = self.new_call(written);
+        let node = self.add_node(Kind::Group, Some(range.clone()), attributes);
+        self.in_node(node, |loader| match std_macro_name(&call) {
+            Some("include") if loader.at.origin == Origin::Written => {
+                let Some(condition) = &attributes.condition else {
+                    return loader.include(written, range, Wrapping::Items);
+                };
+                // One `cfg` cannot cover the items of a file, but it can cover a macro that gives them.
+                loader.index.nodes[node].is_pinned = true;
+                let start = syn::spanned::Spanned::span(&written.path).byte_range().start;
+                loader.sources[loader.at.file]
+                    .insert(start, "macro_rules! included { () => { ".into());
+                loader.sources[loader.at.file]
+                    .insert(range.end, format!(" }} }} #[cfg({condition})] included!();"));
+                loader.include(written, start..range.end, Wrapping::Items)
+            }
+            _ if call.textual.is_empty() => {
+                Ok(loader.waiting_calls.push(WaitingCall { place: loader.at.clone(), call }))
+            }
+            _ => loader.expand(&call.textual.clone(), call),
+        })
+    }
+
+    /// Expands the waiting calls, whose expansions may bring new imports and new calls.
+    pub(super) fn expand_waiting_calls(&mut self) {
+        let mut has_progressed = true;
+        while has_progressed {
+            self.index.settle_imports(&self.imports);
+            has_progressed = false;
+            let waiting = std::mem::take(&mut self.waiting_calls);
+            let resolved: Vec<_> =
+                waiting.into_iter().map(|waiting| (self.macros_for(&waiting), waiting)).collect();
+            for (macros, waiting) in resolved {
+                if macros.is_empty() && std_macro_name(&waiting.call) != Some("thread_local") {
+                    self.waiting_calls.push(waiting);
+                    continue;
+                }
+                has_progressed = true;
+                self.textual_macros.truncate(0);
+                let place = Place { is_out_of_order: true, ..waiting.place };
+                let result = self.in_place(place, |loader| loader.expand(&macros, waiting.call));
+                result.unwrap_or_else(|error| self.fail(error));
+            }
+        }
+        if !self.waiting_calls.is_empty() {
+            for WaitingCall { place, call } in std::mem::take(&mut self.waiting_calls) {
+                self.in_place(place, |loader| loader.keep_unexpanded(call));
+            }
+            self.index.settle_imports(&self.imports);
+        }
+    }
+
+    fn macros_for(&self, waiting: &WaitingCall) -> Vec<NodeId> {
+        let found = self.index.resolve_call(&waiting.call, waiting.place.scope);
+        found.items().filter(|&node| self.index.as_macro(node).is_some()).collect()
+    }
+
+    /// Walks what `call` gives with each of `macros`; with none, it is std's `thread_local!`.
+    fn expand(&mut self, macros: &[NodeId], call: Call) -> Result<()> {
+        let rules: Vec<_> = macros
+            .iter()
+            .filter_map(|&node| Some(self.index.as_macro(node)?.rules.clone()))
+            .collect();
+        let expansions = match &rules[..] {
+            _ if self.at.macro_depth >= MAX_DEPTH || self.tokens_expanded > MAX_TOKENS => None,
+            [] => Some(vec![with_final_semicolon(&call.arguments)]),
+            rules => rules.iter().map(|rules| rules.expand(&call.arguments)).collect(),
+        };
+        let Some(files) = expansions.as_ref().and_then(|all| {
+            all.iter().map(|tokens| self.parse_items(tokens)).collect::<Option<Vec<_>>>()
+        }) else {
+            return Ok(self.keep_unexpanded(call));
+        };
+        let place = Place { macro_depth: self.at.macro_depth + 1, ..self.at.clone() };
+        if let ([rules], Some([expansion])) = (&rules[..], expansions.as_deref())
+            && let Some(range) = self.index.nodes[self.at.node].range.clone()
+            && self.needs_editing(expansion, &mut FxHashSet::default())
+            && !may_mix_up_variables(rules, &call.arguments)
+        {
+            let text = self.text_of_items(&files[0]);
+            return self.in_place(place, |loader| loader.write_out(range, text));
+        }
+        self.mention(Mentioned::Call(Box::new(call)));
+        let place = Place {
+            origin: Origin::Expansion,
+            is_alternative: place.is_alternative || files.len() > 1,
+            ..place
+        };
+        self.in_place(place, |loader| {
+            files.iter().flat_map(|file| &file.items).for_each(|item| loader.item(item))
+        });
+        Ok(())
+    }
+
+    fn keep_unexpanded(&mut self, call: Call) {
+        self.unreadable_items(self.at.node, TokenStream::new());
+        self.mention(Mentioned::Call(Box::new(call)));
+    }
+
+    fn parse_items(&mut self, tokens: &TokenStream) -> Option<syn::File> {
+        self.tokens_expanded += count(tokens.clone());
+        limits::survey(tokens.clone()).ok()?;
+        syn::parse2(tokens.clone()).ok()
+    }
+
+    /// Whether `tokens`, or a macro that they name, make something that only an edit can bundle.
+    fn needs_editing(&self, tokens: &TokenStream, seen: &mut FxHashSet<NodeId>) -> bool {
+        let words = Words::of(tokens.clone()).names;
+        let krate = &self.plan.crates[self.krate];
+        let is_file_module = |tokens: &Tokens, at| {
+            tokens.is_word(at, "mod")
+                && (tokens.is_punct(at + 2, ';') || tokens.is_punct(at + 3, ';'))
+        };
+        let is_open_feature = |tokens: &Tokens, at| {
+            tokens.is_word(at, "feature")
+                && tokens.is_punct(at + 1, '=')
+                && (tokens.is_punct(at + 2, '$')
+                    || tokens.delimited(at + 2, Delimiter::None).is_some())
+        };
+        let has = |word: &str| words.contains(word);
+        has("macro_export") && self.krate != self.plan.binary
+            || has("include") && any_token(tokens.clone(), &|tokens, at| tokens.is_word(at, "include") && tokens.is_punct(at + 1, '!'))
+            || has("feature") && any_token(tokens.clone(), &is_open_feature)
+            // A module that a macro makes has no place for the `use` that names a dependency.
+            || has("mod") && (krate.dependencies.keys().any(|name| has(name)) || any_token(tokens.clone(), &is_file_module))
+            || words.iter().flat_map(|word| self.index.macros_named(word)).any(|&node| {
+                seen.insert(node) && self.index.as_macro(node).is_some_and(|named| named.rules.bodies().any(|body| self.needs_editing(&body, seen)))
+            })
+    }
+
+    /// The items of an expansion as source text, each under the call's own `cfg`.
+    fn text_of_items(&self, expansion: &syn::File) -> String {
+        let condition = self.index.nodes[self.at.node].condition.as_ref();
+        let guard = condition.map(|condition| format!("#[cfg({condition})] ")).unwrap_or_default();
+        let lines = expansion.items.iter().map(|item| {
+            format!("{guard}{}\n", visibly_grouped(quote::ToTokens::to_token_stream(item)))
+        });
+        lines.collect()
+    }
+}
+
+/// Written-out code loses hygiene: a variable of the macro could capture one of the caller's.
+fn may_mix_up_variables(rules: &Rc<MacroRules>, arguments: &TokenStream) -> bool {
+    let own = &rules.words().names;
+    let is_shared = |tokens: &Tokens, at| {
+        let name =
+            tokens.ident(at).map(name_of).filter(|name| own.contains(name) && !is_keyword(name));
+        name.is_some_and(|name| {
+            name.starts_with(char::is_lowercase)
+                && !crate::bundler::syntax::std_names::is_module(&name)
+        })
+    };
+    own.contains("fn") && any_token(arguments.clone(), &is_shared)
+}
+
+/// Puts brackets where an invisible group held an expression together.
+fn visibly_grouped(tokens: TokenStream) -> TokenStream {
+    let regroup = |token| {
+        let TokenTree::Group(group) = token else { return token };
+        let is_operation = group.delimiter() == Delimiter::None
+            && syn::parse2::<syn::Type>(group.stream()).is_err()
+            && syn::parse2::<syn::Lit>(group.stream()).is_err()
+            && syn::parse2::<syn::Meta>(group.stream()).is_err()
+            && syn::parse2::<syn::Block>(group.stream()).is_err()
+            && syn::parse2::<syn::Expr>(group.stream()).is_ok();
+        let delimiter = if is_operation { Delimiter::Parenthesis } else { group.delimiter() };
+        proc_macro2::Group::new(delimiter, visibly_grouped(group.stream())).into()
+    };
+    tokens.into_iter().map(regroup).collect()
+}
+
+fn with_final_semicolon(statics: &TokenStream) -> TokenStream {
+    let mut tokens = Tokens::new(statics.clone());
+    if !tokens.follows_punct(tokens.0.len(), ';') {
+        tokens.0.push(proc_macro2::Punct::new(';', proc_macro2::Spacing::Alone).into());
+    }
+    tokens.0.into_iter().collect()
+}
+
+fn count(tokens: TokenStream) -> usize {
+    let size =
+        |token| if let TokenTree::Group(group) = token { 1 + count(group.stream()) } else { 1 };
+    tokens.into_iter().map(size).sum()
+}

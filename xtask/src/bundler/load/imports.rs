@@ -1,0 +1,143 @@
+//! `use` and `extern crate`. Each leaf of a `use` is a node of its own.
+
+use std::ops::Range;
+
+use super::{Loader, Origin};
+use crate::bundler::index::{
+    ExternCrate, Import, ImportForm, Kind, MacroUse, Path, Use, UseEnd, UseTree, Visibility,
+};
+use crate::bundler::resolve::Meaning;
+use crate::bundler::syntax::attributes::Attributes;
+use crate::bundler::syntax::{Name, name_of};
+use crate::bundler::table::NodeId;
+
+impl Loader<'_> {
+    pub(super) fn use_item(
+        &mut self,
+        item: &syn::ItemUse,
+        range: Range<usize>,
+        attributes: &Attributes,
+    ) {
+        let node = self.add_node(Kind::Group, Some(range), attributes);
+        let root = Path { is_global: item.leading_colon.is_some(), segments: Vec::new() };
+        let visibility = self.visibility(&item.vis);
+        let tree = self.in_node(node, |loader| loader.use_tree(&item.tree, root, visibility));
+        let tree_range =
+            item.use_token.span.byte_range().end..item.semi_token.span.byte_range().start;
+        self.index.nodes[node].kind = Kind::Use(Box::new(Use { tree, tree_range }));
+    }
+
+    fn use_tree(&mut self, tree: &syn::UseTree, mut path: Path, visibility: Visibility) -> UseTree {
+        let (last, rename) = match tree {
+            syn::UseTree::Path(step) => {
+                path.segments.push(name_of(&step.ident));
+                let mut rest = self.use_tree(&step.tree, path, visibility);
+                rest.segments.insert(0, step.ident.to_string());
+                return rest;
+            }
+            syn::UseTree::Group(group) => {
+                let members = group
+                    .items
+                    .iter()
+                    .map(|member| self.use_tree(member, path.clone(), visibility));
+                return UseTree { segments: Vec::new(), end: UseEnd::Group(members.collect()) };
+            }
+            syn::UseTree::Glob(_) => {
+                let import = self.add_import(
+                    path,
+                    ImportForm::Glob,
+                    visibility,
+                    Some(0..0),
+                    &Attributes::default(),
+                );
+                self.index.scopes[self.at.scope].globs.push(import);
+                return UseTree {
+                    segments: vec!["*".into()],
+                    end: UseEnd::Leaf { import, rename: None },
+                };
+            }
+            syn::UseTree::Name(leaf) => (&leaf.ident, None),
+            syn::UseTree::Rename(leaf) => (&leaf.ident, Some(&leaf.rename)),
+        };
+        let is_self = last == "self" && !path.segments.is_empty();
+        path.segments.extend((!is_self).then(|| name_of(last)));
+        let name = rename.map(name_of).or(path.segments.last().cloned()).unwrap_or_default();
+        let form = if is_self { ImportForm::TypeOnly } else { ImportForm::Name };
+        // A leaf has no text to cut out: its `use` is written again without it.
+        let import = self.add_import(path, form, visibility, Some(0..0), &Attributes::default());
+        self.bind(name, import, None, visibility);
+        UseTree {
+            segments: vec![last.to_string()],
+            end: UseEnd::Leaf { import, rename: rename.map(ToString::to_string) },
+        }
+    }
+
+    pub(super) fn extern_crate(
+        &mut self,
+        item: &syn::ItemExternCrate,
+        range: Range<usize>,
+        attributes: &Attributes,
+    ) {
+        let real_name = name_of(&item.ident);
+        let name = item.rename.as_ref().map_or(real_name.clone(), |(_, rename)| name_of(rename));
+        let krate = &self.index.crates[self.krate];
+        let (path, meaning) = match &*real_name {
+            "self" => {
+                (Path::single("crate".into()), Meaning::Item(self.index.root_node(self.krate)))
+            }
+            _ => {
+                let known = krate.extern_prelude.get(&real_name).cloned();
+                let meaning =
+                    known.unwrap_or_else(|| Meaning::External([real_name.clone()].into()));
+                (Path { is_global: true, segments: vec![real_name] }, meaning)
+            }
+        };
+        let written = (self.at.origin == Origin::Written).then(|| ExternCrate {
+            head: item.extern_token.span.byte_range().start..item.ident.span().byte_range().end,
+            is_renamed: item.rename.is_some(),
+        });
+        let is_at_root = self.at.scope == krate.root;
+        let visibility = self.visibility(&item.vis);
+        let node = self.add_import(
+            path,
+            ImportForm::ExternCrate(written),
+            visibility,
+            Some(range),
+            attributes,
+        );
+        self.bind(name.clone(), node, None, visibility);
+        let krate = &mut self.index.crates[self.krate];
+        for attribute in attributes.named("macro_use") {
+            let list = attribute.list();
+            let only: Vec<Name> =
+                (0..list.0.len()).filter_map(|at| list.ident(at)).map(name_of).collect();
+            krate.macro_uses.push(MacroUse { krate: meaning.clone(), only });
+        }
+        // `extern crate core as std` makes no difference where the real std is there.
+        if is_at_root && &*name != "std" {
+            krate.extern_prelude.insert(name, meaning);
+        }
+    }
+
+    fn add_import(
+        &mut self,
+        path: Path,
+        form: ImportForm,
+        visibility: Visibility,
+        range: Option<Range<usize>>,
+        attributes: &Attributes,
+    ) -> NodeId {
+        let textual = self.textual_macros_for(&path);
+        let import = Import {
+            path,
+            form,
+            visibility,
+            textual,
+            meanings: Default::default(),
+            is_stale: true.into(),
+        };
+        let node = self.add_node(Kind::Import(Box::new(import)), range, attributes);
+        self.imports.push(node);
+        node
+    }
+}

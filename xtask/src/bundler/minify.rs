@@ -1,0 +1,134 @@
+//! The same tokens without comments, and with white space only where it means something.
+
+use std::ops::Range;
+
+use anyhow::{Result, anyhow};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+
+use super::Bundle;
+use super::origins::Origins;
+use super::syntax::{Tokens, any_token, is_listed, std_names};
+
+/// A line break costs no more than the space that it replaces, and editors choke on one huge line.
+const LINE_WIDTH: usize = 200;
+
+pub fn minify(bundle: &Bundle) -> Result<Bundle> {
+    let tokens: TokenStream =
+        bundle.text.parse().map_err(|error| anyhow!("cannot minify: {error}"))?;
+    let says =
+        |word: &'static str| any_token(tokens.clone(), &|tokens, at| tokens.is_word(at, word));
+    let mut minifier = Minifier {
+        bundle,
+        prints_tokens: says("stringify"),
+        text: bundle.notices.clone(),
+        line_start: bundle.notices.len(),
+        origins: Origins::default(),
+        previous: 0..0,
+    };
+    minifier.level(tokens, Inside::Code);
+    Ok(Bundle { text: minifier.text + "\n", origins: minifier.origins, ..bundle.clone() })
+}
+
+struct Minifier<'a> {
+    bundle: &'a Bundle,
+    /// `stringify!` shows whether tokens had a space between them.
+    prints_tokens: bool,
+    text: String,
+    line_start: usize,
+    origins: Origins,
+    /// The last token written, in the bundle's text.
+    previous: Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Inside {
+    Code,
+    /// A macro's rules or arguments, where it may match on a doc comment or print what it is given.
+    Macro,
+}
+
+impl Minifier<'_> {
+    fn level(&mut self, stream: TokenStream, inside: Inside) {
+        let tokens = Tokens::new(stream);
+        let mut at = 0;
+        while let Some(token) = tokens.0.get(at) {
+            let range = token.span().byte_range();
+            match token {
+                // A doc comment is `#`, perhaps `!`, and `[doc = "…"]`, all with the comment's span.
+                TokenTree::Punct(punct) if punct.as_char() == '#' && range.len() > 1 => {
+                    at += 1 + usize::from(tokens.is_punct(at + 1, '!'));
+                    if inside == Inside::Macro {
+                        self.push(range, inside);
+                        self.end_line();
+                    }
+                }
+                TokenTree::Group(group) => {
+                    self.push(range.start..range.start + 1, inside);
+                    let inner = if is_of_macro(&tokens, at) { Inside::Macro } else { inside };
+                    self.level(group.stream(), inner);
+                    self.push(range.end - 1..range.end, inner);
+                    if group.delimiter() == Delimiter::Brace
+                        && inside == Inside::Code
+                        && self.text.len() - self.line_start > 4 * LINE_WIDTH
+                    {
+                        self.end_line();
+                    }
+                }
+                _ => self.push(range, inside),
+            }
+            at += 1;
+        }
+    }
+
+    fn push(&mut self, token: Range<usize>, inside: Inside) {
+        let source = &self.bundle.text;
+        let was_apart = self.previous.end < token.start && self.text.len() > self.line_start;
+        let is_printed = self.prints_tokens && inside == Inside::Macro;
+        if was_apart
+            && (is_printed || would_join(&source[self.previous.clone()], &source[token.clone()]))
+        {
+            if self.text.len() - self.line_start > LINE_WIDTH {
+                self.end_line()
+            } else {
+                self.text.push(' ')
+            }
+        }
+        self.bundle
+            .origins
+            .find(token.start)
+            .into_iter()
+            .for_each(|origin| self.origins.add(self.text.len(), origin));
+        self.text += &source[token.clone()];
+        self.previous = token;
+    }
+
+    fn end_line(&mut self) {
+        self.text.push('\n');
+        self.line_start = self.text.len();
+    }
+}
+
+/// Whether the group at `at` is the rules of a macro, or the arguments of one that may look at them.
+fn is_of_macro(tokens: &Tokens, at: usize) -> bool {
+    let is_call = at >= 2 && tokens.macro_arguments(at - 2).is_some();
+    let is_plain =
+        || tokens.ident(at - 2).is_some_and(|name| std_names::takes_expressions(&name.to_string()));
+    is_call && !is_plain() || at >= 3 && tokens.is_word(at - 3, "macro_rules")
+}
+
+/// Whether two tokens would be read as something else without a space between them.
+fn would_join(left: &str, right: &str) -> bool {
+    const PAIRS: &str =
+        ":: -> => == != <= >= && || += -= *= /= %= ^= &= |= << >> .. .= <- // /* ## #\" #!";
+    let (Some(last), Some(first)) = (left.chars().last(), right.chars().next()) else {
+        return false;
+    };
+    let is_word = |c: char| c == '_' || c.is_alphanumeric() || !c.is_ascii();
+    let is_number = left.starts_with(|c: char| c.is_ascii_digit());
+    // A literal takes a word after it as its suffix, and a word before a quote or `#` is a prefix.
+    let is_quoted = left.len() > 1 && matches!(last, '"' | '\'' | '#');
+    (is_word(last) || is_quoted || is_number)
+        && (is_word(first) || matches!(first, '"' | '\'' | '#'))
+        || is_number && first == '.'
+        || is_listed(PAIRS, &format!("{last}{first}"))
+}

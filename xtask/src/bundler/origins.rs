@@ -1,0 +1,40 @@
+//! Which source line each part of a bundle came from.
+
+use std::sync::Arc;
+
+use super::Location;
+use super::table::CrateId;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Origin {
+    pub file: Arc<str>,
+    pub line: usize,
+    pub krate: CrateId,
+}
+
+impl Origin {
+    pub fn location(&self) -> Location {
+        Location { file: self.file.to_string(), line: self.line }
+    }
+}
+
+/// Each origin holds from its offset to the next one's.
+#[derive(Clone, Debug, Default)]
+pub struct Origins {
+    offsets: Vec<usize>,
+    origins: Vec<Origin>,
+}
+
+impl Origins {
+    /// Offsets must be added in order.
+    pub fn add(&mut self, offset: usize, origin: &Origin) {
+        if self.origins.last() != Some(origin) {
+            self.offsets.push(offset);
+            self.origins.push(origin.clone());
+        }
+    }
+
+    pub fn find(&self, offset: usize) -> Option<&Origin> {
+        self.origins.get(self.offsets.partition_point(|&start| start <= offset).checked_sub(1)?)
+    }
+}

@@ -1,0 +1,141 @@
+//! Cargo's feature resolution for one package.
+//!
+//! `cargo metadata` unifies features across the workspace, so a sibling's would leak in.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use cargo_metadata::{DependencyKind, Package, PackageId};
+use rustc_hash::FxHashMap;
+
+use super::packages::{Packages, is_for_judge};
+use crate::workspace::{Problem, Workspace};
+
+/// The packages that one binary needs, with the features that it turns on.
+pub struct Graph(FxHashMap<PackageId, GraphNode>);
+
+pub struct GraphNode {
+    pub package: Package,
+    pub features: BTreeSet<String>,
+    /// By their key in the manifest.
+    pub dependencies: BTreeMap<String, PackageId>,
+    pub is_provided: bool,
+    /// What `key?/feature` asks for, should `key` be turned on later.
+    wishes: BTreeMap<String, Vec<String>>,
+}
+
+impl Graph {
+    pub fn resolve(workspace: &Workspace, problem: &Problem, provided: &[String]) -> Result<Self> {
+        let mut resolver = Resolver {
+            packages: Packages::new(workspace, problem),
+            provided,
+            nodes: FxHashMap::default(),
+        };
+        resolver.add(problem.package.clone())?;
+        for feature in
+            problem.binary.required_features.iter().map(String::as_str).chain(["default"])
+        {
+            resolver.turn_on(&problem.package.id, feature)?;
+        }
+        Ok(Self(resolver.nodes))
+    }
+
+    pub fn node(&self, id: &PackageId) -> &GraphNode {
+        &self.0[id]
+    }
+}
+
+struct Resolver<'a> {
+    packages: Packages<'a>,
+    provided: &'a [String],
+    nodes: FxHashMap<PackageId, GraphNode>,
+}
+
+impl Resolver<'_> {
+    fn add(&mut self, mut package: Package) -> Result<()> {
+        if self.nodes.contains_key(&package.id) {
+            return Ok(());
+        }
+        let is_provided = self.provided.contains(&package.name)
+            && package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"));
+        // Neither kind is inlined, so what they depend on is not ours to bundle.
+        let is_closed = is_provided || package.targets.iter().any(|target| target.is_proc_macro());
+        package
+            .dependencies
+            .retain(|d| !is_closed && d.kind == DependencyKind::Normal && is_for_judge(d));
+        let required: Vec<_> = package
+            .dependencies
+            .iter()
+            .filter(|d| !d.optional)
+            .map(|d| key_of(d).to_owned())
+            .collect();
+        let id = package.id.clone();
+        let node = GraphNode {
+            package,
+            is_provided,
+            features: BTreeSet::new(),
+            dependencies: BTreeMap::new(),
+            wishes: BTreeMap::new(),
+        };
+        self.nodes.insert(id.clone(), node);
+        required.iter().try_for_each(|key| self.depend(&id, key))
+    }
+
+    fn depend(&mut self, id: &PackageId, key: &str) -> Result<()> {
+        if self.nodes[id].dependencies.contains_key(key) {
+            return Ok(());
+        }
+        // A key is declared twice when a `[target.….dependencies]` table adds features to it.
+        let declared = self.nodes[id].package.dependencies.iter().filter(|d| key_of(d) == key);
+        for dependency in declared.cloned().collect::<Vec<_>>() {
+            let package = self.packages.find(&self.nodes[id].package, &dependency)?.clone();
+            let target = package.id.clone();
+            self.node(id).dependencies.insert(key.to_owned(), target.clone());
+            self.add(package)?;
+            let wishes = self.node(id).wishes.remove(key).unwrap_or_default();
+            let default = dependency.uses_default_features.then(|| "default".to_owned());
+            for feature in dependency.features.iter().chain(&wishes).chain(&default) {
+                self.turn_on(&target, feature)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Turns on an entry of a feature list: `name`, `dep:key`, `key/name` or `key?/name`.
+    fn turn_on(&mut self, id: &PackageId, entry: &str) -> Result<()> {
+        if let Some(key) = entry.strip_prefix("dep:") {
+            return self.depend(id, key);
+        }
+        let Some((owner, feature)) = entry.split_once('/') else {
+            let node = self.node(id);
+            return match node.package.features.get(entry).cloned() {
+                Some(implied) if node.features.insert(entry.to_owned()) => {
+                    implied.iter().try_for_each(|entry| self.turn_on(id, entry))
+                }
+                _ => Ok(()),
+            };
+        };
+        let key = owner.trim_end_matches('?');
+        if key == owner {
+            self.depend(id, key)?;
+            if self.nodes[id].package.dependencies.iter().any(|d| d.optional && key_of(d) == key) {
+                self.turn_on(id, key)?;
+            }
+        }
+        match self.nodes[id].dependencies.get(key).cloned() {
+            Some(target) => self.turn_on(&target, feature)?,
+            None => {
+                self.node(id).wishes.entry(key.to_owned()).or_default().push(feature.to_owned())
+            }
+        }
+        Ok(())
+    }
+
+    fn node(&mut self, id: &PackageId) -> &mut GraphNode {
+        self.nodes.get_mut(id).expect("a package is added before it is configured")
+    }
+}
+
+fn key_of(dependency: &cargo_metadata::Dependency) -> &str {
+    dependency.rename.as_ref().unwrap_or(&dependency.name)
+}

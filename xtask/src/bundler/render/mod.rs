@@ -1,0 +1,199 @@
+//! Applies the edits: the solver's text, and each library's as a module.
+
+mod licence;
+mod writer;
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::comments::with_comments;
+use super::index::Index;
+use super::origins::{Origin, Origins};
+use super::plan::Plan;
+use super::rewrite::Layout;
+use super::source::{Action, Edit, SourceFile, Sources, Wrapping};
+use super::table::FileId;
+use writer::Writer;
+
+pub struct Rendered {
+    pub text: String,
+    pub origins: Origins,
+    /// The licence notices in the text.
+    pub notices: String,
+    pub warnings: Vec<String>,
+}
+
+struct Renderer<'a> {
+    plan: &'a Plan,
+    index: &'a Index,
+    sources: &'a Sources,
+    layout: &'a Layout,
+    writer: Writer,
+    notices: String,
+    warnings: Vec<String>,
+}
+
+/// `heading` is a few lines of plain text for the top of the file.
+pub fn render(
+    plan: &Plan,
+    index: &Index,
+    sources: &Sources,
+    layout: &Layout,
+    heading: &str,
+) -> Result<Rendered> {
+    let mut renderer = Renderer {
+        plan,
+        index,
+        sources,
+        layout,
+        writer: Writer::default(),
+        notices: String::new(),
+        warnings: Vec::new(),
+    };
+    renderer.writer.write(&as_comment(heading));
+    renderer.writer.blank_line();
+    layout
+        .crate_attributes
+        .iter()
+        .for_each(|attribute| renderer.writer.write(&format!("{attribute}\n")));
+    renderer.file(index.crates[plan.binary].file)?;
+    let (text, origins) = renderer.writer.finish();
+    Ok(Rendered { text, origins, notices: renderer.notices, warnings: renderer.warnings })
+}
+
+impl Renderer<'_> {
+    fn file(&mut self, id: FileId) -> Result<()> {
+        let file = &self.sources[id];
+        let name: Arc<str> = file.name.as_str().into();
+        let origin =
+            |offset| Origin { file: name.clone(), line: file.line_of(offset), krate: file.krate };
+        let mut copied = 0;
+        for (range, action) in ordered_edits(file) {
+            if range.start < copied {
+                continue;
+            }
+            self.copy(file, copied..range.start, &origin);
+            copied = range.end;
+            match action {
+                Action::Replace(text) => {
+                    self.writer.push("", Some(origin(range.start)));
+                    self.writer.write(text);
+                }
+                Action::Remove | Action::RemoveFromList | Action::Erase => {
+                    self.writer.note_removal()
+                }
+                Action::Splice(inner, wrapping) => self.splice(*inner, *wrapping)?,
+                Action::Libraries => self.libraries()?,
+                Action::Refuse(message) => return Err(file.error(range.start, message)),
+                Action::Warn(message) => {
+                    self.warnings.push(format!("{}: {message}", file.location(range.start)))
+                }
+            }
+        }
+        self.copy(file, copied..file.text.len(), &origin);
+        Ok(())
+    }
+
+    fn copy(&mut self, file: &SourceFile, range: Range<usize>, origin: &dyn Fn(usize) -> Origin) {
+        let mut offset = range.start;
+        for piece in file.text[range].split_inclusive('\n') {
+            let line = piece.strip_suffix('\n');
+            self.writer.push(line.unwrap_or(piece), Some(origin(offset)));
+            offset += piece.len();
+            if line.is_some() {
+                self.writer.end_line(file.is_in_string(offset - 1));
+            }
+        }
+    }
+
+    /// The file keeps its own indentation: more would cost a sixth of a bundle's size.
+    fn splice(&mut self, id: FileId, wrapping: Wrapping) -> Result<()> {
+        let indentation = self.writer.own_indentation();
+        self.writer.write(match wrapping {
+            Wrapping::ModuleBody => " {",
+            Wrapping::Expression => "(",
+            Wrapping::Items => "",
+        });
+        self.writer.start_fresh();
+        self.file(id)?;
+        self.writer.start_fresh();
+        self.writer.write(&indentation);
+        match wrapping {
+            Wrapping::ModuleBody => {
+                let name = &self.index.scopes[self.index.file_scopes[&id]].name;
+                self.writer.close_module(name);
+            }
+            Wrapping::Expression => self.writer.write(")"),
+            Wrapping::Items => self.writer.note_removal(),
+        }
+        Ok(())
+    }
+
+    /// Each library comes before those that it uses, so the file reads from the top down.
+    fn libraries(&mut self) -> Result<()> {
+        for (&id, name) in self.layout.modules.iter().rev() {
+            let krate = &self.plan.crates[id];
+            self.writer.blank_line();
+            let mut allowed = "unused";
+            if krate.is_foreign {
+                let notice = as_comment(&licence::notice(
+                    krate,
+                    self.sources.values().filter(|file| file.krate == id),
+                ));
+                self.writer.write(&notice);
+                self.notices += &notice;
+                allowed = "warnings";
+            }
+            // What a library offers is no longer public, so rustc would call the rest of it unused.
+            self.writer.write(&format!("#[allow({allowed})]\nmod {name}"));
+            self.splice(self.index.crates[id].file, Wrapping::ModuleBody)?;
+            self.writer.blank_line();
+        }
+        Ok(())
+    }
+}
+
+/// The edits of `file` with their full ranges, each before those inside it.
+fn ordered_edits(file: &SourceFile) -> Vec<(Range<usize>, &Action)> {
+    let mut edits: Vec<_> =
+        file.edits.iter().map(|edit| (full_range(file, edit), &edit.action)).collect();
+    edits.sort_by_key(|(range, action)| {
+        let rank = match action {
+            Action::Replace(_) | Action::Libraries if range.is_empty() => 0,
+            Action::Remove | Action::RemoveFromList => 1,
+            Action::Refuse(_) | Action::Warn(_) => 2,
+            _ => 3,
+        };
+        (range.start, rank, Reverse(range.end))
+    });
+    edits
+}
+
+fn full_range(file: &SourceFile, edit: &Edit) -> Range<usize> {
+    let Range { start, end } = edit.range;
+    let rest = &file.text[end.min(file.text.len())..];
+    match edit.action {
+        Action::Remove => with_comments(file, start..end),
+        Action::RemoveFromList => {
+            with_comments(file, start..end + super::comments::through_comma(rest))
+        }
+        Action::Erase => start..file.text.len() - rest.trim_start_matches([' ', '\t']).len(),
+        _ => start..end,
+    }
+}
+
+/// `text` as `//` lines that stay a comment, whatever it holds.
+fn as_comment(text: &str) -> String {
+    // rustc rejects the characters that turn the writing direction, even in a comment.
+    let is_shown = |c: &char| {
+        (*c == '\t' || !c.is_control())
+            && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    let lines = text
+        .lines()
+        .map(|line| format!("// {}", line.chars().filter(is_shown).collect::<String>()));
+    lines.map(|line| format!("{}\n", line.trim_end())).collect()
+}

@@ -1,0 +1,211 @@
+//! std's macros that read what a judge does not have: files, Cargo's variables, features, and
+//! places in the sources. Each call becomes its value.
+
+use std::ops::Range;
+
+use proc_macro2::{Group, Literal};
+
+use super::tokens::{Context, Inside, Scan};
+use crate::bundler::index::Kind;
+use crate::bundler::source::{Action, Edit};
+use crate::bundler::syntax::cfg::Truth;
+use crate::bundler::syntax::limits::MAX_SOURCE_BYTES;
+use crate::bundler::syntax::{Tokens, constant_text, is_listed, spelled, std_names};
+
+const BUILTINS: &str =
+    "cfg env option_env include include_str include_bytes line column file module_path";
+
+impl<'a> Scan<'a> {
+    /// Handles the call of `name!` at `at`, if it is one of these.
+    pub(super) fn builtin(
+        &mut self,
+        name: &str,
+        tokens: &Tokens,
+        at: usize,
+        arguments: &Group,
+        context: Context<'a>,
+    ) -> bool {
+        let index = self.rewriter.index;
+        let is_qualified = tokens.follows_colons(at);
+        let is_of_std = at >= 3
+            && tokens.ident(at - 3).is_some_and(|krate| std_names::is_crate(&krate.to_string()));
+        let is_hidden = || {
+            index.macros_named(name).iter().any(|&node| {
+                self.rewriter
+                    .usage
+                    .callers
+                    .get(&node)
+                    .is_some_and(|files| files.contains(&context.caller))
+            })
+        };
+        if !is_listed(BUILTINS, name) || if is_qualified { !is_of_std } else { is_hidden() } {
+            return false;
+        }
+        let first = at
+            - if !is_qualified {
+                0
+            } else if tokens.follows_colons(at - 3) {
+                5
+            } else {
+                3
+            };
+        let range = tokens.0[first].span().byte_range().start..arguments.span().byte_range().end;
+        match self.value_of(name, arguments, range.clone(), context) {
+            Ok(Some(value)) => self.replace(range, value),
+            Ok(None) => {}
+            // Inside the call, so that the loader's edit of an `include!` wins.
+            Err(reason) => {
+                self.refuse(range.start + 1, format!("cannot bundle this `{name}!`: {reason}"))
+            }
+        }
+        true
+    }
+
+    fn value_of(
+        &mut self,
+        name: &str,
+        arguments: &Group,
+        range: Range<usize>,
+        context: Context<'a>,
+    ) -> Result<Option<String>, String> {
+        let krate = &self.rewriter.plan.crates[self.krate(context.caller)];
+        let text = || constant_text(arguments.stream(), &krate.environment);
+        let quoted = |text: &str| Literal::string(text).to_string();
+        // A path of this machine means nothing on the judge.
+        let variable = |name: &str| krate.environment.get(name).filter(|_| !name.ends_with("_DIR"));
+        let file = &self.rewriter.sources[self.file];
+        Ok(Some(match name {
+            "cfg" => match krate.config.evaluate_stream(arguments.stream()) {
+                Truth::Known(value) => value.to_string(),
+                Truth::Open(_) => {
+                    self.decide_options(arguments.stream(), context);
+                    return Ok(None);
+                }
+            },
+            "env" => {
+                let name = text()?;
+                quoted(
+                    variable(&name)
+                        .ok_or(format!("a judge does not set `{name}`; write the value out"))?,
+                )
+            }
+            "option_env" => {
+                return Ok(text()
+                    .ok()
+                    .and_then(|name| variable(&name))
+                    .map(|value| format!("::core::option::Option::Some({})", quoted(value))));
+            }
+            "include" => {
+                return Err(
+                    "it stands inside another macro; move it out, into a constant or function"
+                        .into(),
+                );
+            }
+            "include_bytes" => {
+                Literal::byte_string(&self.read_included(&text()?, context)?).to_string()
+            }
+            "include_str" => {
+                let path = text()?;
+                quoted(
+                    &String::from_utf8(self.read_included(&path, context)?)
+                        .map_err(|_| format!("{path} is not UTF-8; use `include_bytes!`"))?,
+                )
+            }
+            _ if matches!(context.inside, Inside::Definition(_)) => {
+                self.warn(
+                    range.start,
+                    format!(
+                        "`{name}!()` in a macro gives its place in the bundle, not in the sources"
+                    ),
+                );
+                return Ok(None);
+            }
+            "line" => format!("{}u32", file.line_of(range.start)),
+            "column" => format!(
+                "{}u32",
+                file.text[file.line_start(range.start)..range.start].chars().count() + 1
+            ),
+            "file" => quoted(&file.name),
+            _ => quoted(&self.module_path(range.start)),
+        }))
+    }
+
+    fn read_included(&self, relative: &str, context: Context) -> Result<Vec<u8>, String> {
+        let caller = &self.rewriter.sources[context.caller];
+        let path = caller.path.with_file_name("").join(relative);
+        let shown = self.rewriter.plan.display(caller.krate, &path);
+        let unreadable = |error| format!("cannot read {shown}: {error}");
+        let metadata = path.metadata().map_err(unreadable)?;
+        if !metadata.is_file() || metadata.len() > MAX_SOURCE_BYTES as u64 {
+            return Err(format!("{shown} is not a file of at most {} MB", MAX_SOURCE_BYTES >> 20));
+        }
+        let bytes = std::fs::read(&path).map_err(unreadable)?;
+        self.rewriter.included.borrow_mut().push(path);
+        Ok(bytes)
+    }
+
+    fn module_path(&self, offset: usize) -> String {
+        let index = self.rewriter.index;
+        let inline = index.nodes.iter().rev().find_map(|(_, node)| match node.kind {
+            Kind::Module(scope)
+                if node.file == self.file && node.range.as_ref()?.contains(&offset) =>
+            {
+                Some(scope)
+            }
+            _ => None,
+        });
+        let around = index.modules_around(inline.unwrap_or(index.file_scopes[&self.file]));
+        let mut names: Vec<_> = around.map(|module| spelled(&index.scopes[module].name)).collect();
+        names.reverse();
+        names.join("::")
+    }
+
+    /// Refuses or warns about the word at `at` where no edit can keep its meaning.
+    pub(super) fn unbundleable(
+        &mut self,
+        word: &str,
+        tokens: &Tokens,
+        at: usize,
+        context: Context<'a>,
+    ) {
+        let offset = || tokens.0[at].span().byte_range().start;
+        let in_macro = !matches!(context.inside, Inside::Code);
+        match word {
+            "type_name" | "type_name_of_val"
+                if tokens.is_colons(at + 1) || tokens.group(at + 1).is_some() =>
+            {
+                self.warn(
+                    offset(),
+                    format!("`{word}` gives a type's path in the bundle, not in its crate"),
+                );
+            }
+            "mod"
+                if in_macro
+                    && tokens.is_punct(at + 2 + usize::from(tokens.is_punct(at + 1, '$')), ';') =>
+            {
+                self.refuse(
+                    offset(),
+                    "a macro declares a file module here; declare it outside the macro".into(),
+                );
+            }
+            "feature" | "ONLINE_JUDGE"
+                if matches!(context.inside, Inside::Arguments) && self.facts.has_open_cfg =>
+            {
+                let length = if word == "feature" { 3 } else { 1 };
+                tokens
+                    .0
+                    .get(at..at + length)
+                    .into_iter()
+                    .for_each(|option| self.decide_option(option, context));
+            }
+            _ => {}
+        }
+    }
+
+    /// Only the user's own code is worth a warning.
+    fn warn(&mut self, offset: usize, message: String) {
+        if !self.rewriter.plan.crates[self.krate(self.file)].is_foreign {
+            self.edits.push(Edit { range: offset..offset, action: Action::Warn(message) });
+        }
+    }
+}

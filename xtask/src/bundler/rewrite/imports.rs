@@ -1,0 +1,207 @@
+//! `use` and `extern crate` items: without their unused parts, and with paths that start in the
+//! bundle.
+
+use super::Rewriter;
+use crate::bundler::comments::comments_in;
+use crate::bundler::index::{
+    ExternCrate, Import, ImportForm, Kind, Namespace, Node, Use, UseEnd, UseTree, Visibility,
+};
+use crate::bundler::resolve::Meaning;
+use crate::bundler::source::Action;
+use crate::bundler::syntax::{marked_crate, spelled};
+use crate::bundler::table::NodeId;
+
+/// As rustfmt's default.
+const LINE_WIDTH: usize = 100;
+
+impl Rewriter<'_> {
+    pub(super) fn rewrite_imports(&mut self) {
+        for (id, node) in self
+            .index
+            .nodes
+            .iter()
+            .filter(|(id, node)| self.usage.is_live(*id) && node.range.is_some())
+        {
+            match &node.kind {
+                Kind::Use(written) => self.rewrite_use(node, written),
+                Kind::Import(import) => {
+                    if let ImportForm::ExternCrate(Some(written)) = &import.form {
+                        self.rewrite_extern_crate(id, import, written);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Whether a `pub use` names a crate or a library's macro, which are no longer public.
+    pub(super) fn has_too_public_reexport(&self) -> bool {
+        let is_private_now = |node| {
+            let is_macro =
+                self.index.as_macro(node).is_some() && self.index.krate(node) != self.plan.binary;
+            is_macro || self.index.as_crate(node).is_some()
+        };
+        self.index
+            .nodes
+            .ids()
+            .filter(|&id| self.usage.is_live(id))
+            .filter_map(|id| self.index.as_import(id))
+            .any(|import| {
+                import.visibility == Visibility::Public
+                    && import.form != ImportForm::Glob
+                    && import
+                        .meanings
+                        .borrow()
+                        .iter()
+                        .flatten()
+                        .filter_map(Meaning::item)
+                        .any(is_private_now)
+            })
+    }
+
+    fn rewrite_extern_crate(&mut self, id: NodeId, import: &Import, written: &ExternCrate) {
+        let node = &self.index.nodes[id];
+        let Some(meaning) = self.index.import_meanings(id, Namespace::Type).pop() else { return };
+        let name = spelled(&import.path.segments[0]);
+        let (replacement, new_name) = match &meaning {
+            Meaning::Item(root) => {
+                let krate = self.index.krate(*root);
+                (
+                    format!("use {}", self.path_of(krate)),
+                    self.modules.get(&krate).cloned().unwrap_or_default(),
+                )
+            }
+            Meaning::External(path) => (format!("extern crate {}", path[0]), path[0].to_string()),
+            Meaning::Unseen => return,
+        };
+        let root = &self.index.scopes[node.scope];
+        let takes_module_name = root
+            .bindings
+            .get(new_name.as_str())
+            .is_some_and(|all| all.iter().any(|b| b.node == id));
+        if meaning.item().is_some()
+            && takes_module_name
+            && node.scope == self.index.crates[self.plan.binary].root
+        {
+            return self.edit(node.file, node.range.clone().unwrap_or_default(), Action::Erase);
+        }
+        let rename = if written.is_renamed || new_name == name {
+            String::new()
+        } else {
+            format!(" as {name}")
+        };
+        self.edit(node.file, written.head.clone(), Action::Replace(replacement + &rename));
+    }
+
+    fn rewrite_use(&mut self, node: &Node, written: &Use) {
+        let mut leaves = Vec::new();
+        collect_leaves(&written.tree, &mut leaves);
+        if leaves.iter().all(|&leaf| self.usage.is_live(leaf) && self.prelude_head(leaf).is_none())
+        {
+            return;
+        }
+        let Some(printed) = self.print(&written.tree, true) else { return };
+        let file = &self.sources[node.file];
+        let indentation = file.indentation(written.tree_range.start);
+        let mut text = " ".to_owned();
+        for comment in comments_in(&file.text[written.tree_range.clone()]) {
+            text += &if comment.starts_with("//") {
+                format!("{comment}\n{indentation}    ")
+            } else {
+                format!("{comment} ")
+            };
+        }
+        let column = written.tree_range.start - file.line_start(written.tree_range.start);
+        text += &if column + printed.len() + 2 > LINE_WIDTH {
+            wrapped(&printed, indentation)
+        } else {
+            printed
+        };
+        self.edit(node.file, written.tree_range.clone(), Action::Replace(text));
+    }
+
+    /// The live part of `tree`. `is_head` says that no segment comes before it.
+    fn print(&self, tree: &UseTree, is_head: bool) -> Option<String> {
+        let mut leaves = Vec::new();
+        collect_leaves(tree, &mut leaves);
+        let leaf = leaves.into_iter().find(|&leaf| self.usage.is_live(leaf))?;
+        let mut segments = tree.segments.clone();
+        if let Some(head) = segments.first_mut().filter(|_| is_head) {
+            *head = self.head(head, leaf);
+        }
+        let end = match &tree.end {
+            UseEnd::Leaf { rename, .. } => {
+                let rename = rename.clone().or_else(|| self.name_to_keep(leaf));
+                return Some(
+                    segments.join("::")
+                        + &rename.map(|name| format!(" as {name}")).unwrap_or_default(),
+                );
+            }
+            UseEnd::Group(members) => {
+                let members: Vec<_> = members
+                    .iter()
+                    .filter_map(|member| self.print(member, is_head && segments.is_empty()))
+                    .collect();
+                match &members[..] {
+                    [only] if only != "self" && !only.starts_with("self ") => only.clone(),
+                    _ => format!("{{{}}}", members.join(", ")),
+                }
+            }
+        };
+        segments.push(end);
+        Some(segments.join("::"))
+    }
+
+    fn head(&self, written: &str, leaf: NodeId) -> String {
+        let is_global = self.index.as_import(leaf).is_some_and(|import| import.path.is_global);
+        match marked_crate(written).or((written == "crate").then(|| self.index.krate(leaf))) {
+            Some(krate) => self.path_of(krate),
+            None => (self.prelude_head(leaf))
+                .unwrap_or_else(|| format!("{}{written}", if is_global { "::" } else { "" })),
+        }
+    }
+
+    /// What replaces the first segment of the import at `leaf`, if a prelude gave it.
+    fn prelude_head(&self, leaf: NodeId) -> Option<String> {
+        let import = self.index.as_import(leaf)?;
+        let meaning = Namespace::ALL.iter().find_map(|&namespace| {
+            self.index.resolve_import(leaf, import, namespace).from_prelude
+        })?;
+        let name = &import.path.segments[0];
+        let module = self.index.scopes[self.index.nodes[leaf].scope].module;
+        let is_in_scope = !import.path.is_global && self.is_own_module(module, name, &meaning);
+        self.path_to(name, &meaning).filter(|_| !is_in_scope)
+    }
+
+    /// `use name;` must still bind `name` when the path now ends otherwise.
+    fn name_to_keep(&self, leaf: NodeId) -> Option<String> {
+        let import = self.index.as_import(leaf).filter(|import| import.form != ImportForm::Glob)?;
+        let [name] = &import.path.segments[..] else { return None };
+        Some(spelled(name)).filter(|name| {
+            self.prelude_head(leaf).is_some_and(|head| !head.ends_with(&format!("::{name}")))
+        })
+    }
+}
+
+fn collect_leaves(tree: &UseTree, leaves: &mut Vec<NodeId>) {
+    match &tree.end {
+        UseEnd::Leaf { import, .. } => leaves.push(*import),
+        UseEnd::Group(members) => members.iter().for_each(|member| collect_leaves(member, leaves)),
+    }
+}
+
+/// `path::{a, b}` with the members on lines of their own, each line filled.
+fn wrapped(tree: &str, indentation: &str) -> String {
+    let Some((path, members)) = tree.strip_suffix('}').and_then(|tree| tree.split_once('{')) else {
+        return tree.to_owned();
+    };
+    let mut lines = vec![format!("{path}{{")];
+    for (at, member) in members.split(", ").enumerate() {
+        match lines.last_mut().filter(|line| at > 0 && line.len() + member.len() + 2 <= LINE_WIDTH)
+        {
+            Some(line) => *line += &format!(" {member},"),
+            None => lines.push(format!("{indentation}    {member},")),
+        }
+    }
+    format!("{}\n{indentation}}}", lines.join("\n"))
+}

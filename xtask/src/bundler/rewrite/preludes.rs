@@ -1,0 +1,165 @@
+//! A crate's dependencies, and the macros of a `#[macro_use] extern crate`, are in scope in all its
+//! modules. In the bundle they are not, so each module imports those that it uses.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cargo_metadata::Edition;
+
+use super::Rewriter;
+use crate::bundler::comments::start_with_comments;
+use crate::bundler::index::{Mention, Mentioned, Namespace, Path};
+use crate::bundler::resolve::Meaning;
+use crate::bundler::shake::PreludeUse;
+use crate::bundler::source::Action;
+use crate::bundler::syntax::{Name, spelled};
+use crate::bundler::table::ScopeId;
+
+/// What edition 2021 added to std's prelude: each trait's module, name and method.
+const PRELUDE_2021: [[&str; 3]; 3] = [
+    ["convert", "TryFrom", "try_from"],
+    ["convert", "TryInto", "try_into"],
+    ["iter", "FromIterator", "from_iter"],
+];
+
+type Additions = BTreeMap<ScopeId, BTreeSet<String>>;
+
+impl Rewriter<'_> {
+    pub(super) fn replace_preludes(&mut self) {
+        let mut additions = Additions::new();
+        for PreludeUse { module, name, meaning } in &self.usage.prelude_uses {
+            if let Some(import) = self
+                .import_of(name, meaning)
+                .filter(|_| !self.is_own_module(*module, name, meaning))
+            {
+                additions.entry(*module).or_default().insert(import);
+            }
+        }
+        self.import_renamed_macros(&mut additions);
+        self.import_newer_prelude(&mut additions);
+        self.import_provided_macros(&mut additions);
+        for (module, imports) in additions {
+            let Some(first) = self.index.scopes[module].first_item else { continue };
+            let file = &self.sources[first.file];
+            let (before, after) = if file.starts_line(first.offset) {
+                (file.indentation(first.offset), "\n")
+            } else {
+                ("", " ")
+            };
+            let text = imports.iter().map(|import| format!("{before}{import}{after}")).collect();
+            let offset = start_with_comments(file, first.offset);
+            self.edit(first.file, offset..offset, Action::Replace(text));
+        }
+    }
+
+    /// Whether `name` in `module` already is the module that the crate `meaning` has become.
+    pub(super) fn is_own_module(&self, module: ScopeId, name: &str, meaning: &Meaning) -> bool {
+        let krate = meaning.item().and_then(|node| self.index.as_crate(node));
+        module == self.index.crates[self.plan.binary].root
+            && krate.and_then(|krate| self.modules.get(&krate)).is_some_and(|own| own == name)
+    }
+
+    /// The full path of what a prelude calls `name`, unless that name works in the bundle too.
+    pub(super) fn path_to(&self, name: &str, meaning: &Meaning) -> Option<String> {
+        match meaning {
+            Meaning::Item(node) => Some(match self.index.as_crate(*node) {
+                Some(krate) => self.path_of(krate),
+                None => self.path_of_macro(*node)?,
+            }),
+            // std has all of alloc, under the same paths.
+            Meaning::External(path) if &*path[0] == "alloc" => Some("::std".into()),
+            Meaning::External(path) => (&*path[0] != name).then(|| format!("::{}", path[0])),
+            Meaning::Unseen => None,
+        }
+    }
+
+    fn import_of(&self, name: &Name, meaning: &Meaning) -> Option<String> {
+        let (path, name) = (self.path_to(name, meaning)?, spelled(name));
+        Some(if path.ends_with(&format!("::{name}")) {
+            format!("use {path};")
+        } else {
+            format!("use {path} as {name};")
+        })
+    }
+
+    /// A macro that had to be renamed is no longer in textual scope under its own name.
+    fn import_renamed_macros(&self, additions: &mut Additions) {
+        for (&node, modules) in &self.usage.bare_callers {
+            let Some(definition) =
+                self.index.as_macro(node).filter(|_| self.is_renamed_macro(node))
+            else {
+                continue;
+            };
+            for &module in modules {
+                if self
+                    .index
+                    .resolve_visible(module, &definition.name, Namespace::Macro, module)
+                    .items()
+                    .next()
+                    .is_none()
+                {
+                    additions
+                        .entry(module)
+                        .or_default()
+                        .extend(self.import_of(&definition.name, &Meaning::Item(node)));
+                }
+            }
+        }
+    }
+
+    fn import_newer_prelude(&self, additions: &mut Additions) {
+        if self.plan.edition >= Edition::E2021 {
+            return;
+        }
+        for (id, node) in self.index.nodes.iter() {
+            if !self.usage.is_live(id)
+                || self.plan.crates[self.index.krate(id)].target.edition < Edition::E2021
+            {
+                continue;
+            }
+            for Mention { scope, what } in &node.mentions {
+                let module = self.index.scopes[*scope].module;
+                for [parent, name, _] in PRELUDE_2021
+                    .iter()
+                    .filter(|words| words[1..].iter().any(|word| says(what, word)))
+                {
+                    let found =
+                        self.index.resolve(&Path::single((*name).into()), Namespace::Type, module);
+                    let rename = if found.meanings.iter().all(|meaning| *meaning == Meaning::Unseen)
+                    {
+                        ""
+                    } else {
+                        " as _"
+                    };
+                    additions
+                        .entry(module)
+                        .or_default()
+                        .insert(format!("use ::std::{parent}::{name}{rename};"));
+                }
+            }
+        }
+    }
+
+    /// `#[macro_use] extern crate` works only at the root of a crate.
+    fn import_provided_macros(&self, additions: &mut Additions) {
+        for name in &self.usage.external_macro_crates {
+            let root = self.index.crates[self.plan.binary].root;
+            additions
+                .entry(root)
+                .or_default()
+                .insert(format!("#[macro_use] extern crate {name} as _;"));
+        }
+    }
+}
+
+fn says(mention: &Mentioned, word: &str) -> bool {
+    match mention {
+        Mentioned::Path(path, _) => path.segments.iter().any(|segment| &**segment == word),
+        Mentioned::Method(name, _) | Mentioned::AnyMember(name) | Mentioned::TraitMember(name) => {
+            &**name == word
+        }
+        Mentioned::Call(call) => {
+            crate::bundler::syntax::words::Words::of(call.arguments.clone()).names.contains(word)
+        }
+        Mentioned::Pattern(_) | Mentioned::Override(_) => false,
+    }
+}

@@ -1,0 +1,199 @@
+//! Macro calls. A macro can put the words of its body and its arguments together in any way, so
+//! each word is looked up where the call stands, and in every module that some word names.
+
+use rustc_hash::FxHashSet;
+
+use super::Shaker;
+use crate::bundler::index::{Call, Namespace, Path};
+use crate::bundler::resolve::{Meaning, Resolution};
+use crate::bundler::syntax::words::Words;
+use crate::bundler::syntax::{Name, std_names};
+use crate::bundler::table::{CrateId, FileId, NodeId, ScopeId};
+
+/// What the macro calls of one scope have brought up so far.
+#[derive(Default)]
+pub struct Site {
+    words: FxHashSet<Name>,
+    modules: Vec<ScopeId>,
+    macros: FxHashSet<NodeId>,
+    /// A `use` is among the words.
+    has_imports: bool,
+    /// A macro may have imported names here, so plain code's names count as words too.
+    has_hidden_imports: bool,
+}
+
+impl Shaker<'_> {
+    pub(super) fn follow_call(&mut self, call: &Call, scope: ScopeId) {
+        let found = self.index.resolve_call(call, scope);
+        let is_idle = self.expands_to_nothing(call, &found, scope);
+        if let Some(statement) = call.statement.as_ref().filter(|_| is_idle) {
+            return self.usage.idle_statements.push(statement.clone());
+        }
+        if let Some(name) = call.path.as_name() {
+            self.note_bare_macro(name, &call.textual, scope);
+        }
+        self.note_prelude_use(&call.path, &found, scope);
+        self.follow(&found, &call.path.segments, scope);
+        found.items().for_each(|node| self.invoke(node, scope));
+        let is_std = found.meanings.iter().all(|meaning| match meaning {
+            Meaning::Item(_) => false,
+            Meaning::External(path) => path.first().is_some_and(|krate| std_names::is_crate(krate)),
+            Meaning::Unseen => found.blind_spots.is_empty(),
+        });
+        match &call.as_std_macro {
+            _ if is_idle => {}
+            Some(mentions) if is_std => self.follow_mentions(mentions),
+            _ => self.add_words(
+                &Words::of(call.arguments.clone()),
+                self.index.scopes[scope].krate,
+                scope,
+            ),
+        }
+    }
+
+    fn expands_to_nothing(&self, call: &Call, found: &Resolution, scope: ScopeId) -> bool {
+        let config = &self.plan.crates[self.index.scopes[scope].krate].config;
+        let is_idle = |meaning: &Meaning| {
+            let definition = meaning.item().and_then(|node| self.index.as_macro(node));
+            definition.is_some_and(|definition| definition.rules.expands_to_nothing(config))
+        };
+        let may_fall_back_to_std =
+            call.path.as_name().is_some_and(|name| std_names::is_macro(name))
+                && found.items().all(|node| self.index.nodes[node].is_conditional);
+        !found.meanings.is_empty() && found.meanings.iter().all(is_idle) && !may_fall_back_to_std
+    }
+
+    fn note_bare_macro(&mut self, name: &Name, textual: &[NodeId], scope: ScopeId) {
+        let scope = &self.index.scopes[scope];
+        if scope.krate != self.plan.binary {
+            self.usage.library_macro_names.insert(name.clone());
+        }
+        for &node in textual {
+            self.usage.bare_callers.entry(node).or_default().insert(scope.module);
+        }
+    }
+
+    /// Lets the macros that may have defined or imported a name look for `words` too.
+    pub(super) fn offer_to_macros(
+        &mut self,
+        words: &[Name],
+        blind_spots: &[ScopeId],
+        scope: ScopeId,
+    ) {
+        let module = self.index.scopes[scope].module;
+        let around = std::iter::successors(Some(scope), |&inner| {
+            self.index.scopes[inner].parent.filter(|_| inner != module)
+        });
+        let hiding = around.filter(|scope| {
+            self.index.scopes[*scope].has_unseen_items
+                || self.sites.get(scope).is_some_and(|site| site.has_hidden_imports)
+        });
+        for site in hiding.chain(blind_spots.iter().copied()).collect::<Vec<_>>() {
+            words.iter().for_each(|word| self.add_word(word, site));
+        }
+    }
+
+    fn invoke(&mut self, node: NodeId, site: ScopeId) {
+        let Some(definition) = self.index.as_macro(node) else { return };
+        self.keep(node);
+        let caller = self.caller_file(site);
+        self.usage.callers.entry(node).or_default().insert(caller);
+        if !self.site(site).macros.insert(node) {
+            return;
+        }
+        let (words, krate) = (definition.rules.words(), self.index.krate(node));
+        if words.has_dollar_crate || definition.has_local_inner_macros {
+            self.open(self.index.crates[krate].root, site);
+        }
+        self.add_words(words, krate, site);
+    }
+
+    fn caller_file(&self, site: ScopeId) -> FileId {
+        let scope = &self.index.scopes[site];
+        scope.first_item.map_or(self.index.nodes[scope.node].file, |first| first.file)
+    }
+
+    /// `author` is the crate that the words are written in.
+    fn add_words(&mut self, words: &Words, author: CrateId, site: ScopeId) {
+        self.site(site).has_hidden_imports |= words.has_open_import;
+        if words.names.contains("use") && !std::mem::replace(&mut self.site(site).has_imports, true)
+        {
+            // What was looked up so far has not been tried as a trait's method.
+            std::mem::take(&mut self.site(site).modules)
+                .into_iter()
+                .for_each(|module| self.open(module, site));
+        }
+        for name in &words.global_heads {
+            if let Some(meaning) = self.index.global_crate(name, author) {
+                self.follow_word(&Resolution::of(meaning), site);
+            }
+        }
+        words.names.iter().for_each(|word| self.add_word(word, site));
+    }
+
+    fn add_word(&mut self, word: &Name, site: ScopeId) {
+        if !self.site(site).words.insert(word.clone()) {
+            return;
+        }
+        let index = self.index;
+        let path = Path::single(word.clone());
+        for namespace in Namespace::ALL {
+            let found = index.resolve(&path, namespace, site);
+            self.note_prelude_use(&path, &found, site);
+            self.follow_word(&found, site);
+            found.blind_spots.iter().for_each(|&spot| self.add_word(word, spot));
+        }
+        if &**word == "super" {
+            index.modules_around(site).for_each(|module| self.open(module, site));
+        }
+        // Which of them is in textual scope depends on where exactly the call is.
+        let is_own = |&&node: &&NodeId| index.krate(node) == index.scopes[site].krate;
+        let textual: Vec<_> = index.macros_named(word).iter().filter(is_own).copied().collect();
+        self.note_bare_macro(word, &textual, site);
+        textual.into_iter().for_each(|node| self.invoke(node, site));
+        self.follow_any_member(word, site);
+        self.site(site)
+            .modules
+            .clone()
+            .into_iter()
+            .for_each(|module| self.look_in(module, word, site));
+    }
+
+    fn open(&mut self, module: ScopeId, site: ScopeId) {
+        self.keep(self.index.scopes[module].node);
+        if !self.site(site).modules.contains(&module) {
+            self.site(site).modules.push(module);
+            self.site(site).words.clone().iter().for_each(|word| self.look_in(module, word, site));
+        }
+    }
+
+    fn look_in(&mut self, module: ScopeId, word: &Name, site: ScopeId) {
+        for namespace in Namespace::ALL {
+            let found = self.index.resolve_visible(module, word, namespace, site);
+            self.follow_word(&found, site);
+            found.blind_spots.iter().for_each(|&spot| self.add_word(word, spot));
+        }
+        // The macro may say `use module::*`, and then call a method of a trait from there.
+        if self.site(site).has_imports {
+            self.follow_trait_member(word, None, module);
+        }
+    }
+
+    fn follow_word(&mut self, found: &Resolution, site: ScopeId) {
+        self.follow(found, &[], site);
+        for meaning in &found.meanings {
+            meaning.item().into_iter().for_each(|node| self.invoke(node, site));
+            if let Some(module) = self
+                .index
+                .scope_of(meaning)
+                .filter(|&scope| self.index.scopes[scope].module == scope)
+            {
+                self.open(module, site);
+            }
+        }
+    }
+
+    fn site(&mut self, scope: ScopeId) -> &mut Site {
+        self.sites.entry(scope).or_default()
+    }
+}

@@ -1,0 +1,243 @@
+//! Finds the code that is used: start at `main`, and keep what kept code mentions.
+//!
+//! Paths are resolved exactly. Where that takes types (method calls) or expansion (macro
+//! arguments), everything that the name could mean is kept: too much is the safe side.
+
+mod impls;
+mod macros;
+mod members;
+mod roots;
+mod traits;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::{Result, bail};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::index::{Index, Kind, Mention, Mentioned, Namespace, Path, Statement};
+use super::plan::Plan;
+use super::resolve::{Meaning, Resolution};
+use super::source::Sources;
+use super::syntax::{Name, std_names};
+use super::table::{FileId, NodeId, ScopeId, Table};
+
+/// What is kept, and what the kept code needs in order to compile in one file.
+#[derive(Default)]
+pub struct Usage {
+    live: Table<NodeId, bool>,
+    /// Names that came from a crate's preludes, which its modules no longer have.
+    pub prelude_uses: BTreeSet<PreludeUse>,
+    /// The files that call each macro.
+    pub callers: BTreeMap<NodeId, BTreeSet<FileId>>,
+    /// The modules that call each macro by its bare name.
+    pub bare_callers: BTreeMap<NodeId, BTreeSet<ScopeId>>,
+    /// The bare macro names that libraries may use.
+    pub library_macro_names: FxHashSet<Name>,
+    /// Calls of macros that expand to nothing.
+    pub idle_statements: Vec<Statement>,
+    /// The crates outside the bundle that kept code names.
+    pub external_crates: BTreeSet<Name>,
+    /// Those of them that a kept crate takes macros from with `#[macro_use]`.
+    pub external_macro_crates: BTreeSet<Name>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct PreludeUse {
+    pub module: ScopeId,
+    pub name: Name,
+    pub meaning: Meaning,
+}
+
+impl Usage {
+    pub fn is_live(&self, node: NodeId) -> bool {
+        self.live[node]
+    }
+}
+
+pub fn find_used(
+    plan: &Plan,
+    index: &Index,
+    sources: &Sources,
+    keep_unused: bool,
+) -> Result<Usage> {
+    let mut shaker = Shaker {
+        plan,
+        index,
+        usage: Usage { live: index.nodes.ids().map(|_| false).collect(), ..Usage::default() },
+        queue: Vec::new(),
+        current: index.root_node(plan.binary),
+        rules: FxHashMap::default(),
+        members: members::Members::new(plan, index),
+        traits: traits::Traits::default(),
+        sites: FxHashMap::default(),
+    };
+    shaker.keep_roots(keep_unused);
+    shaker.add_impl_rules();
+    while let Some(Kept { node, because }) = shaker.queue.pop() {
+        if let Kind::ProcMacro(name) = &index.nodes[node].kind {
+            let user = index
+                .nodes_around(because)
+                .map(|around| &index.nodes[around])
+                .find(|user| user.range.as_ref().is_some_and(|r| r.end > 0));
+            let place = user.map(|user| {
+                format!(
+                    "{}: ",
+                    sources[user.file].location(user.range.as_ref().map_or(0, |r| r.start))
+                )
+            });
+            bail!(
+                "{}`{name}` is a procedural macro of `{}`, and those cannot be put in one file; write out by hand what it makes, or choose a judge that provides the crate",
+                place.unwrap_or_default(),
+                plan.crates[index.krate(node)].package.name,
+            );
+        }
+        shaker.process(node);
+    }
+    Ok(shaker.usage)
+}
+
+struct Shaker<'a> {
+    plan: &'a Plan,
+    index: &'a Index,
+    usage: Usage,
+    queue: Vec<Kept>,
+    /// The node whose mentions are being followed.
+    current: NodeId,
+    /// By a node that each still waits for.
+    rules: FxHashMap<NodeId, Vec<Rule>>,
+    members: members::Members,
+    traits: traits::Traits,
+    sites: FxHashMap<ScopeId, macros::Site>,
+}
+
+struct Kept {
+    node: NodeId,
+    because: NodeId,
+}
+
+/// Keep `node` once all of `conditions` are kept.
+struct Rule {
+    conditions: Vec<NodeId>,
+    node: NodeId,
+}
+
+impl Shaker<'_> {
+    fn keep(&mut self, node: NodeId) {
+        if !std::mem::replace(&mut self.usage.live[node], true) {
+            self.queue.push(Kept { node, because: self.current });
+        }
+    }
+
+    fn keep_when(&mut self, conditions: Vec<NodeId>, node: NodeId) {
+        match conditions.iter().find(|&&condition| !self.usage.live[condition]) {
+            Some(&missing) => {
+                self.rules.entry(missing).or_default().push(Rule { conditions, node })
+            }
+            None => self.keep(node),
+        }
+    }
+
+    fn process(&mut self, id: NodeId) {
+        let node = &self.index.nodes[id];
+        self.current = id;
+        node.parent.into_iter().for_each(|parent| self.keep(parent));
+        for rule in self.rules.remove(&id).unwrap_or_default() {
+            self.keep_when(rule.conditions, rule.node);
+        }
+        if let Kind::Import(_) = node.kind {
+            self.follow_import(id);
+        }
+        for used in self
+            .index
+            .as_crate(id)
+            .into_iter()
+            .flat_map(|krate| &self.index.crates[krate].macro_uses)
+        {
+            if let Meaning::External(path) = &used.krate
+                && !std_names::is_crate(&path[0])
+            {
+                self.usage.external_crates.insert(path[0].clone());
+                self.usage.external_macro_crates.insert(path[0].clone());
+            }
+        }
+        self.follow_mentions(&node.mentions);
+    }
+
+    fn follow_mentions(&mut self, mentions: &[Mention]) {
+        // Calls go first, since a macro can import names for the code around it.
+        for Mention { scope, what } in mentions {
+            if let Mentioned::Call(call) = what {
+                self.follow_call(call, *scope);
+            }
+        }
+        for &Mention { scope, ref what } in mentions {
+            match what {
+                Mentioned::Path(path, namespace) => self.follow_path(path, *namespace, scope),
+                Mentioned::Pattern(name) => self.follow_pattern(name, scope),
+                Mentioned::Method(name, arity) => self.follow_method(name, *arity, scope),
+                Mentioned::AnyMember(name) => self.follow_any_member(name, scope),
+                Mentioned::TraitMember(name) => self.follow_trait_member(name, None, scope),
+                Mentioned::Override(name) => self.follow_override(name),
+                Mentioned::Call(_) => {}
+            }
+        }
+    }
+
+    fn follow_path(&mut self, path: &Path, namespace: Namespace, scope: ScopeId) {
+        let found = self.index.resolve(path, namespace, scope);
+        self.note_prelude_use(path, &found, scope);
+        self.follow(&found, &path.segments, scope);
+    }
+
+    fn follow_pattern(&mut self, name: &Name, scope: ScopeId) {
+        let found = self.index.resolve(&Path::single(name.clone()), Namespace::Value, scope);
+        let is_constant = |meaning: &Meaning| match meaning.item() {
+            Some(node) => !matches!(self.index.nodes[node].kind, Kind::Function),
+            None => name.starts_with(char::is_uppercase) || !found.blind_spots.is_empty(),
+        };
+        let found =
+            if found.meanings.iter().any(is_constant) { found } else { Resolution::default() };
+        self.follow(&found, std::slice::from_ref(name), scope);
+    }
+
+    fn follow_import(&mut self, id: NodeId) {
+        let (node, Some(import)) = (&self.index.nodes[id], self.index.as_import(id)) else {
+            return;
+        };
+        let is_broken = import.meanings.borrow().iter().all(Vec::is_empty);
+        for namespace in Namespace::ALL {
+            let found = match is_broken {
+                // Keep what it tried to name, so that rustc says why it cannot.
+                true => self.index.resolve(&import.path, namespace, node.scope),
+                false => self.index.resolve_import(id, import, namespace),
+            };
+            // A written import gets its path edited instead.
+            if node.range.is_none() {
+                self.note_prelude_use(&import.path, &found, node.scope);
+            }
+            self.follow(&found, &import.path.segments, node.scope);
+        }
+    }
+
+    /// Keeps what a path of these `segments`, written in `scope`, was `found` to need.
+    fn follow(&mut self, found: &Resolution, segments: &[Name], scope: ScopeId) {
+        found.route.iter().copied().chain(found.items()).for_each(|node| self.keep(node));
+        for meaning in &found.meanings {
+            if let Meaning::External(path) = meaning
+                && let Some(krate) =
+                    path.first().filter(|krate| !self.usage.external_crates.contains(*krate))
+            {
+                self.usage.external_crates.insert(krate.clone());
+            }
+        }
+        found.members.iter().for_each(|member| self.follow_member(member, scope));
+        self.offer_to_macros(segments, &found.blind_spots, scope);
+    }
+
+    fn note_prelude_use(&mut self, path: &Path, found: &Resolution, scope: ScopeId) {
+        if let Some(meaning) = found.from_prelude.clone().filter(|_| !path.is_global) {
+            let (module, name) = (self.index.scopes[scope].module, path.segments[0].clone());
+            self.usage.prelude_uses.insert(PreludeUse { module, name, meaning });
+        }
+    }
+}
