@@ -95,9 +95,9 @@ fn no_check_needs_no_compiler() {
 
 #[test]
 fn a_warning_does_not_fail() {
-    let library = "-- maths/src/lib.rs --\npub fn double(n: i64) -> i64 {\n    let spare = 1;\n    2 * n\n}\n";
-    let outcome = workspace(library).run(&["bundle", "app"]).success();
-    outcome.says("warning: maths/src/lib.rs:2: unused variable: `spare`");
+    let main = "-- app/src/main.rs --\nfn main() {\n    let spare = 1;\n    println!(\"42\");\n}\n";
+    let outcome = workspace(main).run(&["bundle", "app"]).success();
+    outcome.says("warning: app/src/main.rs:2: unused variable: `spare`");
 }
 
 #[test]

@@ -63,9 +63,9 @@ fn the_judges_edition_is_used() {
     let project = school("edition = [\"2018\", \"2021\"]");
     project.run(&["bundle", "app"]).success().says("as edition 2021");
     project.run(&["bundle", "app", "--judge", "yosupo"]).success().says("as edition 2024");
-    // `TryFrom` came into the prelude with edition 2021.
+    // C strings came with edition 2021.
     let project = school("edition = \"2018\"");
-    project.write("app/src/main.rs", "fn main() { println!(\"{}\", u8::try_from(42).unwrap()); }");
+    project.write("app/src/main.rs", "fn main() { println!(\"{}\", c\"42\".to_string_lossy()); }");
     project.run(&["bundle", "app"]).failure().says("2018");
 }
 

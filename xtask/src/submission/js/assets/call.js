@@ -33,7 +33,7 @@ function rust$encode(value, [kind, depth], name) {
 
 // Reads JSON or Rust's `{:?}`; failing that, plain text with one row or one string a line.
 function rust$decode(output, [kind, depth]) {
-  const text = output.replace(/\r?\n$/, "");
+  const text = output.replace(/\n$/, "");
   const refuse = () => {
     const expected = "[".repeat(depth) + kind + "]".repeat(depth);
     throw new Error(`the solver printed ${JSON.stringify(text.slice(0, 80))}, which is no ${expected}`);
