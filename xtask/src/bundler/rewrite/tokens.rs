@@ -37,6 +37,8 @@ pub(super) struct Context<'a> {
     pub inside: Inside<'a>,
     pub is_top_level: bool,
     pub keeps_visibility: bool,
+    /// How many modules below its crate's root this is; a macro's tokens may end up anywhere.
+    pub module_depth: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -75,8 +77,7 @@ impl Rewriter<'_> {
             let context = Context {
                 caller: file,
                 inside: Inside::Code,
-                is_top_level: true,
-                keeps_visibility: false,
+                is_top_level: true, keeps_visibility: false, module_depth: self.index.modules_around(self.index.file_scopes[&file]).count() - 1,
             };
             scan.level(self.sources[file].tokens.clone(), context);
             let edits = scan.edits;
@@ -93,7 +94,9 @@ impl<'a> Scan<'a> {
         while let Some(token) = tokens.0.get(at) {
             at += match token {
                 TokenTree::Group(group) => {
-                    self.level(group.stream(), inner);
+                    let is_module = at >= 2 && tokens.is_word(at - 2, "mod");
+                    let module_depth = context.module_depth + usize::from(is_module);
+                    self.level(group.stream(), Context { module_depth, ..inner });
                     1
                 }
                 TokenTree::Punct(punct) if punct.as_char() == '#' => {
@@ -176,10 +179,12 @@ impl<'a> Scan<'a> {
         }
         let krate = self.krate(context.caller);
         if krate != self.rewriter.plan.binary && !context.keeps_visibility {
-            self.replace(
-                scope.span().byte_range(),
-                format!("(in {})", self.rewriter.path_of(krate)),
-            );
+            let restriction = match (context.inside, context.module_depth) {
+                (Inside::Code, 0) => "(self)".into(),
+                (Inside::Code, 1) => "(super)".into(),
+                _ => format!("(in {})", self.rewriter.path_of(krate)),
+            };
+            self.replace(scope.span().byte_range(), restriction);
         }
         2
     }
