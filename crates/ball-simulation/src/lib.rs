@@ -1,40 +1,46 @@
 //! Ball simulation: how many starts leave a ball on the target, if every move stops at a wall.
 //!
-//! The cells from which the remaining queries lead to the target always form a rectangle. So
-//! start with the target alone, and undo the queries from the last. Time and space O(queries).
+//! On each axis a query is a shift that is clamped, and two of those make one again. So the
+//! queries are composed as they are read, and the starts that end on the target form a rectangle.
+//! Time O(queries), space O(1).
 
 use std::ops::RangeInclusive;
 
-use grid_utils::{Dir, ParseError, Pos, Rect, Scanner};
+use grid_utils::{ClampedWalk, Dir, ParseError, Pos, Rect, Scanner};
 
 const COMMANDS: [Dir; 4] = [Dir::Left, Dir::Right, Dir::Up, Dir::Down];
 const LONGEST: i64 = 1_000_000_000;
 const MOST_QUERIES: usize = 10_000_000;
 
-/// The arguments of the judge's `solution`.
+/// The target, and all the queries as one walk.
 #[derive(Debug)]
 pub struct Input {
-    grid: Rect,
     target: Pos,
-    queries: Vec<Query>,
+    queries: ClampedWalk,
 }
 
-/// `4 * dx + command`: four bytes, since taking memory costs as much as parsing.
-#[derive(Clone, Copy, Debug)]
-struct Query(u32);
-
-impl Query {
-    fn new(command: i64, dx: i64) -> Self {
-        assert!((0..4).contains(&command) && (0..=LONGEST).contains(&dx), "a query out of range");
-        Self((4 * dx + command) as u32)
+impl Input {
+    fn new(n: i64, m: i64, x: i64, y: i64) -> Self {
+        let input = Self { target: Pos::new(x, y), queries: ClampedWalk::new(Rect::new(n, m)) };
+        grid_utils::trace!(
+            "no query yet",
+            input.picture(),
+            marks = input.target,
+            note = input.note()
+        );
+        input
     }
 
-    fn dir(self) -> Dir {
-        COMMANDS[self.0 as usize % 4]
-    }
-
-    fn dx(self) -> i64 {
-        i64::from(self.0 / 4)
+    /// The ball moves `dx` cells, or until it meets a wall.
+    #[inline(always)]
+    fn add_query(&mut self, dir: Dir, dx: i64) {
+        self.queries.push(dir, dx);
+        grid_utils::trace!(
+            format!("query {}: {} {dx}", self.queries.moves(), dir.arrow()),
+            self.picture(),
+            marks = self.target,
+            note = self.note(),
+        );
     }
 }
 
@@ -42,28 +48,31 @@ impl Query {
 /// The arguments may have names or commas, or all stand in one array.
 pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
     let in_array = scanner.eat("[");
-    let rows = argument(scanner, "n", 1..=LONGEST)?;
-    let cols = argument(scanner, "m", 1..=LONGEST)?;
-    let row = argument(scanner, "x", 0..=rows - 1)?;
-    let col = argument(scanner, "y", 0..=cols - 1)?;
-    let queries = if named(scanner, "queries")? || in_array || scanner.next_is("[") {
+    let n = argument(scanner, "n", 1..=LONGEST)?;
+    let m = argument(scanner, "m", 1..=LONGEST)?;
+    let x = argument(scanner, "x", 0..=n - 1)?;
+    let y = argument(scanner, "y", 0..=m - 1)?;
+    let mut input = Input::new(n, m, x, y);
+    if named(scanner, "queries")? || in_array || scanner.next_is("[") {
         scanner.list(MOST_QUERIES, |s| {
             s.require("[")?;
-            let command = s.int("a command", 0..=3)?;
+            let dir = COMMANDS[s.fast_int("a command", 0..=3)?];
             s.require(",")?;
-            let query = Query::new(command, s.int("dx", 0..=LONGEST)?);
-            s.require("]").map(|()| query)
-        })?
+            input.add_query(dir, s.fast_int("dx", 0..=LONGEST)?);
+            s.require("]")
+        })?;
     } else {
-        let count = scanner.number_row(|s| s.int("`[` or a query count", 0..=MOST_QUERIES))?;
-        scanner.repeat(count, |s| {
-            s.number_row(|s| Ok(Query::new(s.int("a command", 0..=3)?, s.int("dx", 0..=LONGEST)?)))
-        })?
-    };
+        for _ in 0..scanner.number_row(|s| s.int("`[` or a query count", 0..=MOST_QUERIES))? {
+            let (dir, dx) = scanner.number_row(|s| {
+                Ok((COMMANDS[s.fast_int("a command", 0..=3)?], s.fast_int("dx", 0..=LONGEST)?))
+            })?;
+            input.add_query(dir, dx);
+        }
+    }
     if in_array {
         scanner.require("]")?;
     }
-    Ok(Input { grid: Rect::new(rows, cols), target: Pos::new(row, col), queries })
+    Ok(input)
 }
 
 fn argument(s: &mut Scanner, name: &str, range: RangeInclusive<i64>) -> Result<i64, ParseError> {
@@ -84,20 +93,7 @@ fn named(s: &mut Scanner, name: &str) -> Result<bool, ParseError> {
 
 /// The number of starts from which the ball ends on the target.
 pub fn solve(input: &Input) -> i64 {
-    let Input { grid, target, queries } = input;
-    let mut starts = Rect::at(*target, 1, 1);
-    grid_utils::trace!("the target", grid_utils::trace::region(*grid, starts), marks = *target);
-    for index in (0..queries.len()).rev() {
-        let query = queries[index];
-        starts = grid.clamped_sources(starts, query.dir() * query.dx());
-        grid_utils::trace!(
-            format!("before query {}: {} {}", index + 1, query.dir().arrow(), query.dx()),
-            grid_utils::trace::region(*grid, starts),
-            marks = *target,
-            note = describe(starts),
-        );
-    }
-    starts.area()
+    input.queries.starts_for(input.target).area()
 }
 
 /// The function that the judge calls. Panics if an argument is past the limits.
@@ -114,24 +110,33 @@ pub fn solution(
     y: i64,
     queries: impl IntoIterator<Item = impl AsRef<[i64]>>,
 ) -> i64 {
-    let (grid, target) = (Rect::new(n, m), Pos::new(x, y));
     assert!(n.max(m) <= LONGEST, "a grid of {n}×{m} is too large");
-    assert!(grid.contains(target), "the target ({x}, {y}) is outside a grid of {n}×{m}");
-    let queries = queries.into_iter().map(|query| match *query.as_ref() {
-        [command, dx] => Query::new(command, dx),
-        ref other => panic!("expected [command, dx], found {other:?}"),
-    });
-    solve(&Input { grid, target, queries: queries.collect() })
+    assert!((0..n).contains(&x) && (0..m).contains(&y), "({x}, {y}) is outside {n}×{m}");
+    let mut input = Input::new(n, m, x, y);
+    for query in queries {
+        let [command @ 0..=3, dx @ 0..=LONGEST] = *query.as_ref() else {
+            panic!("{:?} is not a query", query.as_ref())
+        };
+        input.add_query(COMMANDS[command as usize], dx);
+    }
+    solve(&input)
 }
 
 #[cfg(not(ONLINE_JUDGE))]
-fn describe(starts: Rect) -> String {
-    let (first, last) = (starts.start, starts.end - Pos::new(1, 1));
-    match starts.area() {
-        0 => "no start reaches the target".into(),
-        count => format!(
-            "starts: {count}, in rows {} to {} and columns {} to {}",
-            first.row, last.row, first.col, last.col
-        ),
+impl Input {
+    fn picture(&self) -> impl grid_utils::trace::Picture {
+        grid_utils::trace::region(self.queries.bounds(), self.queries.starts_for(self.target))
+    }
+
+    fn note(&self) -> String {
+        let starts = self.queries.starts_for(self.target);
+        let (first, last) = (starts.start, starts.end + Dir::UpLeft);
+        match starts.area() {
+            0 => "no start is on the target now".into(),
+            count => format!(
+                "starts that are on the target now: {count}, in rows {} to {} and columns {} to {}",
+                first.row, last.row, first.col, last.col
+            ),
+        }
     }
 }

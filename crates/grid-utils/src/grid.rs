@@ -170,6 +170,36 @@ impl<T> Grid<T> {
         Grid { bounds: self.bounds, cells: self.cells.iter().map(convert).collect() }
     }
 
+    /// Writes `value` into each of `cells`. Panics if one is outside.
+    ///
+    /// ```
+    /// # use grid_utils::{Dir, Grid, Pos};
+    /// let mut grid = Grid::from_rows([[1, 2, 3]]);
+    /// grid.set_all(grid.bounds().ray(Pos::ORIGIN, Dir::Right), 0);
+    /// assert_eq!(grid, Grid::from_rows([[1, 0, 0]]));
+    /// ```
+    pub fn set_all(&mut self, cells: impl IntoIterator<Item = Pos>, value: T)
+    where
+        T: Clone,
+    {
+        cells.into_iter().for_each(|pos| self[pos] = value.clone());
+    }
+
+    /// The grid as a judge wants it printed: a line for each row, and no final line end.
+    ///
+    /// ```
+    /// # use grid_utils::Grid;
+    /// assert_eq!(Grid::from_rows([[1, 20], [3, 4]]).to_text(" "), "1 20\n3 4");
+    /// assert_eq!(Grid::from_rows([".#", "#."].map(str::chars)).to_text(""), ".#\n#.");
+    /// ```
+    pub fn to_text(&self, separator: &str) -> String
+    where
+        T: std::fmt::Display,
+    {
+        let line = |row| self.row(row).iter().map(T::to_string).collect::<Vec<_>>().join(separator);
+        (0..self.bounds.rows()).map(line).collect::<Vec<_>>().join("\n")
+    }
+
     /// Exchanges two values. Panics if either cell is outside.
     ///
     /// ```

@@ -3,8 +3,6 @@
 //! They catch a badly copied sample. A submission goes without them, because a judge's own files
 //! can be untidy, and an error there is a lost attempt.
 
-use std::{fmt::Display, ops::RangeInclusive};
-
 use crate::{ParseError, Scanner};
 
 impl Scanner<'_> {
@@ -24,18 +22,6 @@ impl Scanner<'_> {
     pub(crate) fn row_broke(&mut self) -> bool {
         self.skip_spaces();
         self.in_number_row && matches!(self.rest(), [b'\n' | b'\r', ..])
-    }
-
-    #[inline(always)]
-    pub(crate) fn check_row_goes_on<T: Display>(
-        &mut self,
-        what: &str,
-        range: &RangeInclusive<T>,
-    ) -> Result<(), ParseError> {
-        if self.row_broke() {
-            return Err(self.expected(format!("{what} from {} to {}", range.start(), range.end())));
-        }
-        Ok(())
     }
 
     pub(crate) fn check_nothing_is_left(&mut self) -> Result<(), ParseError> {

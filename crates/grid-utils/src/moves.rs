@@ -34,30 +34,6 @@ impl Rect {
         Pos::new(pos.row.clamp(start.row, end.row - 1), pos.col.clamp(start.col, end.col - 1))
     }
 
-    /// The cells from which a move by `offset` that stops at the walls ends in `targets`,
-    /// a block of these bounds. O(1).
-    ///
-    /// ```
-    /// # use grid_utils::{Dir, Rect};
-    /// let (row, left_end) = (Rect::new(1, 9), Rect::new(1, 1));
-    /// assert_eq!(row.clamped_sources(left_end, Dir::Left * 3), Rect::new(1, 4));
-    /// ```
-    #[inline]
-    pub fn clamped_sources(self, targets: Self, offset: Pos) -> Self {
-        if targets.is_empty() {
-            return targets;
-        }
-        // An edge on a wall stays there, since the wall catches all that would pass it.
-        let back = |edge, wall, by| if edge == wall { wall } else { edge - by };
-        let edges = |edge: Pos, wall: Pos| {
-            Pos::new(back(edge.row, wall.row, offset.row), back(edge.col, wall.col, offset.col))
-        };
-        self.overlap(Self {
-            start: edges(targets.start, self.start),
-            end: edges(targets.end, self.end),
-        })
-    }
-
     /// Walks `steps` cells from `pos`, turning back before each step that would leave; gives the
     /// last cell and heading. Each axis bounces by itself, and one that is a single cell wide
     /// changes nothing. O(1). Panics if `pos` is outside or `steps` is negative.

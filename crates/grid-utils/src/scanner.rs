@@ -1,12 +1,12 @@
-use std::{fmt::Display, io::Read};
+use std::{fmt::Display, io, io::Read};
 
 use crate::ParseError;
 
-/// How far a token can be seen without a refill; no number is as long.
+/// No number is as long.
 pub(crate) const LOOKAHEAD: usize = 64;
-const CHUNK: usize = 1 << 16;
+pub(crate) const CHUNK: usize = 1 << 16;
 
-/// Reads input piece by piece, as people save or paste it, and locates its errors.
+/// Reads input piece by piece, as people save or paste it.
 ///
 /// ```
 /// use grid_utils::Scanner;
@@ -17,12 +17,13 @@ const CHUNK: usize = 1 << 16;
 /// ```
 pub struct Scanner<'a> {
     source: Box<dyn Read + 'a>,
-    /// Why the source gives no more, once it does not.
+    /// Why the source gives no more.
     end: Option<String>,
-    pub(crate) buffer: Vec<u8>,
+    pub(crate) buffer: Box<[u8; CHUNK + LOOKAHEAD]>,
     pub(crate) at: usize,
-    line: usize,
-    /// Wraps below 0 once that part of the buffer is dropped.
+    filled: usize,
+    pub(crate) line: usize,
+    /// Wraps below 0 as the buffer moves on.
     pub(crate) line_start: usize,
     #[cfg(not(ONLINE_JUDGE))]
     pub(crate) in_number_row: bool,
@@ -36,64 +37,80 @@ impl<'a> Scanner<'a> {
     /// assert_eq!(Scanner::new(&b"\xff\xfe4\x002\x00"[..]).int("n", 0..=99), Ok(42));
     /// ```
     pub fn new(source: impl Read + 'a) -> Self {
-        Self {
+        let mut new = Self {
             source: Box::new(source),
             end: None,
-            buffer: Vec::with_capacity(CHUNK + LOOKAHEAD),
+            buffer: Box::new([0; CHUNK + LOOKAHEAD]),
             at: 0,
+            filled: 0,
             line: 1,
             line_start: 0,
             #[cfg(not(ONLINE_JUDGE))]
             in_number_row: false,
-        }
-    }
-
-    /// An error at the next token, which it quotes.
-    ///
-    /// ```
-    /// # use grid_utils::Scanner;
-    /// let error = Scanner::new("maybe".as_bytes()).expected("yes or no");
-    /// assert_eq!(error.to_string(), "line 1, column 1: expected yes or no, found `maybe`");
-    /// ```
-    #[cold]
-    pub fn expected(&mut self, what: impl Display) -> ParseError {
-        self.skip_spaces();
-        self.mismatch(&what, 24)
-    }
-
-    /// Quotes at most `shown` characters.
-    #[cold]
-    pub(crate) fn mismatch(&mut self, what: &dyn Display, shown: usize) -> ParseError {
-        let token: String = String::from_utf8_lossy(self.token()).chars().take(shown).collect();
-        let found = match self.rest().first() {
-            None => self.end.clone().unwrap_or_default(),
-            Some(b'\n' | b'\r') => "the end of the line".into(),
-            Some(_) => format!("`{}`", token.escape_debug()),
         };
-        let column = self.at.wrapping_sub(self.line_start) + 1;
-        ParseError { line: self.line, column, cause: format!("expected {what}, found {found}") }
+        let unit = match new.rest() {
+            [0xff, 0xfe, ..] => u16::from_le_bytes,
+            [0xfe, 0xff, ..] => u16::from_be_bytes,
+            text => {
+                new.at = if text.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 };
+                return Self { line_start: new.at, ..new };
+            }
+        };
+        let mut bytes = new.rest().to_vec();
+        let Ok(_) = new.source.read_to_end(&mut bytes) else { return new };
+        let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xfffd, unit));
+        Self::new(io::Cursor::new(String::from_utf16_lossy(&Vec::from_iter(units))))
     }
 
-    /// The unread bytes: at least `LOOKAHEAD`, unless the input ends sooner.
+    #[cold]
+    fn refill(&mut self) {
+        self.buffer.copy_within(self.at..self.filled, 0);
+        self.line_start = self.line_start.wrapping_sub(self.at);
+        (self.at, self.filled) = (0, self.filled - self.at);
+        while self.filled < LOOKAHEAD && self.end.is_none() {
+            match self.source.read(&mut self.buffer[self.filled..CHUNK - 1]) {
+                Ok(0) => self.end = Some("the end of the input".into()),
+                Ok(count) => self.filled += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => self.end = Some(format!("a read error: {error}")),
+            }
+        }
+        self.buffer[self.filled] = 0;
+    }
+
+    /// At least `LOOKAHEAD` unread bytes, or all that are left.
     #[inline]
     pub(crate) fn rest(&mut self) -> &[u8] {
-        if self.at + LOOKAHEAD > self.buffer.len() {
+        if self.at + LOOKAHEAD > self.filled {
             self.refill();
         }
-        &self.buffer[self.at..]
+        &self.buffer[self.at..self.filled]
+    }
+
+    #[inline]
+    pub(crate) fn next_line(&mut self, length: usize) {
+        self.at += length;
+        (self.line, self.line_start) = (self.line + 1, self.at);
     }
 
     /// The word or the punctuation mark that starts here.
     pub(crate) fn token(&mut self) -> &[u8] {
         let rest = self.rest();
-        let length = rest.iter().take(LOOKAHEAD).take_while(|&&byte| !ends_word(byte)).count();
-        &rest[..length.max(1).min(rest.len())]
+        let limit = rest.len().min(LOOKAHEAD);
+        let end = (0..limit).find(|&i| ends_word(rest[i]) || space_length(&rest[i..]) > 0);
+        &rest[..end.map_or(limit, |end| end.max(1))]
     }
 
+    /// Passes one character of `length` bytes.
     #[inline]
+    pub(crate) fn advance(&mut self, length: usize) {
+        (self.at, self.line_start) = (self.at + length, self.line_start.wrapping_add(length - 1));
+    }
+
+    #[inline(always)]
     pub(crate) fn skip_spaces(&mut self) {
-        while let [b' ' | b'\t', ..] = self.rest() {
-            self.at += 1;
+        while let length @ 1.. = space_length(self.rest()) {
+            self.advance(length);
         }
     }
 
@@ -101,36 +118,41 @@ impl<'a> Scanner<'a> {
     #[inline(always)]
     pub(crate) fn skip_blanks(&mut self) {
         loop {
+            self.skip_spaces();
             match self.rest() {
-                [b' ' | b'\t', ..] | [b'\r', b'\n', ..] => {}
-                [b'\n' | b'\r', ..] => (self.line, self.line_start) = (self.line + 1, self.at + 1),
+                [b'\r', b'\n', ..] => self.next_line(2),
+                [b'\n' | b'\r', ..] => self.next_line(1),
                 _ => return,
             }
-            self.at += 1;
         }
     }
 
+    pub(crate) fn column(&self) -> usize {
+        self.at.wrapping_sub(self.line_start) + 1
+    }
+
+    /// An error that quotes the next token.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let error = Scanner::new("maybe".as_bytes()).expected("yes or no");
+    /// assert_eq!(error.to_string(), "line 1, column 1: expected yes or no, found `maybe`");
+    /// ```
+    pub fn expected(&mut self, what: impl Display) -> ParseError {
+        self.mismatch(&what, 24)
+    }
+
     #[cold]
-    fn refill(&mut self) {
-        if self.end.is_some() {
-            return;
-        }
-        self.buffer.drain(..self.at);
-        self.line_start = self.line_start.wrapping_sub(self.at);
-        self.at = 0;
-        let mut read = self.source.by_ref().take(CHUNK as u64).read_to_end(&mut self.buffer);
-        let more = matches!(read, Ok(CHUNK));
-        if !self.buffer.is_ascii() {
-            // Rare, so take all that is left: then no character is cut in two.
-            if more {
-                read = self.source.read_to_end(&mut self.buffer);
-            }
-            self.buffer = decode(&self.buffer).into_bytes();
-        } else if more {
-            return;
-        }
-        self.end =
-            Some(read.map_or_else(|error| error.to_string(), |_| "the end of the input".into()));
+    pub(crate) fn mismatch(&mut self, what: &dyn Display, quoted: usize) -> ParseError {
+        self.skip_spaces();
+        let token: String = String::from_utf8_lossy(self.token()).chars().take(quoted).collect();
+        let found = match token.as_str() {
+            "" => self.end.clone().unwrap_or_default(),
+            "\n" | "\r" => "the end of the line".into(),
+            _ => format!("`{}`", token.escape_debug()),
+        };
+        let cause = format!("expected {what}, found {found}");
+        ParseError { line: self.line, column: self.column(), cause }
     }
 }
 
@@ -139,17 +161,19 @@ pub(crate) fn ends_word(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n' | b'\r' | b',' | b'[' | b']' | b'=')
 }
 
-/// UTF-8 with no byte-order mark, and plain spaces for the likes of no-break spaces.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xfffd, unit));
-        String::from_utf16_lossy(&units.collect::<Vec<_>>()).into()
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes),
-    };
-    let is_space = |c: char| c > '~' && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
-    text.trim_start_matches('\u{feff}').replace(is_space, " ")
+#[inline]
+pub(crate) fn at_line_end(text: &[u8]) -> bool {
+    matches!(text, [] | [b'\n' | b'\r', ..])
+}
+
+/// The bytes of a leading space: plain, no-break, typographic or ideographic.
+#[inline(always)]
+pub(crate) fn space_length(text: &[u8]) -> usize {
+    match text {
+        [b' ' | b'\t', ..] => 1,
+        [0..=0x7f, ..] => 0,
+        [0xc2, 0xa0, ..] => 2,
+        [0xe2, 0x80, 0x80..=0x8b | 0xaf, ..] | [0xe3, 0x80, 0x80, ..] => 3,
+        _ => 0,
+    }
 }

@@ -1,14 +1,16 @@
-//! Tree Tycoon: each year nutrients drift over a field, feed the trees they land on, and are
-//! made anew from the other tall trees. Time O(n²·m), space O(n² + m).
+//! Tree Tycoon: each year nutrients drift over a field and feed the trees they land on, and the
+//! other tall trees make new ones. Nutrients can cover most of the field, so each rule is applied
+//! to a whole set of cells, 64 at a time. Time O(m · n² / 64 · log height), space O(n² + m).
 
-use grid_utils::{Dir, Dir::*, Grid, Numbering, ParseError, Pos, Rect, Scanner};
+use grid_utils::{CellSet, Counters, Dir, Dir::*, Numbering, ParseError, Pos, Rect, Scanner};
 
 const DIRECTIONS: Numbering =
     Numbering { first: 1, order: &[Right, UpRight, Up, UpLeft, Left, DownLeft, Down, DownRight] };
 
 /// The field, and how far the nutrients move in each year.
+#[derive(Debug)]
 pub struct Input {
-    heights: Grid<u32>,
+    heights: Counters,
     moves: Vec<Pos>,
 }
 
@@ -18,10 +20,17 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
         let n: i64 = s.int("the size n", 2..=2_000)?;
         Ok((n, s.int("the years m", 0..=(4_000_000_000 / (n * n)).min(1_000_000))?))
     })?;
-    let heights = scanner.number_grid(Rect::new(n, n), |s| s.int("a height", 0..=1_000_000_000))?;
-    let moves = scanner.repeat(years as usize, |s| {
-        s.number_row(|s| Ok(s.dir("d", DIRECTIONS)? * s.int("p", 0..=1_000_000_000)?))
-    })?;
+    let mut heights = Counters::new(Rect::new(n, n));
+    for row in 0..n {
+        scanner.number_row(|s| {
+            for col in 0..n {
+                heights.set(Pos::new(row, col), s.int("a height", 0..=1_000_000_000)?);
+            }
+            Ok(())
+        })?;
+    }
+    let year = |s: &mut Scanner| Ok(s.dir("d", DIRECTIONS)? * s.int("p", 0..=1_000_000_000)?);
+    let moves = (0..years).map(|_| scanner.number_row(year)).collect::<Result<_, _>>()?;
     Ok(Input { heights, moves })
 }
 
@@ -29,25 +38,25 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
 pub fn solve(input: &Input) -> u64 {
     let mut heights = input.heights.clone();
     let field = heights.bounds();
-    let mut nutrients: Vec<Pos> =
-        Rect::at(Pos::new(field.rows() - 2, 0), 2, 2).positions().collect();
+    let mut nutrients = CellSet::from_fn(field, |pos| pos.row >= field.rows() - 2 && pos.col < 2);
+    grid_utils::trace!("start", heights, marks = &nutrients, note = "nutrients are marked");
     for year in 1..=input.moves.len() {
-        let mut fed = Grid::new(field, false);
-        for pos in &mut nutrients {
-            *pos = field.wrap(*pos + input.moves[year - 1]);
-            fed[*pos] = true;
-            heights[*pos] += 1;
+        // 1. The nutrients move; the field wraps around.
+        let fed = nutrients.shifted_wrapping(input.moves[year - 1]);
+        grid_utils::trace!("year {year}: move", heights, marks = &fed);
+        // 2. Fed cells grow by 1.
+        heights.add(&fed, 1);
+        grid_utils::trace!("year {year}: feed", heights, marks = &fed);
+        // 3. They grow by 1 more for each tree on a diagonal, which does not wrap.
+        let trees = heights.above(0);
+        for dir in Dir::DIAGONALS {
+            heights.add(&trees.shifted(dir).intersection(&fed), 1);
         }
-        grid_utils::trace!("year {year}: move and feed", heights, marks = &nutrients);
-        for &pos in &nutrients {
-            for next in field.neighbours(pos, Dir::DIAGONALS) {
-                heights[pos] += u32::from(heights[next] >= 1);
-            }
-        }
-        grid_utils::trace!("year {year}: grow", heights, marks = &nutrients);
-        nutrients = field.positions().filter(|&pos| !fed[pos] && heights[pos] >= 2).collect();
-        nutrients.iter().for_each(|&pos| heights[pos] -= 2);
+        grid_utils::trace!("year {year}: grow", heights, marks = &fed);
+        // 4. Other trees of 2 or more lose 2, and hold next year's nutrients.
+        nutrients = heights.above(1).difference(&fed);
+        heights.subtract(&nutrients, 2);
         grid_utils::trace!("year {year}: cut", heights, marks = &nutrients);
     }
-    heights.values().map(|&height| u64::from(height)).sum()
+    heights.total()
 }

@@ -146,3 +146,66 @@ fn quoted(text: &str) -> String {
     }
     json + "\""
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{json, Value};
+
+    use super::*;
+    use crate::trace::{cells, region};
+
+    fn parsed(frame: Frame) -> Value {
+        let line = frame.json_line();
+        assert_eq!(line.find('\n'), Some(line.len() - 1));
+        serde_json::from_str(&line).unwrap()
+    }
+
+    #[test]
+    fn text_stays_text() {
+        let nasty = "\"\\\n\0</script>한";
+        let grid = Grid::from_rows([[nasty.into(), "x".repeat(25)]]);
+        let frame = Frame::new(nasty.into(), &grid).marks([Pos::new(0, 1), Pos::new(0, 2)]);
+        let expected = json!({
+            "label": nasty, "note": nasty, "rows": 1, "cols": 2,
+            "cells": [[nasty, "x".repeat(23) + "…"]], "marks": [[0, 1]],
+            "row_edges": [0, 1], "col_edges": [0, 1, 2], "cut": false,
+        });
+        assert_eq!(parsed(frame.note(nasty.into())), expected);
+    }
+
+    #[test]
+    fn a_long_side_is_drawn_in_bands_that_show_both_borders() {
+        let picture = cells(Rect::new(100, 400), |pos| pos.col);
+        let frame =
+            parsed(Frame::new(String::new(), &picture).marks(Rect::at(Pos::new(99, 19), 5, 2)));
+        assert_eq!(frame["cells"].as_array().unwrap().len(), 100);
+        assert_eq!([0, 1, 39].map(|band| &frame["cells"][0][band]), ["0", "10", "399"]);
+        assert_eq!(frame["marks"], json!([[99, 1], [99, 2]]));
+        assert_eq!(frame["note"], "(100×400 cells, drawn to scale as 100×40)");
+    }
+
+    #[test]
+    fn empty_and_huge_pictures_are_drawn() {
+        for side in [0, i64::MAX] {
+            let bounds = Rect::new(side, side);
+            let frame = parsed(Frame::new(String::new(), &region(bounds, bounds)).marks(bounds));
+            assert_eq!(frame["marks"].as_array().unwrap().len() as i64, side.min(BANDS).pow(2));
+        }
+    }
+
+    #[test]
+    fn nothing_is_evaluated_while_tracing_is_off() {
+        let mut evaluated = 0;
+        let mut count = || {
+            evaluated += 1;
+            Rect::new(1, 1)
+        };
+        crate::trace!(
+            count().area(),
+            region(count(), count()),
+            marks = count(),
+            note = count().area()
+        );
+        assert_eq!(evaluated, if crate::trace::is_on() { 5 } else { 0 });
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::{borrow::Borrow, fmt::Display};
 
-use crate::{Grid, Pos, Rect};
+use crate::{CellSet, Counters, Grid, Pos, Rect};
 
 /// What [`trace!`](crate::trace!) can draw: a `Grid`, a `CellSet`, `Counters`, [`cells`] or a
 /// [`region`].
@@ -45,6 +45,26 @@ impl<T: Display> Picture for Grid<T> {
 
     fn text(&self, block: Rect) -> String {
         self[sample(self.bounds(), block)].to_string()
+    }
+}
+
+impl Picture for CellSet {
+    fn extent(&self) -> Rect {
+        self.bounds()
+    }
+
+    fn text(&self, block: Rect) -> String {
+        String::from(if self.contains(sample(self.bounds(), block)) { "#" } else { "." })
+    }
+}
+
+impl Picture for Counters {
+    fn extent(&self) -> Rect {
+        self.bounds()
+    }
+
+    fn text(&self, block: Rect) -> String {
+        self.value(sample(self.bounds(), block)).to_string()
     }
 }
 
@@ -98,8 +118,8 @@ pub fn region(bounds: Rect, inside: Rect) -> impl Picture {
     Drawn { bounds, text }
 }
 
-/// What [`trace!`](crate::trace!) can mark: a `Pos`, a `Rect`, a `&CellSet`, or any collection or
-/// iterator of positions. Marks outside the picture are left out.
+/// What [`trace!`](crate::trace!) can mark: a `Pos`, a `Rect`, a `&CellSet`, a `&Grid<bool>`, or
+/// any collection or iterator of positions. Marks outside the picture are left out.
 ///
 /// ```
 /// use grid_utils::{Dir, Grid, Pos, trace};
@@ -121,6 +141,18 @@ impl Marks for Rect {
 impl Marks for Pos {
     fn for_each_block(self, mut mark: impl FnMut(Rect)) {
         mark(Rect::at(self, 1, 1));
+    }
+}
+
+impl Marks for &CellSet {
+    fn for_each_block(self, mark: impl FnMut(Rect)) {
+        self.positions().for_each_block(mark);
+    }
+}
+
+impl Marks for &Grid<bool> {
+    fn for_each_block(self, mark: impl FnMut(Rect)) {
+        self.bounds().positions().filter(|&pos| self[pos]).for_each_block(mark);
     }
 }
 

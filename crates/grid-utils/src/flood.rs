@@ -1,0 +1,68 @@
+use crate::{CellSet, Pos, Rect};
+
+impl Rect {
+    /// The cells that steps allowed by `joins(from, to)` lead to, `start` first and then by
+    /// distance. O(cells found · moves + cells / 64). Panics if `start` is outside.
+    ///
+    /// ```
+    /// # use grid_utils::{Dir, Grid, Pos};
+    /// let land = Grid::from_rows([[1, 1, 0], [0, 1, 0], [1, 0, 1]]);
+    /// assert_eq!(land.bounds().flood(Pos::ORIGIN, Dir::SIDES, |_, to| land[to] == 1).len(), 3);
+    /// ```
+    pub fn flood<const N: usize>(
+        self,
+        start: Pos,
+        moves: [impl Into<Pos>; N],
+        joins: impl FnMut(Pos, Pos) -> bool,
+    ) -> Vec<Pos> {
+        flood_unseen(&mut CellSet::new(self), start, &moves.map(Into::into), joins)
+    }
+
+    /// Splits the cells that are `members` into groups, where `joins(from, to)` links two members
+    /// and should hold both ways. Groups come in reading order of their first cell.
+    /// O(cells · moves).
+    ///
+    /// ```
+    /// # use grid_utils::{Dir, Grid};
+    /// let paint = Grid::from_rows(["aab", ".ab", "a.."].map(str::chars));
+    /// let (painted, alike) = (|pos| paint[pos] != '.', |a, b| paint[a] == paint[b]);
+    /// let groups = paint.bounds().components(Dir::SIDES, painted, alike);
+    /// assert!(groups.iter().map(Vec::len).eq([3, 2, 1]));
+    /// ```
+    pub fn components<const N: usize>(
+        self,
+        moves: [impl Into<Pos>; N],
+        mut members: impl FnMut(Pos) -> bool,
+        mut joins: impl FnMut(Pos, Pos) -> bool,
+    ) -> Vec<Vec<Pos>> {
+        let (mut seen, moves) =
+            (CellSet::from_fn(self, |pos| !members(pos)), moves.map(Into::into));
+        let mut groups = Vec::new();
+        for pos in self.positions() {
+            if !seen.contains(pos) {
+                groups.push(flood_unseen(&mut seen, pos, &moves, &mut joins));
+            }
+        }
+        groups
+    }
+}
+
+fn flood_unseen(
+    seen: &mut CellSet,
+    start: Pos,
+    moves: &[Pos],
+    mut joins: impl FnMut(Pos, Pos) -> bool,
+) -> Vec<Pos> {
+    seen.insert(start);
+    let (bounds, mut found, mut done) = (seen.bounds(), vec![start], 0);
+    while let Some(&from) = found.get(done) {
+        done += 1;
+        for to in moves.iter().filter_map(|&offset| bounds.step(from, offset)) {
+            if !seen.contains(to) && joins(from, to) {
+                seen.insert(to);
+                found.push(to);
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,121 @@
+use crate::scanner::at_line_end;
+use crate::{ParseError, Scanner};
+
+impl Scanner<'_> {
+    /// Whether `token` comes next: a word, or one of `[],=`.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let mut scanner = Scanner::new("stop".as_bytes());
+    /// assert!(scanner.next_is("stop") && !scanner.next_is("s"));
+    /// ```
+    #[inline]
+    pub fn next_is(&mut self, token: &str) -> bool {
+        self.skip_blanks();
+        self.token() == token.as_bytes()
+    }
+
+    /// Reads `token` if it comes next.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let mut scanner = Scanner::new("n=[".as_bytes());
+    /// assert!(scanner.eat("n") && scanner.eat("=") && !scanner.eat("]"));
+    /// ```
+    #[inline]
+    pub fn eat(&mut self, token: &str) -> bool {
+        let found = self.next_is(token);
+        self.at += if found { token.len() } else { 0 };
+        found
+    }
+
+    /// Like `eat`, but anything else is an error.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let error = Scanner::new("]".as_bytes()).require("[").unwrap_err();
+    /// assert_eq!(error.to_string(), "line 1, column 1: expected `[`, found `]`");
+    /// ```
+    #[inline]
+    pub fn require(&mut self, token: &str) -> Result<(), ParseError> {
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.expected(format!("`{token}`")))
+        }
+    }
+
+    /// Reads `[a, b, …]` with at most `limit` items.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let mut scanner = Scanner::new("[[1, 2], []]".as_bytes());
+    /// let lists = scanner.list(9, |s| s.list(9, |s| s.int("x", 0..=9)));
+    /// assert_eq!(lists, Ok(vec![vec![1, 2], vec![]]));
+    /// ```
+    pub fn list<T>(
+        &mut self,
+        limit: usize,
+        mut item: impl FnMut(&mut Self) -> Result<T, ParseError>,
+    ) -> Result<Vec<T>, ParseError> {
+        self.require("[")?;
+        let mut items = Vec::new();
+        while !self.eat("]") {
+            if items.len() == limit {
+                return Err(self.expected(format!("`]` after at most {limit} items")));
+            }
+            if !items.is_empty() && !self.eat(",") {
+                return Err(self.expected("`,` or `]`"));
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    /// Reads a string in JSON's double quotes.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let mut scanner = Scanner::new(r#"["a \"b\"", "\ud55c"]"#.as_bytes());
+    /// assert_eq!(scanner.list(9, |s| s.string("a name")).unwrap(), ["a \"b\"", "한"]);
+    /// ```
+    pub fn string(&mut self, what: &str) -> Result<String, ParseError> {
+        self.skip_blanks();
+        if !self.rest().starts_with(b"\"") {
+            return Err(self.expected(format!("{what} in double quotes")));
+        }
+        self.at += 1;
+        let mut text = String::new();
+        loop {
+            text +=
+                &self.text_until(|rest| at_line_end(rest) || matches!(rest[0], b'"' | b'\\'))?;
+            match self.rest() {
+                [b'"', ..] => break,
+                rest @ [b'\\', ..] => {
+                    let escape = escape(rest);
+                    let (character, length) =
+                        escape.ok_or_else(|| self.expected("a JSON escape"))?;
+                    text.push(character);
+                    self.at += length;
+                }
+                _ => return Err(self.expected("a closing quote")),
+            }
+        }
+        self.at += 1;
+        Ok(text)
+    }
+}
+
+/// The character for the escape that starts `text`, and the escape's length.
+fn escape(text: &[u8]) -> Option<(char, usize)> {
+    if let Some(index) = br#""\/bfnrt"#.iter().position(|letter| Some(letter) == text.get(1)) {
+        return Some((char::from(b"\"\\/\x08\x0c\n\r\t"[index]), 2));
+    }
+    // A character past U+FFFF takes two escapes.
+    let units = text.chunks_exact(6).map_while(|unit| {
+        let mut digits = unit.strip_prefix(b"\\u")?.iter();
+        digits.try_fold(0, |unit, &digit| Some(unit * 16 + char::from(digit).to_digit(16)? as u16))
+    });
+    let character = char::decode_utf16(units).next()?.ok()?;
+    Some((character, 6 * character.len_utf16()))
+}
