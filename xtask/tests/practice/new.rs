@@ -99,6 +99,7 @@ fn nothing_is_overwritten_and_nothing_left_half_made() {
     let errors = ["old-one", "old_one", "old", "notes", "banned"]
         .map(|name| project.run(&["new", name]).failure().stderr);
     insta::assert_snapshot!(errors.concat());
+    project.run(&["new", "old", "--judge", "atcodr"]).failure().says("did you mean `atcoder`?");
     project.run(&["new", "blocked"]).failure().says("cannot create `blocked`");
 
     assert_eq!(project.read("Cargo.toml"), root);

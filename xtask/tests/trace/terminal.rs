@@ -46,6 +46,8 @@ fn a_page_replaces_an_earlier_page_and_nothing_else() {
     assert_eq!(files.map(|file| project.read(file)), before);
 
     project.run(&["trace", "app", "--html", "out/page.html"]).success().says("3 frames");
+    let printed = project.run(&["trace", "app", "--html", "-"]).success().stdout;
+    assert_eq!(printed, project.read("out/page.html"));
     let again = project.xtask(&["trace", "app", "-", "--html", "out/page.html"]).stdin("panic");
     again.run().failure().says("wrote out/page.html: 2 frames");
     assert!(project.read("out/page.html").contains("off the board"));

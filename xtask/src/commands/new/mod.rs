@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use self::name::CrateName;
 use crate::runner::terminal::say;
+use crate::submission::Judges;
 use crate::workspace::{Facts, Workspace};
 
 #[derive(clap::Args)]
@@ -55,6 +56,9 @@ struct Sample {
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let Some(name) = &args.name else { return listen::forever(workspace, args.port) };
+    if let Some(judge) = &args.judge {
+        Judges::of(workspace)?.named(judge)?;
+    }
     let judge_of_url = || Some(name::Address::parse(args.url.as_ref()?).judge()?.to_string());
     let facts = Facts {
         title: args.title.clone(),

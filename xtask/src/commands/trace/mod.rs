@@ -26,7 +26,7 @@ pub struct Args {
     /// A file, the name of a case, or `-` for standard input [default: the first case]
     input: Option<PathBuf>,
 
-    /// Write one self-contained page instead; it replaces only an earlier such page
+    /// Write one self-contained page instead, or `-` to print it; it replaces only such a page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use super::Trace;
 use crate::files;
+use crate::runner::terminal::say;
 use crate::workspace::Problem;
 
 const PAGE: &str = include_str!("../../../templates/trace/page.html");
@@ -37,6 +38,7 @@ pub fn ensure_replaceable(file: &Path) -> Result<()> {
     Ok(())
 }
 
+/// `-` stands for standard output.
 pub fn write(file: &Path, problem: &Problem, trace: &Trace) -> Result<()> {
     let run = json!({
         "problem": problem.name,
@@ -53,5 +55,9 @@ pub fn write(file: &Path, problem: &Problem, trace: &Trace) -> Result<()> {
         .replace("/* STYLE */", STYLE)
         .replace("/* SCRIPT */", SCRIPT)
         .replace("/* DATA */", &data.replace('<', "\\u003c"));
+    if file == Path::new("-") {
+        say(page.trim_end());
+        return Ok(());
+    }
     files::replace(file, page.as_bytes())
 }

@@ -2,7 +2,7 @@
 //! exit is noticed late.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::process::Child;
 use std::time::Duration;
@@ -93,14 +93,15 @@ fn exit_notice(id: u32) -> io::Result<OwnedFd> {
 }
 
 fn exit_notice_by_thread(id: u32) -> io::Result<OwnedFd> {
-    let (notice, writer) = io::pipe()?;
+    let (notice, mut writer) = io::pipe()?;
     std::thread::Builder::new().spawn(move || {
         let options = libc::WEXITED | libc::WNOWAIT;
         // SAFETY: `siginfo_t` is plain data, and lives through the call.
         let wait =
             || unsafe { libc::waitid(libc::P_PID, id as _, &mut std::mem::zeroed(), options) };
         let _ = retry(wait);
-        drop(writer);
+        // Closing would not do: on macOS a program started meanwhile can inherit this end.
+        let _ = writer.write_all(b"!");
     })?;
     Ok(notice.into())
 }
