@@ -32,6 +32,11 @@ pub struct Outcome {
 impl Outcome {
     /// Judges `run` against the `expected` output.
     pub fn of(run: &Run, expected: &[u8], tolerance: Option<f64>) -> Self {
+        // An endless loop of short lines meets the time limit long before the output limit.
+        const FAR_MORE: usize = 64 << 10;
+        if run.ending == Ending::TimeLimit && run.stdout.len() > 2 * expected.len() + FAR_MORE {
+            return Self::new(run, Verdict::OutputLimit);
+        }
         Self::of_failed(run).unwrap_or_else(|| {
             let difference = first_difference(expected, &run.stdout, tolerance);
             Self::new(run, difference.map_or(Verdict::Accepted, Verdict::WrongAnswer))
@@ -91,7 +96,7 @@ impl fmt::Display for Verdict {
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Limits { time, memory, output, .. } = self.limits;
+        let Limits { time, memory, .. } = self.limits;
         match &self.verdict {
             Verdict::Accepted => return write!(f, "accepted"),
             Verdict::WrongAnswer(difference) => write!(f, "{difference}"),
@@ -100,7 +105,7 @@ impl fmt::Display for Outcome {
                 Some(limit) => write!(f, "exceeded the memory limit of {} MB", limit / MB),
                 None => write!(f, "ran out of memory"),
             },
-            Verdict::OutputLimit => write!(f, "printed more than {} MB", output / MB),
+            Verdict::OutputLimit => write!(f, "printed far too much"),
             Verdict::RuntimeError(status) => match (platform::crash_name(*status), status.code()) {
                 (Some(name), _) => write!(f, "ended by {name}"),
                 (None, Some(code)) => write!(f, "ended with exit code {code}"),

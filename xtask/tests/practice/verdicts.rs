@@ -12,7 +12,7 @@ fn megabytes(outcome: &Outcome, case: &str) -> f64 {
 #[test]
 fn every_failure_shows_its_reason() {
     let roles = ["exit", "leak", "panic", "print forever"].map(|role| (role, "ok"));
-    let project = actor("memory-limit = 64", &roles);
+    let project = actor("memory-limit = 64\ntime-limit = 100", &roles);
     add_case(&project, "right", "echo\n1 2 \n\n\n", "1 2");
     add_case(&project, "short", "echo\n1 2\n", "1 2\n3 4\n");
     add_case(&project, "wrong", "echo\n1 2\n3 5\n", "1 2\n3 4\n");
@@ -23,6 +23,12 @@ fn every_failure_shows_its_reason() {
 fn a_sleeping_program_times_out_at_the_flags_limit() {
     let project = actor("time-limit = 600", &[("sleep", "")]);
     assert_report!(project.run(&["test", "app", "--time-limit", "0.2"]));
+}
+
+#[test]
+fn a_time_out_after_far_too_much_output_is_blamed_on_the_output() {
+    let project = actor("time-limit = 2", &[("print much and hang", "y")]);
+    project.run(&["test", "app"]).failure().says("OLE");
 }
 
 #[test]

@@ -22,8 +22,12 @@ fn main() {
         "abort" => process::abort(),
         "sleep" => sleep_long(),
         "print forever" => loop {
-            println!("{:1000}", "y");
+            io::stdout().write_all(&[b'y'; 1 << 16]).unwrap();
         },
+        "print much and hang" => {
+            println!("{}", "y\n".repeat(100_000));
+            sleep_long();
+        }
         "complain forever" => loop {
             eprintln!("{:>1000}", "e");
         },
