@@ -100,7 +100,7 @@ fn own_judge<'a>(
 fn submit(request: Request, args: &Args) -> Result<()> {
     let Request { workspace, problem, language, .. } = request;
     let destination = match &args.output {
-        Some(path) => Destination::parse(path),
+        Some(path) => Destination::parse(path)?,
         None => {
             let name = format!("{}.{}", problem.name, language.extension());
             Destination::File(workspace.target_dir().join("submissions").join(name))

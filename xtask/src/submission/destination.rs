@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::hash::{DefaultHasher, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
@@ -20,8 +20,23 @@ pub enum Destination {
 
 impl Destination {
     /// What `-o` means.
-    pub fn parse(path: &Path) -> Self {
-        if path == Path::new("-") { Self::Stdout } else { Self::File(path.into()) }
+    pub fn parse(path: &Path) -> Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::Stdout);
+        }
+        if path.to_string_lossy().ends_with(std::path::is_separator) {
+            bail!("{} is a folder; give -o the name of a file", path.display());
+        }
+        // `missing/../main.rs` names nothing now, but would once its folders had been made.
+        let mut plain = PathBuf::new();
+        for component in path.components() {
+            if component == Component::ParentDir && plain.file_name().is_some() && !plain.exists() {
+                plain.pop();
+            } else {
+                plain.push(component);
+            }
+        }
+        Ok(Self::File(plain))
     }
 
     pub fn display(&self, workspace: &Workspace) -> String {

@@ -97,6 +97,14 @@ fn the_users_files_stay(
 }
 
 #[test]
+fn a_detour_through_a_missing_folder_does_not_hide_them() {
+    let project = workspace("");
+    write_to(&project, "no/such/../../app/src/main.rs").failure().says("will not write over");
+    write_to(&project, "no/").failure().says("is a folder");
+    assert!(!project.path("no").exists());
+}
+
+#[test]
 fn a_refusal_says_what_the_file_is() {
     let project = workspace("");
     let outcomes = ["app/src/main.rs", "testdata/app/1.in", "app"].map(|f| write_to(&project, f));

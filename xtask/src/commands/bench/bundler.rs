@@ -25,10 +25,9 @@ struct Tool<'a> {
     output: &'a str,
 }
 
-pub fn against_peers(bench: &Bench) -> Result<Table> {
-    let xtask = bench.installed_xtask()?;
+pub fn against_peers(bench: &Bench, xtask: &Path) -> Result<Table> {
     let workload = Workload::library(bench.scratch.join("peers"), MODULES)?;
-    let ours = |arguments, output| Tool { program: &xtask, arguments, output };
+    let ours = |arguments, output| Tool { program: xtask, arguments, output };
     let quick = ours(&["bundle", "app", "--no-check"], "ours-quick");
     let checked = ours(&["bundle", "app"], "ours-checked");
     let peer = |program, arguments, output| Tool { program: Path::new(program), arguments, output };
@@ -74,15 +73,13 @@ pub fn against_peers(bench: &Bench) -> Result<Table> {
     Ok(table)
 }
 
-pub fn chains(bench: &Bench) -> Result<Table> {
-    let xtask = bench.installed_xtask()?;
-    let tool =
-        Tool { program: &xtask, arguments: &["bundle", "app", "--no-check"], output: "ours" };
+pub fn chains(bench: &Bench, xtask: &Path) -> Result<Table> {
+    let tool = Tool { program: xtask, arguments: &["bundle", "app", "--no-check"], output: "ours" };
     let [short, long] = CHAIN_LENGTHS
         .map(|length| Workload::chain(bench.scratch.join(format!("chain-{length}")), length));
     let (short, long) = (short?, long?);
     let runs = race(&[&|| tool.run(&short), &|| tool.run(&long)], bench.patience)?;
-    // rustc takes minutes over the long chain, so only the short one is built.
+    // Building the short chain proves the method; the long one only has to be whole.
     tool.prove(bench, &short)?;
     let last = format!("fn f{}(", CHAIN_LENGTHS[1]);
     ensure!(std::fs::read_to_string(tool.file(&long))?.contains(&last), "the chain lost its end");

@@ -68,6 +68,9 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let solvers =
         if wants_solvers { solvers::build(&bench, args.problem.as_deref())? } else { Vec::new() };
 
+    let wants_bundler = parts.contains(&Part::Bundler) || parts.contains(&Part::Chains);
+    let xtask = if wants_bundler { bench.installed_xtask()? } else { env::current_exe()? };
+
     print(&format!("{}\n", machine()?))?;
     for part in parts {
         let tables = match part {
@@ -81,8 +84,8 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
             }
             Part::Solvers => solvers::against_baselines(&bench, &solvers)?,
             Part::Scaling => vec![solvers::scaling(&bench, &solvers)?],
-            Part::Bundler => vec![bundler::against_peers(&bench)?],
-            Part::Chains => vec![bundler::chains(&bench)?],
+            Part::Bundler => vec![bundler::against_peers(&bench, &xtask)?],
+            Part::Chains => vec![bundler::chains(&bench, &xtask)?],
             Part::Alias => vec![alias::measure(&bench)?],
         };
         tables.iter().try_for_each(|table| print(&format!("\n{table}")))?;

@@ -2,6 +2,7 @@
 
 use super::{assert_in_node, bundle, problem};
 use crate::assert_outcome;
+use crate::support::repository;
 
 const SCRIPT: &str = "target/submissions/app.js";
 
@@ -58,6 +59,23 @@ fn strings_come_back_unchanged() {
         assert.deepEqual(solution(words), words);
         const long = ['\\"é'.repeat(300000)];
         assert.deepEqual(solution(long), long);"#,
+    );
+}
+
+#[test]
+#[ignore = "needs Node and the WebAssembly target"]
+fn the_manuals_example_works() {
+    let manual = std::fs::read_to_string(repository().join("docs/javascript.md")).unwrap();
+    let (_, from_example) = manual.split_once("```rust\n").unwrap();
+    let (main, _) = from_example.split_once("```").unwrap();
+    let case = "-- testdata/app/1.in --\n[[\"a\", \"b\"], 2]\n-- testdata/app/1.out --\naa\nbb\n";
+    let signature = "signature = 'solution(words: [String], times: i32) -> [String]'";
+    let project = problem(signature, &format!("-- src/main.rs --\n{main}{case}"));
+    bundle(&project, &[]).success().says("1 case passed");
+    assert_in_node(
+        &project.read(SCRIPT),
+        r#"const words = ['', ' a ', '"],', '\\', '한 🦀', '\n\r\t\0\x7f\xa0\u200b\ufeff\u2028e\u0301'];
+        assert.deepEqual(solution(words, 2), words.map((word) => word + word));"#,
     );
 }
 
