@@ -92,3 +92,17 @@ macro_rules! assert_outcome {
     }};
 }
 use assert_outcome;
+
+#[test]
+fn every_snapshot_still_has_its_test() {
+    let suite = support::repository().join("xtask/tests/submission");
+    for folder in ["snapshots", "wasm/snapshots"] {
+        for entry in suite.join(folder).read_dir().unwrap() {
+            let name = entry.unwrap().file_name().into_string().unwrap();
+            let Some(path) = name.strip_suffix(".snap") else { continue };
+            let (module, test) = path.trim_start_matches("submission__").rsplit_once("__").unwrap();
+            let source = std::fs::read_to_string(suite.join(module.replace("__", "/") + ".rs"));
+            assert!(source.unwrap_or_default().contains(&format!("fn {test}(")), "{name} is stale");
+        }
+    }
+}

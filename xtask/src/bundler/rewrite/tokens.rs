@@ -77,7 +77,9 @@ impl Rewriter<'_> {
             let context = Context {
                 caller: file,
                 inside: Inside::Code,
-                is_top_level: true, keeps_visibility: false, module_depth: self.index.modules_around(self.index.file_scopes[&file]).count() - 1,
+                is_top_level: true,
+                keeps_visibility: false,
+                module_depth: self.index.modules_around(self.index.file_scopes[&file]).count() - 1,
             };
             scan.level(self.sources[file].tokens.clone(), context);
             let edits = scan.edits;

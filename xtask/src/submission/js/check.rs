@@ -61,7 +61,8 @@ pub fn check(request: &Request, script: &Script, bundle: &Bundle) -> Result<Proo
         workspace.display(&problem.testdata),
         names.join(", ")
     );
-    let caller = room.write("call.cjs", format!("{}\n{CALLER}", script.text))?;
+    let caller = format!("{}\nconst rust$solution = {function};\n{CALLER}", script.text);
+    let caller = room.write("call.cjs", caller)?;
     let program =
         room.write("main.cjs", format!("{}\n{}\nrust$main();\n", script.text, script::STDIO))?;
     let setting = format!(

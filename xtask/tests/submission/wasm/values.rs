@@ -19,7 +19,7 @@ static CALLED: AtomicBool = AtomicBool::new(false);
 fn main() {
     assert!(!CALLED.swap(true, Ordering::SeqCst));
     let line = std::io::read_to_string(stdin()).unwrap();
-    writeln!(stdout(), "{}", &line[1..line.len() - 2]).unwrap();
+    stdout().write_all(&line.as_bytes()[1..line.len() - 2]).unwrap();
 }
 "#;
 

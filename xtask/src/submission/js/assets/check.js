@@ -1,5 +1,5 @@
-// Appended to a script of the function form, as a judge appends its tests. Calls `solution` on the
-// JSON array on standard input. The argument names a file with the expected answer.
+// Appended to a script of the function form, as a judge appends its tests. Calls the function, known
+// here as `rust$solution`, on the JSON array on standard input. The argument names the answer's file.
 (() => {
   const fs = require("fs");
   const { parameters, result } = rust$signature();
@@ -26,7 +26,7 @@
     if (values.length !== parameters.length) {
       throw new Error(`the case has ${values.length} arguments, but the signature has ${parameters.length}`);
     }
-    const value = solution(...values);
+    const value = rust$solution(...values);
     // An answer may spell an array as `[1, 2]` or `1 2`, so values are compared and not text.
     const expected = fs.readFileSync(process.argv[2], "utf8");
     const isQuoted = expected.startsWith('"');
