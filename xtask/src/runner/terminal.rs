@@ -24,11 +24,6 @@ pub fn complain(error: &anyhow::Error) {
     eprintln!("{} {error:#}", style("error:").for_stderr().red().bold());
 }
 
-/// Prints something that the user should know, though it stops nothing.
-pub fn warn(message: impl Display) {
-    eprintln!("{} {message}", style("warning:").for_stderr().yellow().bold());
-}
-
 /// A verdict in its colour.
 pub fn coloured(verdict: &Verdict) -> StyledObject<&Verdict> {
     let bold = style(verdict).bold();

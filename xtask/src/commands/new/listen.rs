@@ -12,8 +12,9 @@ use anyhow::{Context, Result};
 use super::companion::{self, Received};
 use super::http::{Exchange, Refusal};
 use super::scaffold;
-use crate::runner::terminal::{complain, say, warn};
+use crate::runner::terminal::{complain, say};
 use crate::runner::text::{counted, printable};
+use crate::submission::warn;
 use crate::workspace::Workspace;
 
 const MOST_CONNECTIONS: usize = 64;

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use super::parallel;
 use super::trial::{Failure, Programs, Recipe, Sample};
 use crate::runner::terminal;
+use crate::submission::warn;
 
 const CANDIDATES_A_ROUND: usize = 600;
 const MOST_ROUNDS: usize = 10;
@@ -45,7 +46,7 @@ pub fn smallest(programs: &Programs, mut best: Failure, run_seed: u64) -> Failur
         }
     }
     if !has_time() {
-        terminal::warn(format_args!("the search was cut short after {} s", PATIENCE.as_secs()));
+        warn(format_args!("the search was cut short after {} s", PATIENCE.as_secs()));
     }
     best
 }

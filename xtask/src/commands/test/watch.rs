@@ -26,9 +26,11 @@ pub fn forever(workspace: &Workspace, problems: &[Problem], args: &Args) -> ! {
             // Stamped before the run, so that a file saved during it counts as a change.
             watched = Watched::of(&workspace, &problems);
             seen = watched.stamps();
+            let started = SystemTime::now();
             let result = test_each(&workspace, &problems, &args.options);
             for file in problems.iter().flat_map(|problem| compiled_files(&workspace, problem)) {
-                if let Some(stamp) = Stamp::of(&file) {
+                // The build has only now shown that it reads this file, which may be newer.
+                if let Some(stamp) = Stamp::of(&file).filter(|stamp| stamp.modified < started) {
                     seen.entry(file.clone()).or_insert(stamp);
                 }
                 watched.files.insert(file);

@@ -13,9 +13,10 @@ use console::{Term, style};
 
 use self::drawing::Pen;
 use self::frame::Frame;
-use crate::runner::terminal::{say, say_indented, warn};
+use crate::runner::terminal::{say, say_indented};
 use crate::runner::text::{self, counted};
 use crate::runner::{self, Case, Input, Limits, Outcome, RunOptions};
+use crate::submission::warn;
 use crate::workspace::{Facts, Problem, Workspace};
 
 #[derive(clap::Args)]
