@@ -59,8 +59,7 @@ pub fn audit(
 /// Whether the token at `at` may start something that the two editions run differently.
 fn may_differ(tokens: &Tokens, at: usize, older: Edition, newer: Edition) -> bool {
     const WORDS: [&str; 5] = ["into_iter", "panic", "assert", "unreachable", "debug_assert"];
-    let is_closure =
-        tokens.is_punct(at, '|') && (at..tokens.0.len()).any(|later| tokens.is_punct(later, '.'));
+    let is_closure = tokens.is_punct(at, '|');
     let differs_in_2021 = is_closure || WORDS.iter().any(|word| tokens.is_word(at, word));
     older < Edition::E2021 && differs_in_2021
         || newer >= Edition::E2024 && tokens.is_word(at, "let")

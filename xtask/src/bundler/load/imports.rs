@@ -2,14 +2,41 @@
 
 use std::ops::Range;
 
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+
 use super::{Loader, Origin};
 use crate::bundler::index::{
     ExternCrate, Import, ImportForm, Kind, MacroUse, Path, Use, UseEnd, UseTree, Visibility,
 };
 use crate::bundler::resolve::Meaning;
 use crate::bundler::syntax::attributes::Attributes;
-use crate::bundler::syntax::{Name, name_of};
+use crate::bundler::syntax::{Name, Tokens, name_of};
 use crate::bundler::table::NodeId;
+
+/// Stands for the empty segment in `use {::name}`.
+const GLOBAL: &str = "__global_root";
+
+/// syn has no tree for a `use` with `::` at the start of a group's member, and gives its tokens.
+pub fn parse_unusual_use(tokens: &TokenStream) -> Option<syn::ItemUse> {
+    syn::parse2(mark_global_roots(tokens.clone(), false)).ok()
+}
+
+fn mark_global_roots(stream: TokenStream, is_group: bool) -> TokenStream {
+    let tokens = Tokens::new(stream);
+    let mut marked = TokenStream::new();
+    for (at, token) in tokens.0.iter().enumerate() {
+        if is_group && tokens.is_colons(at) && (at == 0 || tokens.follows_punct(at, ',')) {
+            marked.extend([TokenTree::from(Ident::new(GLOBAL, token.span()))]);
+        }
+        marked.extend([match tokens.delimited(at, Delimiter::Brace) {
+            Some(group) => {
+                Group::new(Delimiter::Brace, mark_global_roots(group.stream(), true)).into()
+            }
+            None => token.clone(),
+        }]);
+    }
+    marked
+}
 
 impl Loader<'_> {
     pub(super) fn use_item(
@@ -29,6 +56,9 @@ impl Loader<'_> {
 
     fn use_tree(&mut self, tree: &syn::UseTree, mut path: Path, visibility: Visibility) -> UseTree {
         let (last, rename) = match tree {
+            syn::UseTree::Path(step) if step.ident == GLOBAL => {
+                return self.use_tree(&step.tree, Path { is_global: true, ..path }, visibility);
+            }
             syn::UseTree::Path(step) => {
                 path.segments.push(name_of(&step.ident));
                 let mut rest = self.use_tree(&step.tree, path, visibility);

@@ -31,6 +31,11 @@ impl Loader<'_> {
         if self.error.is_some() {
             return;
         }
+        if let Item::Verbatim(tokens) = item
+            && let Some(import) = super::imports::parse_unusual_use(tokens)
+        {
+            return self.item(&Item::Use(import));
+        }
         let range = extent::of_item(item);
         let attributes = self.attributes(attributes_of(item));
         if attributes.is_off {

@@ -89,6 +89,9 @@ impl Loader<'_> {
             }
             _ => {}
         }
+        if call.path.segments.last().is_some_and(|name| std_names::calls_write_fmt(name)) {
+            self.mention(Mentioned::Method("write_fmt".into(), 1));
+        }
         self.mention(Mentioned::Call(Box::new(call)));
     }
 

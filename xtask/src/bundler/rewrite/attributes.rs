@@ -64,33 +64,32 @@ impl<'a> Scan<'a> {
             return 1;
         };
         let content = Tokens::new(brackets.stream());
-        if content.is_word(0, "doc") && matches!(content.0[..], [_, _, TokenTree::Literal(_)]) {
-            return length;
-        }
         let range = || tokens.0[at].span().byte_range().start..brackets.span().byte_range().end;
         let krate = self.krate(context.caller);
         let is_in_library = krate != self.rewriter.plan.binary;
+        let is_on_crate =
+            is_inner && context.is_top_level && self.file == self.rewriter.index.crates[krate].file;
+        if content.is_word(0, "doc") && matches!(content.0[..], [_, _, TokenTree::Literal(_)]) {
+            // A published crate opens with its manual, which can be longer than its code.
+            if is_on_crate && self.rewriter.plan.crates[krate].is_foreign {
+                self.edits.push(Edit { range: range(), action: Action::Erase });
+            }
+            return length;
+        }
         if !matches!(context.inside, Inside::Code) {
             // A macro may match on the attribute's shape, so that stays.
-            match content.group(1) {
-                Some(list) if content.is_word(0, "cfg") || content.is_word(0, "cfg_attr") => {
-                    self.decide_options(list.stream(), context)
-                }
-                _ if content.is_word(0, "macro_export") && is_in_library => {
-                    self.refuse(
-                        range().start,
-                        "a macro exports a macro here; define that one directly".into(),
-                    );
-                }
-                _ => self.level(brackets.stream(), context),
+            if content.is_word(0, "macro_export") && is_in_library {
+                self.refuse(
+                    range().start,
+                    "a macro exports a macro here; define that one directly".into(),
+                );
             }
+            self.level(brackets.stream(), context);
             return length;
         }
         let position = Position {
             is_in_library,
-            is_on_crate: is_inner
-                && context.is_top_level
-                && self.file == self.rewriter.index.crates[krate].file,
+            is_on_crate,
             is_on_extern_crate: is_before_extern_crate(tokens, at),
         };
         if let Some(rewritten) =

@@ -7,6 +7,7 @@ use crate::bundler::index::{
     ExternCrate, Import, ImportForm, Kind, Namespace, Node, Use, UseEnd, UseTree, Visibility,
 };
 use crate::bundler::resolve::Meaning;
+use crate::bundler::shake::PreludeUse;
 use crate::bundler::source::Action;
 use crate::bundler::syntax::{marked_crate, spelled};
 use crate::bundler::table::NodeId;
@@ -132,10 +133,10 @@ impl Rewriter<'_> {
         let end = match &tree.end {
             UseEnd::Leaf { rename, .. } => {
                 let rename = rename.clone().or_else(|| self.name_to_keep(leaf));
-                return Some(
-                    segments.join("::")
-                        + &rename.map(|name| format!(" as {name}")).unwrap_or_default(),
-                );
+                let rename = rename.map(|name| format!(" as {name}")).unwrap_or_default();
+                let printed = segments.join("::") + &rename;
+                let is_split = is_head && segments != tree.segments && self.also_imports_own_item(leaf);
+                return Some(if is_split { format!("{{{}{rename}, {printed}}}", tree.segments[0]) } else { printed });
             }
             UseEnd::Group(members) => {
                 let members: Vec<_> = members
@@ -169,8 +170,19 @@ impl Rewriter<'_> {
         })?;
         let name = &import.path.segments[0];
         let module = self.index.scopes[self.index.nodes[leaf].scope].module;
-        let is_in_scope = !import.path.is_global && self.is_own_module(module, name, &meaning);
+        let is_imported = || {
+            let used = PreludeUse { module, name: name.clone(), meaning: meaning.clone() };
+            self.also_imports_own_item(leaf) && self.usage.prelude_uses.contains(&used)
+        };
+        let is_in_scope = !import.path.is_global && (self.is_own_module(module, name, &meaning) || is_imported());
         self.path_to(name, &meaning).filter(|_| !is_in_scope)
+    }
+
+    /// Whether `use name` means a macro or function in scope as well as the crate of that name.
+    fn also_imports_own_item(&self, leaf: NodeId) -> bool {
+        let Some(import) = self.index.as_import(leaf).filter(|import| import.path.as_name().is_some()) else { return false };
+        Namespace::ALL.iter().map(|&namespace| self.index.resolve_import(leaf, import, namespace))
+            .any(|found| found.from_prelude.is_none() && found.items().next().is_some())
     }
 
     /// `use name;` must still bind `name` when the path now ends otherwise.

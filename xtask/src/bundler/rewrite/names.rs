@@ -49,6 +49,17 @@ fn is_free(name: &Name, krate: CrateId, plan: &Plan, index: &Index, usage: &Usag
     {
         return false;
     }
+    // `use crate::name` would bring a function or macro of that name along.
+    let is_shared = |namespace| {
+        index
+            .resolve_visible(binary.root, name, namespace, binary.root)
+            .meanings
+            .iter()
+            .any(|meaning| *meaning != Meaning::Unseen)
+    };
+    if is_shared(Namespace::Value) || is_shared(Namespace::Macro) {
+        return false;
+    }
     // The module simply takes the place of an `extern crate name;`.
     let is_extern_crate = |node| {
         index

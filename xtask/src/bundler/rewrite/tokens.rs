@@ -121,6 +121,16 @@ impl<'a> Scan<'a> {
                 self.krate(if is_metavariable { self.file } else { context.caller }),
             ),
             _ if is_metavariable => {}
+            // Among a macro's tokens, `cfg(…)` may be on its way into an attribute.
+            "cfg" | "cfg_attr"
+                if !matches!(context.inside, Inside::Code) && tokens.group(at + 1).is_some() =>
+            {
+                tokens
+                    .group(at + 1)
+                    .into_iter()
+                    .for_each(|list| self.decide_options(list.stream(), context));
+                return 2;
+            }
             "pub" => return self.visibility(word, tokens, at, context),
             "macro_rules"
                 if matches!(context.inside, Inside::Code) && tokens.is_punct(at + 1, '!') =>
@@ -249,6 +259,8 @@ impl<'a> Scan<'a> {
         if let Inside::Definition(definition) = context.inside
             && definition.has_local_inner_macros
             && !tokens.follows_colons(at)
+            // Not the `ident` of a matcher's `$name:ident !(…)`.
+            && !(name == "ident" && tokens.follows_punct(at, ':'))
             && self.krate(self.file) != self.rewriter.plan.binary
         {
             let path = format!("${}::{name}", self.rewriter.path_of(self.krate(self.file)));

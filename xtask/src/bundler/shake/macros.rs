@@ -143,6 +143,9 @@ impl Shaker<'_> {
             self.follow_word(&found, site);
             found.blind_spots.iter().for_each(|&spot| self.add_word(word, spot));
         }
+        if std_names::calls_write_fmt(word) {
+            self.add_word(&"write_fmt".into(), site);
+        }
         if &**word == "super" {
             index.modules_around(site).for_each(|module| self.open(module, site));
         }

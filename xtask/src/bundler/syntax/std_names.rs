@@ -26,6 +26,11 @@ pub fn takes_expressions(name: &str) -> bool {
     is_listed(MACROS, name)
 }
 
+/// The only std macros that call a method by name, and so need its trait in scope.
+pub fn calls_write_fmt(name: &str) -> bool {
+    matches!(name, "write" | "writeln")
+}
+
 /// Macros whose arguments name no item.
 pub fn takes_text(name: &str) -> bool {
     is_listed("stringify cfg env option_env line column file module_path", name)
