@@ -100,6 +100,8 @@ impl Loader<'_> {
             .iter()
             .filter_map(|&node| Some(self.index.as_macro(node)?.rules.clone()))
             .collect();
+        // A macro that never ends must use the budget up soon, however little each step gives.
+        self.tokens_expanded += if self.at.macro_depth < MAX_DEPTH { 20 } else { MAX_TOKENS / 20 };
         let expansions = match &rules[..] {
             _ if self.at.macro_depth >= MAX_DEPTH || self.tokens_expanded > MAX_TOKENS => None,
             [] => Some(vec![with_final_semicolon(&call.arguments)]),

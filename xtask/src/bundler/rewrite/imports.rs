@@ -104,20 +104,17 @@ impl Rewriter<'_> {
         let Some(printed) = self.print(&written.tree, true) else { return };
         let file = &self.sources[node.file];
         let indentation = file.indentation(written.tree_range.start);
+        let comments = comments_in(&file.text[written.tree_range.clone()]);
+        let above = comments.iter().map(|comment| format!("{comment}\n{indentation}")).collect();
+        let start = node.range.as_ref().map_or(0, |range| range.start);
         let mut text = " ".to_owned();
-        for comment in comments_in(&file.text[written.tree_range.clone()]) {
-            text += &if comment.starts_with("//") {
-                format!("{comment}\n{indentation}    ")
-            } else {
-                format!("{comment} ")
-            };
-        }
         let column = written.tree_range.start - file.line_start(written.tree_range.start);
         text += &if column + printed.len() + 2 > LINE_WIDTH {
             wrapped(&printed, indentation)
         } else {
             printed
         };
+        self.edit(node.file, start..start, Action::Replace(above));
         self.edit(node.file, written.tree_range.clone(), Action::Replace(text));
     }
 
@@ -135,8 +132,13 @@ impl Rewriter<'_> {
                 let rename = rename.clone().or_else(|| self.name_to_keep(leaf));
                 let rename = rename.map(|name| format!(" as {name}")).unwrap_or_default();
                 let printed = segments.join("::") + &rename;
-                let is_split = is_head && segments != tree.segments && self.also_imports_own_item(leaf);
-                return Some(if is_split { format!("{{{}{rename}, {printed}}}", tree.segments[0]) } else { printed });
+                let is_split =
+                    is_head && self.prelude_head(leaf).is_some() && self.also_imports_own_item(leaf);
+                return Some(if is_split {
+                    format!("{{{}{rename}, {printed}}}", tree.segments[0])
+                } else {
+                    printed
+                });
             }
             UseEnd::Group(members) => {
                 let members: Vec<_> = members
@@ -174,14 +176,21 @@ impl Rewriter<'_> {
             let used = PreludeUse { module, name: name.clone(), meaning: meaning.clone() };
             self.also_imports_own_item(leaf) && self.usage.prelude_uses.contains(&used)
         };
-        let is_in_scope = !import.path.is_global && (self.is_own_module(module, name, &meaning) || is_imported());
+        let is_in_scope =
+            !import.path.is_global && (self.is_own_module(module, name, &meaning) || is_imported());
         self.path_to(name, &meaning).filter(|_| !is_in_scope)
     }
 
     /// Whether `use name` means a macro or function in scope as well as the crate of that name.
     fn also_imports_own_item(&self, leaf: NodeId) -> bool {
-        let Some(import) = self.index.as_import(leaf).filter(|import| import.path.as_name().is_some()) else { return false };
-        Namespace::ALL.iter().map(|&namespace| self.index.resolve_import(leaf, import, namespace))
+        let Some(import) =
+            self.index.as_import(leaf).filter(|import| import.path.as_name().is_some())
+        else {
+            return false;
+        };
+        Namespace::ALL
+            .iter()
+            .map(|&namespace| self.index.resolve_import(leaf, import, namespace))
             .any(|found| found.from_prelude.is_none() && found.items().next().is_some())
     }
 

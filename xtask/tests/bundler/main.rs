@@ -1,0 +1,11 @@
+//! The bundler against rustc and Cargo: a bundle must print what the workspace prints.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod case;
+mod fixtures;
+mod judge;
+mod limits;
+mod random;
+mod text;

@@ -1,0 +1,183 @@
+//! How a bundle reads: its layout, its comments, and where its lines came from.
+
+use crate::support::Project;
+
+const MANIFESTS: &str = r#"
+-- Cargo.toml --
+[workspace]
+resolver = "2"
+members = ["app", "kit"]
+-- app/Cargo.toml --
+[package]
+name = "app"
+edition = "2021"
+[package.metadata.problem]
+title = "Two\nlines \u202e*/"
+[dependencies]
+kit = { path = "../kit" }
+-- kit/Cargo.toml --
+[package]
+name = "kit"
+edition = "2021"
+"#;
+
+const SOURCES: &str = r#"-- app/src/main.rs --
+//! The idea.
+
+use kit::{
+    double, // The one that is used.
+    unused,
+};
+
+fn main() {
+    #[cfg(not(ONLINE_JUDGE))]
+    eprintln!("local");
+
+    // Shown only while tracing.
+    kit::trace!("start");
+
+    println!("{}", double(kit::half!(4)));
+}
+-- kit/src/lib.rs --
+// The licence.
+/// Goes.
+pub fn unused() {}
+
+mod maths;
+#[cfg(test)]
+mod tests;
+
+pub use maths::{double, triple};
+
+#[cfg(ONLINE_JUDGE)]
+#[macro_export]
+macro_rules! trace {
+    ($($t:tt)*) => {};
+}
+#[cfg(not(ONLINE_JUDGE))]
+#[macro_export]
+macro_rules! trace {
+    ($label:expr) => {
+        eprintln!($label)
+    };
+}
+-- kit/src/maths.rs --
+//! Sums.
+//!
+//! ```
+//! assert_eq!(kit::double(1), 2);
+//! ```
+
+use std::ops::{Add, Mul};
+
+/* Goes,
+   on two lines. */
+pub fn triple(n: u8) -> u8 {
+    n.mul(3)
+} // Goes too.
+
+/// Twice `n`.
+///
+/// ```text
+/// n -> nn
+/// ```
+///
+/// # Examples
+///
+/// ```
+/// assert_eq!(kit::double(2), 4);
+/// ```
+///
+/// # Panics
+/// Past 127.
+pub fn double(n: u8) -> u8 {
+    n.add(crate::maths::same(n))
+}
+
+pub(crate) fn same(n: u8) -> u8 {
+    n
+}
+
+#[macro_export]
+macro_rules! half {
+    ($n:expr) => {
+        $n / 2
+    };
+}
+"#;
+
+fn project() -> Project {
+    Project::new(&format!("{MANIFESTS}{SOURCES}"))
+}
+
+fn bundle(project: &Project, flags: &[&str]) -> String {
+    project.run(&[&["bundle", "app", "-o", "-"], flags].concat()).success().stdout
+}
+
+#[test]
+fn layout() {
+    insta::assert_snapshot!(bundle(&project(), &[]));
+}
+
+#[test]
+fn minified() {
+    insta::assert_snapshot!(bundle(&project(), &["--minify"]));
+}
+
+#[test]
+fn line_ends_and_marks_change_no_byte() {
+    let saved_on_windows =
+        format!("{MANIFESTS}{}", SOURCES.replace(".rs --", ".rs (bom crlf noeol) --"));
+    assert_eq!(
+        bundle(&Project::new(&saved_on_windows), &["--no-check"]),
+        bundle(&project(), &["--no-check"])
+    );
+}
+
+#[test]
+fn minifying_keeps_tokens_apart() {
+    let project = project();
+    let main = r##"
+macro_rules! text { ($($t:tt)*) => { stringify!($($t)*) }; }
+macro_rules! doc { (#[doc = $text:literal]) => { $text }; }
+fn main() {
+    let (a, r) = (8, &2);
+    let _: Vec<Vec<u8>> = vec![];
+    let _: &'static str = if a < -1 || a & &1 == 0 { r#"x"# } else { "y" };
+    let ((n, _),) = ((1. .. 2., 0),);
+    println!("{} {} {} {:?} {}", a / *r, a - -1, 1 .max(2), n, ((1, 2),).0 .1);
+    println!("{} {} {}", text!(a+b  + c), match 'x' { 'x' if true => b'y' as u8, _ => 0 }, doc!(/** kept */));
+}
+"##;
+    project.write("app/src/main.rs", main);
+    let expected = crate::judge::run(main, "2021", "", "").success().stdout;
+    assert_eq!(
+        crate::judge::run(&bundle(&project, &["--minify", "--no-check"]), "2021", "", "")
+            .success()
+            .stdout,
+        expected
+    );
+}
+
+#[test]
+fn a_compile_error_is_at_the_users_line() {
+    let project = project();
+    project.write(
+        "kit/src/maths.rs",
+        project.read("kit/src/maths.rs").replace("    n\n", "    n.nothing()\n"),
+    );
+    let line = 1 + project.read("kit/src/maths.rs").lines().position(|line| line.contains("nothing")).unwrap();
+    for flags in [&[][..], &["--minify"]] {
+        project.run(&[&["bundle", "app"], flags].concat()).failure().says(&format!("kit/src/maths.rs:{line}"));
+    }
+}
+
+#[test]
+fn what_would_print_otherwise_is_a_warning() {
+    let project = project();
+    project.write(
+        "app/src/main.rs",
+        "macro_rules! here { () => { line!() }; }\nfn main() { println!(\"{}\", here!()); }\n",
+    );
+    project.run(&["bundle", "app", "--no-check"]).success().says("app/src/main.rs:1: `line!()`");
+}
