@@ -1,78 +1,81 @@
-//! Ball simulation: how many starts leave a ball on the target, if every move stops at a wall.
-//!
-//! On each axis a query is a shift that is clamped, and two of those make one again. So the
-//! queries are composed as they are read, and the starts that end on the target form a rectangle.
-//! Time O(queries), space O(1).
+//! A query is a clamped shift, and two of those make one again. So the queries are composed as
+//! they are read, and the starts that reach the target form a rectangle. O(queries), space O(1).
 
 use std::ops::RangeInclusive;
 
 use grid_utils::{ClampedWalk, Dir, ParseError, Pos, Rect, Scanner};
 
-const COMMANDS: [Dir; 4] = [Dir::Left, Dir::Right, Dir::Up, Dir::Down];
+#[cfg(not(ONLINE_JUDGE))]
+mod frames;
+#[cfg(not(ONLINE_JUDGE))]
+use frames::{label, note, picture};
+
 const LONGEST: i64 = 1_000_000_000;
 const MOST_QUERIES: usize = 10_000_000;
 
-/// The target, and all the queries as one walk.
+/// The target, and the queries as one walk.
 #[derive(Debug)]
 pub struct Input {
     target: Pos,
-    queries: ClampedWalk,
+    walk: ClampedWalk,
 }
 
-impl Input {
-    fn new(n: i64, m: i64, x: i64, y: i64) -> Self {
-        let input = Self { target: Pos::new(x, y), queries: ClampedWalk::new(Rect::new(n, m)) };
-        grid_utils::trace!(
-            "no query yet",
-            input.picture(),
-            marks = input.target,
-            note = input.note()
-        );
-        input
-    }
-
-    /// The ball moves `dx` cells, or until it meets a wall.
-    #[inline(always)]
-    fn add_query(&mut self, dir: Dir, dx: i64) {
-        self.queries.push(dir, dx);
-        grid_utils::trace!(
-            format!("query {}: {} {dx}", self.queries.moves(), dir.arrow()),
-            self.picture(),
-            marks = self.target,
-            note = self.note(),
-        );
-    }
-}
-
-/// Reads `n m x y`, then either a count and lines `command dx`, or `[[command, dx], …]`.
-/// The arguments may have names or commas, or all stand in one array.
+/// Reads `n m x y`, then a count and lines `command dx`, or `[[command, dx], …]`.
+/// The arguments may have names or commas, or stand in one array.
 pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
     let in_array = scanner.eat("[");
     let n = argument(scanner, "n", 1..=LONGEST)?;
     let m = argument(scanner, "m", 1..=LONGEST)?;
     let x = argument(scanner, "x", 0..=n - 1)?;
     let y = argument(scanner, "y", 0..=m - 1)?;
-    let mut input = Input::new(n, m, x, y);
+    let (target, mut walk) = (Pos::new(x, y), ClampedWalk::new(Rect::new(n, m)));
+    grid_utils::trace!(
+        "no query yet",
+        picture(&walk, target),
+        marks = target,
+        note = note(&walk, target)
+    );
     if named(scanner, "queries")? || in_array || scanner.next_is("[") {
         scanner.list(MOST_QUERIES, |s| {
             s.require("[")?;
-            let dir = COMMANDS[s.fast_int("a command", 0..=3)?];
+            let command = s.int("a command", 0..=3)?;
             s.require(",")?;
-            input.add_query(dir, s.fast_int("dx", 0..=LONGEST)?);
+            let dx = s.int("dx", 0..=LONGEST)?;
+            walk.push(direction(command), dx);
+            grid_utils::trace!(
+                label(&walk, direction(command), dx),
+                picture(&walk, target),
+                marks = target,
+                note = note(&walk, target)
+            );
             s.require("]")
         })?;
     } else {
         for _ in 0..scanner.number_row(|s| s.int("`[` or a query count", 0..=MOST_QUERIES))? {
-            let (dir, dx) = scanner.number_row(|s| {
-                Ok((COMMANDS[s.fast_int("a command", 0..=3)?], s.fast_int("dx", 0..=LONGEST)?))
-            })?;
-            input.add_query(dir, dx);
+            let [command, dx] = scanner.int_row(["a command", "dx"], [0..=3, 0..=LONGEST])?;
+            walk.push(direction(command), dx);
+            grid_utils::trace!(
+                label(&walk, direction(command), dx),
+                picture(&walk, target),
+                marks = target,
+                note = note(&walk, target)
+            );
         }
     }
     if in_array {
         scanner.require("]")?;
     }
-    Ok(input)
+    Ok(Input { target, walk })
+}
+
+fn direction(command: i64) -> Dir {
+    match command {
+        0 => Dir::Left,
+        1 => Dir::Right,
+        2 => Dir::Up,
+        3 => Dir::Down,
+        _ => unreachable!(),
+    }
 }
 
 fn argument(s: &mut Scanner, name: &str, range: RangeInclusive<i64>) -> Result<i64, ParseError> {
@@ -84,16 +87,12 @@ fn argument(s: &mut Scanner, name: &str, range: RangeInclusive<i64>) -> Result<i
 
 /// Reads `name =` if it is there.
 fn named(s: &mut Scanner, name: &str) -> Result<bool, ParseError> {
-    if s.eat(name) {
-        s.require("=").map(|()| true)
-    } else {
-        Ok(false)
-    }
+    Ok(s.eat(name) && s.require("=").map(|()| true)?)
 }
 
-/// The number of starts from which the ball ends on the target.
+/// How many starts leave the ball on the target.
 pub fn solve(input: &Input) -> i64 {
-    input.queries.starts_for(input.target).area()
+    input.walk.starts_for(input.target).area()
 }
 
 /// The function that the judge calls. Panics if an argument is past the limits.
@@ -112,31 +111,12 @@ pub fn solution(
 ) -> i64 {
     assert!(n.max(m) <= LONGEST, "a grid of {n}×{m} is too large");
     assert!((0..n).contains(&x) && (0..m).contains(&y), "({x}, {y}) is outside {n}×{m}");
-    let mut input = Input::new(n, m, x, y);
+    let mut walk = ClampedWalk::new(Rect::new(n, m));
     for query in queries {
         let [command @ 0..=3, dx @ 0..=LONGEST] = *query.as_ref() else {
             panic!("{:?} is not a query", query.as_ref())
         };
-        input.add_query(COMMANDS[command as usize], dx);
+        walk.push(direction(command), dx);
     }
-    solve(&input)
-}
-
-#[cfg(not(ONLINE_JUDGE))]
-impl Input {
-    fn picture(&self) -> impl grid_utils::trace::Picture {
-        grid_utils::trace::region(self.queries.bounds(), self.queries.starts_for(self.target))
-    }
-
-    fn note(&self) -> String {
-        let starts = self.queries.starts_for(self.target);
-        let (first, last) = (starts.start, starts.end + Dir::UpLeft);
-        match starts.area() {
-            0 => "no start is on the target now".into(),
-            count => format!(
-                "starts that are on the target now: {count}, in rows {} to {} and columns {} to {}",
-                first.row, last.row, first.col, last.col
-            ),
-        }
-    }
+    solve(&Input { target: Pos::new(x, y), walk })
 }

@@ -1,4 +1,4 @@
-//! Reads standard input and prints the answer.
+//! Prints the answer.
 
 fn main() -> std::process::ExitCode {
     grid_utils::run(ball_simulation::parse, ball_simulation::solve)

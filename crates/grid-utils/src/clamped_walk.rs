@@ -1,10 +1,10 @@
-use crate::{Dir, Pos, Rect};
+use super::{Dir, Pos, Rect};
 
-/// Any number of moves that stop at the walls, composed into one for all starts at once.
-/// Every method is O(1).
+/// Moves that stop at the walls, composed for all starts at once.
 ///
 /// ```
 /// use grid_utils::{ClampedWalk, Dir, Pos, Rect};
+/// // Every method is O(1). Empty bounds and diagonal moves panic.
 /// let mut walk = ClampedWalk::new(Rect::new(1, 9));
 /// walk.push(Dir::Left, 3);
 /// walk.push(Dir::Right, 1);
@@ -12,15 +12,15 @@ use crate::{Dir, Pos, Rect};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct ClampedWalk {
+    start: Pos,
     /// Rows, then columns.
     axes: [Axis; 2],
     moves: usize,
 }
 
-/// Takes a start in `first..=last` to `(start + shift).clamp(low, high)`.
+/// Takes `x` in `0..=last` to `(x + shift).clamp(low, high)`.
 #[derive(Clone, Copy, Debug)]
 struct Axis {
-    first: i64,
     last: i64,
     shift: i64,
     low: i64,
@@ -28,20 +28,19 @@ struct Axis {
 }
 
 impl ClampedWalk {
-    /// No moves yet. Panics if there is no cell.
+    /// No moves yet.
     ///
     /// ```
     /// # use grid_utils::{ClampedWalk, Pos, Rect};
     /// assert_eq!(ClampedWalk::new(Rect::new(2, 2)).end_from(Pos::ORIGIN), Pos::ORIGIN);
     /// ```
     pub fn new(bounds: Rect) -> Self {
-        assert!(bounds.rows() > 0 && bounds.cols() > 0, "no cell to walk on");
-        let axis = |first, last| Axis { first, last, shift: 0, low: first, high: last };
-        let Rect { start, end } = bounds;
-        Self { axes: [axis(start.row, end.row - 1), axis(start.col, end.col - 1)], moves: 0 }
+        assert!(bounds.area() > 0);
+        let axis = |n| Axis { last: n - 1, shift: 0, low: 0, high: n - 1 };
+        Self { start: bounds.start, axes: [bounds.rows(), bounds.cols()].map(axis), moves: 0 }
     }
 
-    /// Adds a move. Panics on a diagonal.
+    /// Adds a move, which is not diagonal.
     ///
     /// ```
     /// # use grid_utils::{ClampedWalk, Dir, Pos, Rect};
@@ -51,11 +50,11 @@ impl ClampedWalk {
     /// ```
     #[inline]
     pub fn push(&mut self, dir: Dir, steps: i64) {
-        assert!(!dir.is_diagonal());
-        const SIGNS: &[i64; 8] = &[-1, 0, 1, 0, 1, 0, -1, 0];
-        let (axis, by) = (&mut self.axes[dir as usize / 2 % 2], SIGNS[dir as usize] * steps);
+        assert!(dir as u8 & 1 == 0);
+        let Pos { row, col } = dir * steps;
+        let (axis, by) = (&mut self.axes[dir as usize / 2 % 2], row + col);
         self.moves += 1;
-        let moved = |place: i64| (place + by).max(axis.first).min(axis.last);
+        let moved = |x: i64| (x + by).max(0).min(axis.last);
         (axis.low, axis.high, axis.shift) = (moved(axis.low), moved(axis.high), axis.shift + by);
     }
 
@@ -76,8 +75,7 @@ impl ClampedWalk {
     /// assert_eq!(ClampedWalk::new(Rect::new(4, 5)).bounds(), Rect::new(4, 5));
     /// ```
     pub fn bounds(&self) -> Rect {
-        let [rows, cols] = self.axes;
-        Rect::spanning(Pos::new(rows.first, cols.first), Pos::new(rows.last, cols.last))
+        Rect::at(self.start, self.axes[0].last + 1, self.axes[1].last + 1)
     }
 
     /// Where the walk ends from `start`, a cell of the bounds.
@@ -90,10 +88,11 @@ impl ClampedWalk {
     /// ```
     pub fn end_from(&self, start: Pos) -> Pos {
         let end = |axis: Axis, start: i64| (start + axis.shift).clamp(axis.low, axis.high);
-        Pos::new(end(self.axes[0], start.row), end(self.axes[1], start.col))
+        let Pos { row, col } = start - self.start;
+        self.start + Pos::new(end(self.axes[0], row), end(self.axes[1], col))
     }
 
-    /// The cells from which the walk ends on `target`.
+    /// The starts that end on `target`.
     ///
     /// ```
     /// # use grid_utils::{ClampedWalk, Dir, Pos, Rect};
@@ -103,17 +102,14 @@ impl ClampedWalk {
     /// assert_eq!(walk.starts_for(Pos::new(3, 0)).area(), 0);
     /// ```
     pub fn starts_for(&self, target: Pos) -> Rect {
-        let starts = |Axis { first, last, shift, low, high }, target| {
-            // An end of the range that is reached gathers every start beyond it.
-            let from = if target == low { first } else { target - shift };
-            let to = if target == high { last } else { target - shift };
-            if (low..=high).contains(&target) {
-                from..to + 1
-            } else {
-                first..first
-            }
+        let starts = |Axis { last, shift, low, high }, end| {
+            // The outermost ends gather every start beyond.
+            let from = if end == low { 0 } else { end - shift };
+            let to = if end == high { last } else { end - shift };
+            (from, if low <= end && end <= high { to + 1 } else { from })
         };
-        let (rows, cols) = (starts(self.axes[0], target.row), starts(self.axes[1], target.col));
-        Rect { start: Pos::new(rows.start, cols.start), end: Pos::new(rows.end, cols.end) }
+        let Pos { row, col } = target - self.start;
+        let ((top, bottom), (left, right)) = (starts(self.axes[0], row), starts(self.axes[1], col));
+        Rect { start: self.start + Pos::new(top, left), end: self.start + Pos::new(bottom, right) }
     }
 }

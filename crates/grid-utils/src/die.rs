@@ -1,4 +1,4 @@
-use crate::Dir;
+use super::Dir;
 
 /// A cube on a grid, with a value on each face. North is `Dir::Up`.
 ///

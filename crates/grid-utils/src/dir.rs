@@ -1,8 +1,8 @@
 use std::ops::Mul;
 
-use crate::Pos;
+use super::Pos;
 
-/// A direction, clockwise from up. `dir * n` is the offset of `n` steps.
+/// A direction; `dir * n` is an offset.
 ///
 /// ```
 /// use grid_utils::{Dir, Pos};
@@ -30,7 +30,7 @@ impl Dir {
     /// ```
     pub const SIDES: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
-    /// The four directions across a cell's corners.
+    /// Across a cell's corners.
     ///
     /// ```
     /// # use grid_utils::Dir;
@@ -115,7 +115,6 @@ impl Dir {
 }
 
 impl From<Dir> for Pos {
-    #[inline]
     fn from(dir: Dir) -> Self {
         dir * 1
     }
@@ -123,7 +122,6 @@ impl From<Dir> for Pos {
 
 impl Mul<i64> for Dir {
     type Output = Pos;
-    #[inline]
     fn mul(self, steps: i64) -> Pos {
         const DOWN: [i64; 10] = [-1, -1, 0, 1, 1, 1, 0, -1, -1, -1];
         Pos::new(DOWN[self as usize] * steps, DOWN[self as usize + 2] * steps)

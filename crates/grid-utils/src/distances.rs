@@ -1,4 +1,4 @@
-use crate::{Grid, Pos, Rect};
+use super::{Grid, Pos, Rect};
 
 /// What a search found: how far each cell is from the nearest source, and by which way.
 ///

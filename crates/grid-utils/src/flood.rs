@@ -1,4 +1,4 @@
-use crate::{CellSet, Pos, Rect};
+use super::{CellSet, Pos, Rect};
 
 impl Rect {
     /// The cells that steps allowed by `joins(from, to)` lead to, `start` first and then by

@@ -1,4 +1,4 @@
-use crate::{Dir, Grid};
+use super::{Dir, Grid};
 
 /// What a cell is to gravity.
 ///

@@ -1,6 +1,6 @@
 use std::ops::{Index, IndexMut};
 
-use crate::{Pos, Rect};
+use super::{Pos, Rect};
 
 /// Cells in one flat vector, row by row. `grid[pos]` panics outside, on either axis.
 ///

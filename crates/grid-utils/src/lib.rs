@@ -1,23 +1,25 @@
-//! Grids, moves and input for judge problems. Rows come first, and ranges are half-open.
+//! Grids, moves and input for judge problems.
+//!
+//! ```
+//! use grid_utils::{Dir, Pos, Rect, Scanner};
+//! // Rows come first, positions count from 0, and rectangles are half-open.
+//! let (bounds, mut scanner) = (Rect::new(2, 3), Scanner::new(".#.\n...".as_bytes()));
+//! let open = scanner.char_grid(bounds, "`.` or `#`", |c| ".#".contains(c).then_some(c == '.'))?;
+//! let distances = bounds.bfs([Pos::ORIGIN], Dir::SIDES, |_, to| open[to]);
+//! assert_eq!(distances.to(Pos::new(0, 2)), Some(4));
+//! # Ok::<(), grid_utils::ParseError>(())
+//! ```
 
 mod cell_set;
 mod clamped_walk;
-mod counters;
 mod die;
 mod dir;
 mod distances;
-mod error;
 mod flood;
 mod gravity;
 mod grid;
-#[cfg(not(ONLINE_JUDGE))]
-mod layout;
 mod moves;
 mod pos;
-mod read_chars;
-mod read_fast;
-mod read_json;
-mod read_numbers;
 mod rect;
 mod ring;
 mod run;
@@ -30,18 +32,16 @@ pub mod trace;
 mod trace_macro;
 mod transform;
 
-pub use cell_set::CellSet;
+pub use cell_set::{counters::Counters, CellSet};
 pub use clamped_walk::ClampedWalk;
-pub use counters::Counters;
 pub use die::Die;
 pub use dir::{Dir, Numbering};
 pub use distances::{Distances, Reached};
-pub use error::ParseError;
 pub use gravity::Matter;
 pub use grid::Grid;
 pub use pos::Pos;
 pub use rect::Rect;
 pub use run::{parse_all, run, try_run};
-pub use scanner::Scanner;
+pub use scanner::{ParseError, Scanner};
 pub use sums::{Differences, PrefixSums};
 pub use transform::Transform;

@@ -1,4 +1,4 @@
-use crate::{Dir, Pos, Rect};
+use super::{Dir, Pos, Rect};
 
 impl Rect {
     /// The cell at `offset` from `pos`, unless that is outside.

@@ -1,20 +1,20 @@
 use std::ops::{Add, Sub};
 
-use crate::Dir;
+use super::Dir;
 
-/// A cell, or the offset between two. Positions sort in reading order.
+/// A cell, or the offset between two.
 ///
 /// ```
 /// use grid_utils::{Dir, Pos};
 /// assert_eq!(Pos::new(2, 3) + Dir::Up, Pos::new(1, 3));
 /// assert_eq!(Pos::new(2, 3) + Dir::Left * 5, Pos::new(2, -2));
+/// // Positions sort in reading order.
 /// assert!(Pos::new(0, 9) < Pos::new(1, 0));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(not(ONLINE_JUDGE), allow(missing_docs))]
 pub struct Pos {
-    /// Counts down from 0.
     pub row: i64,
-    /// Counts right from 0.
     pub col: i64,
 }
 
@@ -108,16 +108,14 @@ impl Pos {
 
 impl<T: Into<Pos>> Add<T> for Pos {
     type Output = Self;
-    #[inline]
-    fn add(self, offset: T) -> Self {
-        let Self { row, col } = offset.into();
-        Self::new(self.row + row, self.col + col)
+    fn add(self, by: T) -> Self {
+        let by = by.into();
+        Self::new(self.row + by.row, self.col + by.col)
     }
 }
 
 impl Sub for Pos {
     type Output = Self;
-    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.row - other.row, self.col - other.col)
     }

@@ -1,30 +1,31 @@
-use crate::{Dir, Pos};
+use super::{Dir, Pos};
 
-/// The bounds of a grid, or a block of one. It holds no cells, so it can be huge.
+/// A block of cells.
 ///
 /// ```
 /// use grid_utils::{Pos, Rect};
 /// let block = Rect { start: Pos::new(1, 1), end: Pos::new(3, 4) };
 /// assert_eq!(block, Rect::at(Pos::new(1, 1), 2, 3));
+/// // It holds no values, so it can be huge.
 /// assert_eq!(Rect::new(1_000_000_000, 1_000_000_000).area(), 10_i64.pow(18));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
-    /// The top-left cell.
+    /// The top left.
     pub start: Pos,
-    /// One past the last row and column.
+    /// Past the last row and column.
     pub end: Pos,
 }
 
 impl Rect {
-    /// The bounds of a grid of this size.
+    /// A grid's bounds.
     ///
     /// ```
     /// # use grid_utils::{Pos, Rect};
     /// assert_eq!(Rect::new(2, 3).end, Pos::new(2, 3));
     /// ```
     pub const fn new(rows: i64, cols: i64) -> Self {
-        Self::at(Pos::new(0, 0), rows, cols)
+        Self { start: Pos::new(0, 0), end: Pos::new(rows, cols) }
     }
 
     /// The block whose top-left cell is `start`.

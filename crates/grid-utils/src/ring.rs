@@ -1,4 +1,4 @@
-use crate::{Dir, Pos, Rect};
+use super::{Dir, Pos, Rect};
 
 impl Rect {
     /// The border cells, each once, clockwise from the top-left.

@@ -1,14 +1,13 @@
 #[cfg(not(JS_JUDGE))]
 use std::io::{stderr, stdin, stdout};
-use std::io::{Read, Write};
-use std::{fmt::Display, process::ExitCode};
+use std::{fmt::Display, io::Write, process::ExitCode};
 
 #[cfg(JS_JUDGE)]
 use judge_host::{stderr, stdin, stdout};
 
-use crate::{ParseError, Scanner};
+use super::{ParseError, Scanner};
 
-/// Parses standard input and prints the answer, or else the error with exit code 1.
+/// Reads standard input; prints the answer or an error.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -21,10 +20,12 @@ pub fn run<I, A: Display>(
 ) -> ExitCode {
     #[cfg(not(ONLINE_JUDGE))]
     prompt_at_a_terminal();
-    report(parse_all(stdin(), parse).map(|input| solve(&input)))
+    #[cfg(not(ONLINE_JUDGE))]
+    let parse = refusing_leftovers(parse);
+    parse(&mut Scanner::new(stdin())).map_or_else(fail, |input| print(solve(&input)))
 }
 
-/// Parses standard input and prints the answer, or else either error with exit code 1.
+/// Reads standard input; prints the answer or either step's error.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {
@@ -38,7 +39,10 @@ pub fn try_run<I, A: Display, E: Display>(
 ) -> ExitCode {
     #[cfg(not(ONLINE_JUDGE))]
     prompt_at_a_terminal();
-    parse_all(stdin(), parse).map_or_else(fail, |input| report(solve(&input)))
+    #[cfg(not(ONLINE_JUDGE))]
+    let parse = refusing_leftovers(parse);
+    let input = parse(&mut Scanner::new(stdin()));
+    input.map_or_else(fail, |input| solve(&input).map_or_else(fail, print))
 }
 
 /// Parses a whole input. Only a local build refuses data that is left over.
@@ -49,25 +53,31 @@ pub fn try_run<I, A: Display, E: Display>(
 /// assert!(parse_all("7\n8".as_bytes(), |s| s.int("n", 1..=9)).is_err());
 /// ```
 pub fn parse_all<I>(
-    source: impl Read,
+    source: impl std::io::Read,
     parse: impl FnOnce(&mut Scanner) -> Result<I, ParseError>,
 ) -> Result<I, ParseError> {
     #[cfg(not(ONLINE_JUDGE))]
-    let parse = |scanner: &mut Scanner| {
-        let input = parse(scanner)?;
-        scanner.check_nothing_is_left().map(|()| input)
-    };
+    let parse = refusing_leftovers(parse);
     parse(&mut Scanner::new(source))
 }
 
-fn report(answer: Result<impl Display, impl Display>) -> ExitCode {
-    let written = answer.map(|answer| stdout().write_all(format!("{answer}\n").as_bytes()));
-    written.map_or_else(fail, |written| written.map_or_else(fail, |()| ExitCode::SUCCESS))
+fn print(answer: impl Display) -> ExitCode {
+    stdout().write_all(format!("{answer}\n").as_bytes()).map_or_else(fail, |()| ExitCode::SUCCESS)
 }
 
 fn fail(error: impl Display) -> ExitCode {
     let _ = writeln!(stderr(), "error: {error}");
     ExitCode::FAILURE
+}
+
+#[cfg(not(ONLINE_JUDGE))]
+fn refusing_leftovers<I>(
+    parse: impl FnOnce(&mut Scanner) -> Result<I, ParseError>,
+) -> impl FnOnce(&mut Scanner) -> Result<I, ParseError> {
+    |scanner| {
+        let input = parse(scanner)?;
+        scanner.check_nothing_is_left().map(|()| input)
+    }
 }
 
 #[cfg(not(ONLINE_JUDGE))]

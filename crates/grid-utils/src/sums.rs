@@ -1,4 +1,4 @@
-use crate::{Dir, Grid, Pos, Rect};
+use super::{Dir, Grid, Pos, Rect};
 
 /// The sum of any block of a grid in O(1), after O(cells).
 ///

@@ -18,6 +18,8 @@ macro_rules! trace {
 /// grid_utils::trace!("year {year}", heights, marks = cut, note = format!("{} cut", cut.len()));
 /// ```
 #[cfg(not(ONLINE_JUDGE))]
+// Edition 2024 takes more as an `expr`, which changes no match here.
+#[allow(unknown_lints, edition_2024_expr_fragment_specifier)]
 #[macro_export]
 macro_rules! trace {
     (@text $text:literal) => { ::std::format!($text) };

@@ -1,4 +1,4 @@
-use crate::{Grid, Pos, Rect};
+use super::{Grid, Pos, Rect};
 
 /// A way to turn or mirror a grid.
 ///

@@ -1,4 +1,4 @@
-//! Reads standard input and prints the answer.
+//! Prints the answer.
 
 fn main() -> std::process::ExitCode {
     grid_utils::try_run(minesweeper::parse, minesweeper::solve)

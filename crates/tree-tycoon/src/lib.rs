@@ -1,15 +1,14 @@
-//! Tree Tycoon: each year nutrients drift over a field and feed the trees they land on, and the
-//! other tall trees make new ones. Nutrients can cover most of the field, so each rule is applied
-//! to a whole set of cells, 64 at a time. Time O(m · n² / 64 · log height), space O(n² + m).
+//! Nutrients drift and feed trees, and other tall trees make new ones. Each rule applies to a
+//! whole set of cells, 64 at a time. Time O(m · n²/64 · log height), space O(n² + m).
 
-use grid_utils::{CellSet, Counters, Dir, Dir::*, Numbering, ParseError, Pos, Rect, Scanner};
+use grid_utils::{CellSet, Counters, Dir, Dir::*, ParseError, Pos, Rect, Scanner};
 
-const DIRECTIONS: Numbering =
-    Numbering { first: 1, order: &[Right, UpRight, Up, UpLeft, Left, DownLeft, Down, DownRight] };
+const DIRS: [Dir; 8] = [Right, UpRight, Up, UpLeft, Left, DownLeft, Down, DownRight];
 
-/// The field, and how far the nutrients move in each year.
+/// The field, and each year's move.
 #[derive(Debug)]
 pub struct Input {
+    n: i64,
     heights: Counters,
     moves: Vec<Pos>,
 }
@@ -29,25 +28,27 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
             Ok(())
         })?;
     }
-    let year = |s: &mut Scanner| Ok(s.dir("d", DIRECTIONS)? * s.int("p", 0..=1_000_000_000)?);
+    let year = |s: &mut Scanner| Ok(DIRS[s.int("d", 1..=8)? - 1] * s.int("p", 0..=1_000_000_000)?);
     let moves = (0..years).map(|_| scanner.number_row(year)).collect::<Result<_, _>>()?;
-    Ok(Input { heights, moves })
+    Ok(Input { n, heights, moves })
 }
 
 /// The sum of all heights after the last year.
 pub fn solve(input: &Input) -> u64 {
-    let mut heights = input.heights.clone();
-    let field = heights.bounds();
-    let mut nutrients = CellSet::from_fn(field, |pos| pos.row >= field.rows() - 2 && pos.col < 2);
+    let (n, mut heights) = (input.n, input.heights.clone());
+    let mut nutrients = CellSet::new(Rect::new(n, n));
+    for (row, col) in [(n - 2, 0), (n - 2, 1), (n - 1, 0), (n - 1, 1)] {
+        nutrients.set(Pos::new(row, col), true);
+    }
     grid_utils::trace!("start", heights, marks = &nutrients, note = "nutrients are marked");
     for year in 1..=input.moves.len() {
-        // 1. The nutrients move; the field wraps around.
+        // 1. The nutrients move, wrapping around.
         let fed = nutrients.shifted_wrapping(input.moves[year - 1]);
         grid_utils::trace!("year {year}: move", heights, marks = &fed);
         // 2. Fed cells grow by 1.
         heights.add(&fed, 1);
         grid_utils::trace!("year {year}: feed", heights, marks = &fed);
-        // 3. They grow by 1 more for each tree on a diagonal, which does not wrap.
+        // 3. And by 1 for each tree on a diagonal, which does not wrap.
         let trees = heights.above(0);
         for dir in Dir::DIAGONALS {
             heights.add(&trees.shifted(dir).intersection(&fed), 1);

@@ -22,14 +22,12 @@ impl Read for Pipe<'_> {
     }
 }
 
-type ReadInt = fn(&mut Scanner) -> Result<i64, ParseError>;
-const INT: ReadInt = |s| s.int("x", i64::MIN..=i64::MAX);
-const FAST_INT: ReadInt = |s| s.fast_int("x", i64::MIN..=i64::MAX);
+fn int(scanner: &mut Scanner) -> Result<i64, ParseError> {
+    scanner.int("x", i64::MIN..=i64::MAX)
+}
 
-#[rstest]
-fn numbers_and_the_place_of_an_error_survive_any_blanks_and_pieces(
-    #[values(INT, FAST_INT)] read: ReadInt,
-) {
+#[test]
+fn numbers_and_the_place_of_an_error_survive_any_blanks_and_pieces() {
     let blanks = [" ", " ", " ", "\n", "\n", "\r\n", "\r ", "\t", " \n\n ", "\u{a0}", "\u{2009}"];
     for_seeds(200, |rng| {
         // The longest run past the end of the scanner's buffer.
@@ -52,26 +50,46 @@ fn numbers_and_the_place_of_an_error_survive_any_blanks_and_pieces(
         for mut scanner in
             [Scanner::new(&bytes[..]), Scanner::new(Pipe { bytes: &bytes, rng: rng.fork() })]
         {
-            assert_eq!(scanner.repeat(count, read).unwrap(), numbers);
-            let error = read(&mut scanner).unwrap_err();
-            assert_eq!((error.line, error.column), (line, column));
+            assert_eq!(scanner.repeat(count, int).unwrap(), numbers);
+            let error = int(&mut scanner).unwrap_err();
+            assert!(
+                error.to_string().starts_with(&format!("line {line}, column {column}:")),
+                "{error}"
+            );
             assert!(error.to_string().ends_with("found `12x`"), "{error}");
         }
     });
 }
 
 #[test]
-fn the_fast_reader_agrees_with_the_plain_one_on_any_bytes() {
-    for_seeds(4_000, |rng| {
-        let mut bytes: Vec<u8> = (0..rng.usize(..24)).map(|_| rng.u8(b'0'..=b'9')).collect();
-        for _ in 0..rng.u8(..4) {
-            let odd = if rng.bool() { rng.u8(..) } else { b" \n,]:/-+"[rng.usize(..8)] };
-            bytes.insert(rng.usize(..=bytes.len()), odd);
+fn fast_rows_agree_with_single_integers_on_any_bytes() {
+    for_seeds(2_000, |rng| {
+        let ranges =
+            [(); 3].map(|()| rng.i64(-1..2)..=[3, 9, 10, 1_000_000_000, i64::MAX][rng.usize(..5)]);
+        let mut bytes = Vec::new();
+        for _ in 0..12 {
+            let row =
+                ranges.clone().map(|range| (rng.i64(0..=*range.end()) >> rng.u32(..40)).max(1));
+            bytes.extend(format!("{} {} {}\n", row[0], row[1], row[2]).bytes());
         }
-        let range = rng.u64(..2)..=[3, 9, 10, 1_000_000_000, u64::MAX][rng.usize(..5)];
+        for _ in 0..rng.u8(..3) {
+            let odd = if rng.bool() { rng.u8(..) } else { b" \n\r,:/-+09"[rng.usize(..10)] };
+            let at = rng.usize(..bytes.len());
+            bytes.splice(at..at + rng.usize(..2), [odd]);
+        }
         let (mut plain, mut fast) = (Scanner::new(&bytes[..]), Scanner::new(&bytes[..]));
-        assert_eq!(fast.fast_int("x", range.clone()), plain.int("x", range), "{bytes:?}");
-        assert_eq!(fast.expected("more"), plain.expected("more"));
+        loop {
+            let expected = plain
+                .number_row(|s| ranges.iter().map(|range| s.int("x", range.clone())).collect());
+            assert_eq!(
+                fast.int_row(["x"; 3], ranges.clone()).map(Vec::from),
+                expected,
+                "{bytes:?}"
+            );
+            if expected.is_err() {
+                break;
+            }
+        }
     });
 }
 
@@ -86,16 +104,19 @@ fn the_fast_reader_agrees_with_the_plain_one_on_any_bytes() {
 #[case("７", None)]
 #[case(&("0".repeat(70) + "7"), None)]
 fn an_integer_is_read_whole_or_refused(#[case] text: &str, #[case] value: Option<i64>) {
-    for read in [INT, FAST_INT] {
-        assert_eq!(read(&mut Scanner::new(format!("{text}\n").as_bytes())).ok(), value);
-    }
+    let padded = format!("\n{text}{}", "\n".repeat(30));
+    assert_eq!(int(&mut Scanner::new(padded.as_bytes())).ok(), value);
+    // A row can only be fast once some text is at hand.
+    let mut scanner = Scanner::new(b"0".chain(padded.as_bytes()));
+    assert_eq!(int(&mut scanner), Ok(0));
+    assert_eq!(scanner.int_row(["x"], [i64::MIN..=i64::MAX]).ok(), value.map(|value| [value]));
 }
 
 #[test]
 fn a_printed_grid_reads_back() {
     for_seeds(200, |rng| {
         let grid = any_grid(rng, 0..10);
-        let numbers = |s: &mut Scanner| s.number_grid(grid.bounds(), INT);
+        let numbers = |s: &mut Scanner| s.number_grid(grid.bounds(), int);
         assert_eq!(parse_all(grid.to_text(" ").as_bytes(), numbers).unwrap(), grid);
         let digit = |c: char| c.to_digit(10).map(i64::from);
         let digits = |s: &mut Scanner| s.char_grid(grid.bounds(), "a digit", digit);
@@ -129,9 +150,9 @@ fn strings_agree_with_a_json_library() {
 #[case(b"[\"a", "column 4: expected a closing quote, found the end of the input")]
 #[case(b"[\"\\q\"]", "column 3: expected a JSON escape, found")]
 #[case(b"[\"\\ud83d\"]", "column 3: expected a JSON escape, found")]
-#[case(b"[\"\xff\"]", "column 3: expected UTF-8 text, found `\u{fffd}`")]
+#[case(b"[\"\xff\"]", "column 3: expected UTF-8 text, found `\u{fffd}")]
 #[case("[\"한글\" x]".as_bytes(), "column 7: expected `,` or `]`, found `x`")]
-#[case(b"[\"a\",\"b\",\"c\"]", "column 9: expected `]` after at most 2 items, found `,`")]
+#[case(b"[\"a\",\"b\",\"c\"]", "column 9: expected at most 2 items, found `,`")]
 fn bad_lists_of_strings_are_refused(#[case] bytes: &[u8], #[case] message: &str) {
     let error = parse_all(bytes, |s| s.list(2, |s| s.string("a name"))).unwrap_err().to_string();
     assert!(error.starts_with(&format!("line 1, {message}")), "{error}");
@@ -145,13 +166,14 @@ fn words_may_be_longer_than_the_buffer() {
     assert_eq!(scanner.word("a name"), Ok(long));
     let error = scanner.word::<f64>("a rate").unwrap_err().to_string();
     assert_eq!(error, "line 1, column 50002: expected a rate, found `x`");
+    assert_eq!(scanner.word("a letter"), Ok('x'));
     assert!(scanner.word::<String>("a name").is_err());
 }
 
 #[test]
 fn endless_garbage_is_refused_at_once_and_quoted_safely() {
-    let error = parse_all(io::repeat(0x1b), INT).unwrap_err().to_string();
-    assert!(error.ends_with(&format!("found `{}`", "\\u{1b}".repeat(24))), "{error}");
+    let error = parse_all(io::repeat(0x7f), int).unwrap_err().to_string();
+    assert!(error.ends_with(&format!("found `{}`", "\\u{7f}".repeat(64))), "{error}");
 }
 
 #[test]
@@ -162,6 +184,6 @@ fn a_read_error_is_named() {
             Err(io::Error::new(io::ErrorKind::Other, "disk on fire"))
         }
     }
-    let error = parse_all(b"1 ".chain(Broken), |s| s.repeat(2, INT)).unwrap_err().to_string();
+    let error = parse_all(b"1 ".chain(Broken), |s| s.repeat(2, int)).unwrap_err().to_string();
     assert!(error.ends_with("disk on fire"), "{error}");
 }

@@ -1,48 +1,40 @@
-use crate::scanner::at_line_end;
-use crate::{ParseError, Scanner};
+use super::*;
 
 impl Scanner<'_> {
-    /// Whether `token` comes next: a word, or one of `[],=`.
+    /// Whether this word, or one of `[],=`, is next.
     ///
     /// ```
     /// # use grid_utils::Scanner;
     /// let mut scanner = Scanner::new("stop".as_bytes());
     /// assert!(scanner.next_is("stop") && !scanner.next_is("s"));
     /// ```
-    #[inline]
     pub fn next_is(&mut self, token: &str) -> bool {
         self.skip_blanks();
         self.token() == token.as_bytes()
     }
 
-    /// Reads `token` if it comes next.
+    /// Reads `token` if it is next.
     ///
     /// ```
     /// # use grid_utils::Scanner;
     /// let mut scanner = Scanner::new("n=[".as_bytes());
     /// assert!(scanner.eat("n") && scanner.eat("=") && !scanner.eat("]"));
     /// ```
-    #[inline]
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.next_is(token);
         self.at += if found { token.len() } else { 0 };
         found
     }
 
-    /// Like `eat`, but anything else is an error.
+    /// Reads `token`, or fails.
     ///
     /// ```
     /// # use grid_utils::Scanner;
     /// let error = Scanner::new("]".as_bytes()).require("[").unwrap_err();
     /// assert_eq!(error.to_string(), "line 1, column 1: expected `[`, found `]`");
     /// ```
-    #[inline]
-    pub fn require(&mut self, token: &str) -> Result<(), ParseError> {
-        if self.eat(token) {
-            Ok(())
-        } else {
-            Err(self.expected(format!("`{token}`")))
-        }
+    pub fn require(&mut self, token: &str) -> Parsed<()> {
+        self.eat(token).then_some(()).ok_or_else(|| self.expected(format!("`{token}`")))
     }
 
     /// Reads `[a, b, …]` with at most `limit` items.
@@ -56,18 +48,18 @@ impl Scanner<'_> {
     pub fn list<T>(
         &mut self,
         limit: usize,
-        mut item: impl FnMut(&mut Self) -> Result<T, ParseError>,
-    ) -> Result<Vec<T>, ParseError> {
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         self.require("[")?;
         let mut items = Vec::new();
         while !self.eat("]") {
-            if items.len() == limit {
-                return Err(self.expected(format!("`]` after at most {limit} items")));
+            match items.len() {
+                full if full == limit => {
+                    return Err(self.expected(format!("at most {limit} items")))
+                }
+                1.. if !self.eat(",") => return Err(self.expected("`,` or `]`")),
+                _ => items.push(item(self)?),
             }
-            if !items.is_empty() && !self.eat(",") {
-                return Err(self.expected("`,` or `]`"));
-            }
-            items.push(item(self)?);
         }
         Ok(items)
     }
@@ -79,7 +71,7 @@ impl Scanner<'_> {
     /// let mut scanner = Scanner::new(r#"["a \"b\"", "\ud55c"]"#.as_bytes());
     /// assert_eq!(scanner.list(9, |s| s.string("a name")).unwrap(), ["a \"b\"", "한"]);
     /// ```
-    pub fn string(&mut self, what: &str) -> Result<String, ParseError> {
+    pub fn string(&mut self, what: &str) -> Parsed<String> {
         self.skip_blanks();
         if !self.rest().starts_with(b"\"") {
             return Err(self.expected(format!("{what} in double quotes")));
@@ -87,8 +79,7 @@ impl Scanner<'_> {
         self.at += 1;
         let mut text = String::new();
         loop {
-            text +=
-                &self.text_until(|rest| at_line_end(rest) || matches!(rest[0], b'"' | b'\\'))?;
+            text += &self.text_until(b"\"\\")?;
             match self.rest() {
                 [b'"', ..] => break,
                 rest @ [b'\\', ..] => {

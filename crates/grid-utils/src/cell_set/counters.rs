@@ -1,12 +1,11 @@
-use std::iter::zip;
+use super::*;
 
-use crate::{cell_set::BATCH, CellSet, Pos, Rect};
-
-/// A count in each cell, changed a whole `CellSet` at a time in O(cells / 64) a binary digit.
-/// Methods panic on cells of other bounds, or if a count would leave `u64`.
+/// A count in each cell, changed a whole set at a time.
 ///
 /// ```
 /// use grid_utils::{CellSet, Counters, Rect};
+/// // Work on a set takes O(cells / 64) for each binary digit of the counts. It panics if the
+/// // set has other bounds, or a count would leave `u64`.
 /// let field = Rect::new(3, 3);
 /// let mut snow = Counters::new(field);
 /// snow.add(&CellSet::from_positions(field, field.ring()), 5);
@@ -52,7 +51,7 @@ impl Counters {
         self.digits.iter().rev().fold(0, |value, ones| 2 * value + u64::from(ones.contains(pos)))
     }
 
-    /// Replaces the count of one cell.
+    /// Replaces one cell's count.
     ///
     /// ```
     /// # use grid_utils::{Counters, Pos, Rect};
@@ -61,9 +60,9 @@ impl Counters {
     /// assert_eq!(counts.value(Pos::ORIGIN), 9);
     /// ```
     pub fn set(&mut self, pos: Pos, value: u64) {
-        let (word, bit) = self.digit(value.max(1).ilog2()).place(pos);
-        for (digit, ones) in self.digits.iter_mut().enumerate() {
-            ones.words[word] = (ones.words[word] & !bit) | (((value >> digit) & 1) * bit);
+        self.digit(value.max(1).ilog2());
+        for (ones, digit) in zip(&mut self.digits, 0..) {
+            ones.set(pos, (value >> digit) & 1 == 1);
         }
     }
 
@@ -76,7 +75,7 @@ impl Counters {
     /// assert_eq!(counts.total(), 12);
     /// ```
     pub fn add(&mut self, cells: &CellSet, amount: u64) {
-        self.ripple(cells, amount, |ones| ones);
+        self.ripple(cells, amount, |a| a);
     }
 
     /// Takes `amount` from each of `cells`.
@@ -89,10 +88,10 @@ impl Counters {
     /// assert_eq!(counts.total(), 8);
     /// ```
     pub fn subtract(&mut self, cells: &CellSet, amount: u64) {
-        self.ripple(cells, amount, |ones| !ones);
+        self.ripple(cells, amount, |a| !a);
     }
 
-    /// The cells whose count is more than `limit`.
+    /// The cells with more than `limit`.
     ///
     /// ```
     /// # use grid_utils::{Counters, Pos, Rect};
@@ -100,19 +99,15 @@ impl Counters {
     /// counts.set(Pos::ORIGIN, 9);
     /// assert_eq!((counts.above(8).len(), counts.above(9).len()), (1, 0));
     /// ```
-    pub fn above(&self, mut limit: u64) -> CellSet {
+    pub fn above(&self, limit: u64) -> CellSet {
         let mut above = CellSet::new(self.bounds);
-        for ones in &self.digits {
-            for (above, ones) in zip(&mut above.words, &ones.words) {
-                *above = if limit & 1 == 1 { *above & ones } else { *above | ones };
+        if u128::from(limit) >> self.digits.len() == 0 {
+            for (ones, digit) in zip(&self.digits, 0..) {
+                let needed = (limit >> digit) & 1 == 1;
+                above = above.combined(ones, |a, b| if needed { a & b } else { a | b });
             }
-            limit /= 2;
         }
-        if limit == 0 {
-            above
-        } else {
-            CellSet::new(self.bounds)
-        }
+        above
     }
 
     /// The sum of all counts.
@@ -127,17 +122,15 @@ impl Counters {
         self.digits.iter().rev().fold(0, |total, ones| 2 * total + ones.len() as u64)
     }
 
-    /// Written arithmetic in all cells at once; `passes` gives the digits that pass a carry on.
+    /// Long addition, in all cells at once.
     fn ripple(&mut self, cells: &CellSet, amount: u64, passes: impl Fn(u64) -> u64) {
         assert_eq!(self.bounds, cells.bounds);
         for first in (0..=amount.max(1).ilog2()).filter(|digit| (amount >> digit) & 1 == 1) {
-            for (at, batch) in zip((0..).step_by(BATCH), cells.words.chunks(BATCH)) {
+            for (batch, at) in zip(cells.words.chunks(BATCH), (0..).step_by(BATCH)) {
                 let (mut digit, mut carry) = (first, <[u64; BATCH]>::try_from(batch).unwrap());
                 while carry.iter().fold(0, |any, word| any | word) != 0 {
-                    for (ones, carry) in
-                        zip(&mut self.digit(digit).words[at..][..BATCH], &mut carry)
-                    {
-                        (*ones, *carry) = (*ones ^ *carry, passes(*ones) & *carry);
+                    for (a, b) in zip(&mut self.digit(digit).words[at..][..BATCH], &mut carry) {
+                        (*a, *b) = (*a ^ *b, passes(*a) & *b);
                     }
                     digit += 1;
                 }
@@ -145,10 +138,9 @@ impl Counters {
         }
     }
 
-    #[inline]
     fn digit(&mut self, digit: u32) -> &mut CellSet {
         while self.digits.len() <= digit as usize {
-            assert!(digit < 64, "a count is out of range");
+            assert!(digit < 64, "count out of range");
             self.digits.push(CellSet::new(self.bounds));
         }
         &mut self.digits[digit as usize]

@@ -1,23 +1,27 @@
 use std::iter::zip;
 
-use crate::{Pos, Rect};
+use super::{Pos, Rect};
 
-/// Words come in whole batches, which fit in vector registers.
-pub(crate) const BATCH: usize = 16;
+pub mod counters;
 
-/// A set of cells, one bit each, so that it is shifted and combined 64 cells at a time.
+/// Fits in vector registers.
+const BATCH: usize = 16;
+
+/// A set of cells, one bit each.
 ///
 /// ```
 /// use grid_utils::{CellSet, Dir, Pos, Rect};
+/// // Shifting, combining and counting take O(cells / 64). Sets that are combined must have the
+/// // same bounds, and adding a cell outside them panics.
 /// let fire = CellSet::from_positions(Rect::new(3, 3), [Pos::new(1, 1)]);
 /// let spread = Dir::SIDES.iter().fold(fire.clone(), |all, &dir| all.union(&fire.shifted(dir)));
 /// assert_eq!(spread.len(), 5);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CellSet {
-    pub(crate) bounds: Rect,
-    /// Strips of 64 columns, each from top to bottom. Bits outside stay 0.
-    pub(crate) words: Vec<u64>,
+    bounds: Rect,
+    /// Strips of 64 columns, top to bottom, then padding.
+    words: Vec<u64>,
 }
 
 impl CellSet {
@@ -94,8 +98,8 @@ impl CellSet {
     #[inline]
     pub fn contains(&self, pos: Pos) -> bool {
         self.bounds.contains(pos) && {
-            let (word, bit) = self.place(pos);
-            self.words[word] & bit != 0
+            let Pos { row, col } = pos - self.bounds.start;
+            (self.words[(col / 64 * self.bounds.rows() + row) as usize] >> (col % 64)) & 1 == 1
         }
     }
 
@@ -108,10 +112,24 @@ impl CellSet {
     /// ```
     #[inline]
     pub fn insert(&mut self, pos: Pos) -> bool {
-        let (word, bit) = self.place(pos);
-        let is_new = self.words[word] & bit == 0;
-        self.words[word] |= bit;
+        let is_new = !self.contains(pos);
+        self.set(pos, true);
         is_new
+    }
+
+    /// Puts `pos` in or out.
+    ///
+    /// ```
+    /// # use grid_utils::{CellSet, Pos, Rect};
+    /// let mut lit = CellSet::new(Rect::new(2, 2));
+    /// lit.set(Pos::ORIGIN, !lit.contains(Pos::ORIGIN));
+    /// assert_eq!(lit.len(), 1);
+    /// ```
+    pub fn set(&mut self, pos: Pos, member: bool) {
+        let (rows, Pos { row, col }) = (self.bounds.rows(), pos - self.bounds.start);
+        assert!(row.min(col) >= 0 && row < rows && col < self.bounds.cols(), "{pos:?} is outside");
+        let word = &mut self.words[(col / 64 * rows + row) as usize];
+        *word = *word & !(1 << (col % 64)) | u64::from(member) << (col % 64);
     }
 
     /// Adds each of `cells`. Panics if one is outside.
@@ -138,8 +156,7 @@ impl CellSet {
     pub fn remove(&mut self, pos: Pos) -> bool {
         let was_member = self.contains(pos);
         if was_member {
-            let (word, bit) = self.place(pos);
-            self.words[word] ^= bit;
+            self.set(pos, false);
         }
         was_member
     }
@@ -165,84 +182,77 @@ impl CellSet {
         )
     }
 
-    /// Every member moved by `offset`; those that leave are lost.
+    /// Moves all; those that leave are lost.
     ///
     /// ```
     /// # use grid_utils::{CellSet, Dir, Pos, Rect};
     /// let ends = CellSet::from_positions(Rect::new(1, 5), [Pos::new(0, 0), Pos::new(0, 4)]);
     /// assert!(ends.shifted(Dir::Right * 2).positions().eq([Pos::new(0, 2)]));
     /// ```
-    #[must_use]
-    pub fn shifted(&self, offset: impl Into<Pos>) -> Self {
-        Self::new(self.bounds).with_shifted(self, offset.into())
+    pub fn shifted(&self, by: impl Into<Pos>) -> Self {
+        Self::new(self.bounds).plus(self, by.into())
     }
 
-    /// Every member moved by `offset`; opposite edges are joined.
+    /// Moves all; opposite edges are joined.
     ///
     /// ```
     /// # use grid_utils::{CellSet, Dir, Pos, Rect};
     /// let corner = CellSet::from_positions(Rect::new(2, 5), [Pos::ORIGIN]);
     /// assert!(corner.shifted_wrapping(Dir::UpLeft).positions().eq([Pos::new(1, 4)]));
     /// ```
-    #[must_use]
-    pub fn shifted_wrapping(&self, offset: impl Into<Pos>) -> Self {
-        let (rows, cols, by) = (self.bounds.rows(), self.bounds.cols(), offset.into());
-        let (down, right) = (by.row.rem_euclid(rows.max(1)), by.col.rem_euclid(cols.max(1)));
-        [(0, 0), (0, cols), (rows, 0), (rows, cols)]
-            .iter()
-            .fold(Self::new(self.bounds), |all, (up, left)| {
-                all.with_shifted(self, Pos::new(down - up, right - left))
-            })
+    pub fn shifted_wrapping(&self, by: impl Into<Pos>) -> Self {
+        let (rows, cols, by) = (self.bounds.rows().max(1), self.bounds.cols().max(1), by.into());
+        let (top, left) = (by.row.rem_euclid(rows), by.col.rem_euclid(cols));
+        let parts = [top, top - rows].map(|row| [left, left - cols].map(|col| Pos { row, col }));
+        parts.iter().flatten().fold(Self::new(self.bounds), |all, &by| all.plus(self, by))
     }
 
-    /// The cells in either set. Panics if the bounds differ.
+    /// The cells in either set.
     ///
     /// ```
     /// # use grid_utils::{CellSet, Rect};
     /// let cols = |from, to| CellSet::from_fn(Rect::new(1, 9), |pos| (from..to).contains(&pos.col));
     /// assert_eq!(cols(0, 4).union(&cols(2, 6)), cols(0, 6));
     /// ```
-    #[must_use]
     pub fn union(self, other: &Self) -> Self {
         self.combined(other, |a, b| a | b)
     }
 
-    /// The cells in both sets. Panics if the bounds differ.
+    /// The cells in both sets.
     ///
     /// ```
     /// # use grid_utils::{CellSet, Rect};
     /// let cols = |from, to| CellSet::from_fn(Rect::new(1, 9), |pos| (from..to).contains(&pos.col));
     /// assert_eq!(cols(0, 4).intersection(&cols(2, 6)), cols(2, 4));
     /// ```
-    #[must_use]
     pub fn intersection(self, other: &Self) -> Self {
         self.combined(other, |a, b| a & b)
     }
 
-    /// The cells that are not in `other`. Panics if the bounds differ.
+    /// The cells not in `other`.
     ///
     /// ```
     /// # use grid_utils::{CellSet, Rect};
     /// let cols = |from, to| CellSet::from_fn(Rect::new(1, 9), |pos| (from..to).contains(&pos.col));
     /// assert_eq!(cols(0, 4).difference(&cols(2, 6)), cols(0, 2));
     /// ```
-    #[must_use]
     pub fn difference(self, other: &Self) -> Self {
         self.combined(other, |a, b| a & !b)
     }
 
-    fn combined(mut self, other: &Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+    fn combined(mut self, other: &Self, rule: impl Fn(u64, u64) -> u64) -> Self {
         assert_eq!(self.bounds, other.bounds);
-        zip(&mut self.words, &other.words).for_each(|(a, &b)| *a = combine(*a, b));
+        zip(&mut self.words, &other.words).for_each(|(a, &b)| *a = rule(*a, b));
         self
     }
 
-    fn with_shifted(mut self, source: &Self, by: Pos) -> Self {
+    /// Adds `source`, shifted.
+    fn plus(mut self, source: &Self, by: Pos) -> Self {
         let (rows, cols) = (self.bounds.rows().max(1), self.bounds.cols());
         let skip = |count: i64| count.clamp(0, rows) as usize;
         for (col, target) in zip((0..cols).step_by(64), self.words.chunks_mut(rows as usize)) {
             let inside = u64::MAX >> (col + 64 - cols).max(0);
-            // Its 64 columns come from at most two strips.
+            // At most two strips feed this one.
             let first = col - by.col;
             for strip in (first >> 6).max(0)..=(first + 63).min(cols - 1) >> 6 {
                 let (words, bits) = (&source.words[(strip * rows) as usize..], 64 * strip - first);
@@ -253,13 +263,5 @@ impl CellSet {
             }
         }
         self
-    }
-
-    /// The index of a word, and the mask of a bit.
-    #[inline]
-    pub(crate) fn place(&self, pos: Pos) -> (usize, u64) {
-        assert!(self.bounds.contains(pos), "{pos:?} is outside {:?}", self.bounds);
-        let Pos { row, col } = pos - self.bounds.start;
-        ((col / 64 * self.bounds.rows() + row) as usize, 1 << (col % 64))
     }
 }
