@@ -8,7 +8,7 @@ use proc_macro2::TokenStream;
 use rustc_hash::FxHashMap;
 
 use super::macro_rules::MacroRules;
-use super::resolve::Meaning;
+use super::resolve::{GlobShortcuts, Meaning};
 use super::syntax::Name;
 use super::table::{CrateId, FileId, NodeId, ScopeId, Table};
 
@@ -260,6 +260,8 @@ pub struct Scope {
     pub name: Name,
     pub bindings: FxHashMap<Name, Vec<Binding>>,
     pub globs: Vec<NodeId>,
+    /// Worked out when needed, and forgotten when a glob changes its meaning.
+    pub glob_shortcuts: RefCell<Option<GlobShortcuts>>,
     /// A macro that we could not expand may define more names here.
     pub has_unseen_items: bool,
     /// Where its first item starts, if it is written in a file.

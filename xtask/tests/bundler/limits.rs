@@ -61,6 +61,8 @@ fn two_hundred_thousand_brackets(#[case] closing: &str) {
 #[case::masks("[", "A << 1 | B, ", "]")]
 #[case::statements("{", "a += 1; ", "}")]
 #[case::arms("match 1 {", "(1, 2) => {} ", "}")]
+#[case::documented_items("", "/// text\n#[inline] pub fn f() -> A<B> {}\n", "")]
+#[case::macro_items("", "m! {} ", "")]
 #[case::doc_lines("", "/// text\n", "fn f() {}")]
 fn long_flat_code_is_not_deep(
     #[case] opening: &str,

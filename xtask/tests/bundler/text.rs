@@ -166,9 +166,16 @@ fn a_compile_error_is_at_the_users_line() {
         "kit/src/maths.rs",
         project.read("kit/src/maths.rs").replace("    n\n", "    n.nothing()\n"),
     );
-    let line = 1 + project.read("kit/src/maths.rs").lines().position(|line| line.contains("nothing")).unwrap();
+    let line = 1 + project
+        .read("kit/src/maths.rs")
+        .lines()
+        .position(|line| line.contains("nothing"))
+        .unwrap();
     for flags in [&[][..], &["--minify"]] {
-        project.run(&[&["bundle", "app"], flags].concat()).failure().says(&format!("kit/src/maths.rs:{line}"));
+        project
+            .run(&[&["bundle", "app"], flags].concat())
+            .failure()
+            .says(&format!("kit/src/maths.rs:{line}"));
     }
 }
 

@@ -180,6 +180,7 @@ impl Loader<'_> {
             name,
             bindings: FxHashMap::default(),
             globs: Vec::new(),
+            glob_shortcuts: Default::default(),
             has_unseen_items: false,
             first_item: None,
         })

@@ -1,9 +1,9 @@
 //! Visibility, and the modules that a scope sees into through `use path::*`.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Meaning;
-use crate::bundler::index::{Index, Kind, Namespace, Visibility};
+use crate::bundler::index::{Index, Kind, Namespace, Scope, Visibility};
 use crate::bundler::syntax::Name;
 use crate::bundler::table::{NodeId, ScopeId};
 
@@ -23,6 +23,14 @@ pub struct GlobStep<'a> {
     pub route: &'a [NodeId],
     /// The judge's `cfg` decides whether they do.
     pub is_conditional: bool,
+}
+
+/// Which of a scope's globs are worth following.
+#[derive(Default)]
+pub struct GlobShortcuts {
+    by_name: FxHashMap<Name, Vec<NodeId>>,
+    /// Those that lead to more globs, or out of the sources.
+    always: Vec<NodeId>,
 }
 
 struct Walk<'a> {
@@ -108,8 +116,46 @@ impl Index {
         }
     }
 
-    fn globs_for(&self, scope: ScopeId, _name: Option<&Name>) -> Vec<NodeId> {
-        self.scopes[scope].globs.clone()
+    /// The globs of `scope` that may lead to `name`. A root with `pub use` for each of a thousand
+    /// modules would otherwise be searched whole for every name in the crate.
+    fn globs_for(&self, scope: ScopeId, name: Option<&Name>) -> Vec<NodeId> {
+        const FEW: usize = 8;
+        let Scope { globs, glob_shortcuts, .. } = &self.scopes[scope];
+        let Some(name) = name.filter(|_| globs.len() > FEW) else { return globs.clone() };
+        if glob_shortcuts.borrow().is_none() {
+            // Working them out resolves the globs, which may come back here.
+            glob_shortcuts
+                .replace(Some(GlobShortcuts { always: globs.clone(), ..GlobShortcuts::default() }));
+            glob_shortcuts.replace(Some(self.shortcuts(scope)));
+        }
+        let shortcuts = glob_shortcuts.borrow();
+        let known = shortcuts
+            .iter()
+            .flat_map(|s| s.by_name.get(name).into_iter().flatten().chain(&s.always));
+        known.copied().collect()
+    }
+
+    fn shortcuts(&self, importer: ScopeId) -> GlobShortcuts {
+        let viewer = Viewer::Module(self.scopes[importer].module);
+        let leads_on = |scope: &Scope| {
+            let mut globs = scope.globs.iter().filter_map(|&glob| self.as_import(glob));
+            scope.has_unseen_items || globs.any(|glob| self.can_see(viewer, glob.visibility))
+        };
+        let mut shortcuts = GlobShortcuts::default();
+        for &glob in &self.scopes[importer].globs {
+            let target = match &self.import_meanings(glob, Namespace::Type)[..] {
+                [only] => self.scope_of(only).map(|scope| &self.scopes[scope]),
+                _ => None,
+            };
+            match target.filter(|scope| !leads_on(scope)) {
+                Some(scope) => scope
+                    .bindings
+                    .keys()
+                    .for_each(|name| shortcuts.by_name.entry(name.clone()).or_default().push(glob)),
+                None => shortcuts.always.push(glob),
+            }
+        }
+        shortcuts
     }
 
     /// The names inside a module or an enum.

@@ -17,6 +17,8 @@ pub(super) struct Bound {
 
 impl Index {
     pub fn settle_imports(&self, imports: &[NodeId]) {
+        // Macros may have added names since the last time.
+        imports.iter().for_each(|&node| self.forget_shortcuts(node));
         for _ in 0..MAX_ROUNDS {
             self.imports_changed.set(false);
             imports
@@ -71,7 +73,14 @@ impl Index {
         if *import.meanings.borrow() != meanings {
             import.meanings.replace(meanings);
             self.imports_changed.set(true);
+            if import.form == ImportForm::Glob {
+                self.forget_shortcuts(node);
+            }
         }
+    }
+
+    fn forget_shortcuts(&self, import: NodeId) {
+        self.scopes[self.nodes[import].scope].glob_shortcuts.take();
     }
 
     pub(super) fn bound_meanings(&self, binding: &Binding, namespace: Namespace) -> Bound {

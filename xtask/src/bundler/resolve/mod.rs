@@ -7,7 +7,7 @@ mod imports;
 
 use std::rc::Rc;
 
-pub use globs::{GlobStep, Viewer};
+pub use globs::{GlobShortcuts, GlobStep, Viewer};
 
 use super::index::{Call, Index, Kind, Namespace, Path, TypeHead};
 use super::syntax::{Name, marked_crate, std_names};

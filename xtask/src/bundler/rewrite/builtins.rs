@@ -6,7 +6,7 @@ use std::ops::Range;
 use proc_macro2::{Group, Literal};
 
 use super::tokens::{Context, Inside, Scan};
-use crate::bundler::index::Kind;
+use crate::bundler::table::ScopeId;
 use crate::bundler::source::{Action, Edit};
 use crate::bundler::syntax::cfg::Truth;
 use crate::bundler::syntax::limits::MAX_SOURCE_BYTES;
@@ -126,7 +126,7 @@ impl<'a> Scan<'a> {
                 file.text[file.line_start(range.start)..range.start].chars().count() + 1
             ),
             "file" => quoted(&file.name),
-            _ => quoted(&self.module_path(range.start)),
+            _ => quoted(&self.module_path(context.module)),
         }))
     }
 
@@ -144,17 +144,9 @@ impl<'a> Scan<'a> {
         Ok(bytes)
     }
 
-    fn module_path(&self, offset: usize) -> String {
+    fn module_path(&self, module: ScopeId) -> String {
         let index = self.rewriter.index;
-        let inline = index.nodes.iter().rev().find_map(|(_, node)| match node.kind {
-            Kind::Module(scope)
-                if node.file == self.file && node.range.as_ref()?.contains(&offset) =>
-            {
-                Some(scope)
-            }
-            _ => None,
-        });
-        let around = index.modules_around(inline.unwrap_or(index.file_scopes[&self.file]));
+        let around = index.modules_around(module);
         let mut names: Vec<_> = around.map(|module| spelled(&index.scopes[module].name)).collect();
         names.reverse();
         names.join("::")

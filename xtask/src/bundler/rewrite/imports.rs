@@ -132,8 +132,9 @@ impl Rewriter<'_> {
                 let rename = rename.clone().or_else(|| self.name_to_keep(leaf));
                 let rename = rename.map(|name| format!(" as {name}")).unwrap_or_default();
                 let printed = segments.join("::") + &rename;
-                let is_split =
-                    is_head && self.prelude_head(leaf).is_some() && self.also_imports_own_item(leaf);
+                let is_split = is_head
+                    && self.prelude_head(leaf).is_some()
+                    && self.also_imports_own_item(leaf);
                 return Some(if is_split {
                     format!("{{{}{rename}, {printed}}}", tree.segments[0])
                 } else {
@@ -175,6 +176,7 @@ impl Rewriter<'_> {
         let is_imported = || {
             let used = PreludeUse { module, name: name.clone(), meaning: meaning.clone() };
             self.also_imports_own_item(leaf) && self.usage.prelude_uses.contains(&used)
+ && self.spelled_out.get(&module).is_none_or(|paths| !paths.contains_key(name))
         };
         let is_in_scope =
             !import.path.is_global && (self.is_own_module(module, name, &meaning) || is_imported());

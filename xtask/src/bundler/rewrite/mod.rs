@@ -16,7 +16,8 @@ use super::index::{Index, Kind};
 use super::plan::Plan;
 use super::shake::Usage;
 use super::source::{Action, Edit, Sources};
-use super::table::{CrateId, FileId};
+use super::syntax::Name;
+use super::table::{CrateId, FileId, ScopeId};
 
 /// What the renderer needs besides each file's edits.
 pub struct Layout {
@@ -34,6 +35,8 @@ struct Rewriter<'a> {
     usage: &'a Usage,
     sources: &'a Sources,
     modules: BTreeMap<CrateId, String>,
+    /// By module, the crate names that cannot be imported there, and the path for each instead.
+    spelled_out: BTreeMap<ScopeId, BTreeMap<Name, String>>,
     edits: Vec<(FileId, Edit)>,
     included: std::cell::RefCell<Vec<PathBuf>>,
 }
@@ -46,13 +49,13 @@ pub fn rewrite(plan: &Plan, index: &Index, usage: &Usage, sources: &mut Sources)
         usage,
         sources,
         modules,
-        edits: Vec::new(),
+        spelled_out: BTreeMap::new(), edits: Vec::new(),
         included: Default::default(),
     };
     rewriter.remove_unused();
+    rewriter.replace_preludes();
     rewriter.rewrite_imports();
     rewriter.export_macros();
-    rewriter.replace_preludes();
     rewriter.rewrite_tokens();
     rewriter.remove_doc_examples();
     rewriter.place_libraries();

@@ -12,7 +12,7 @@ use crate::bundler::resolve::Meaning;
 use crate::bundler::shake::PreludeUse;
 use crate::bundler::source::Action;
 use crate::bundler::syntax::{Name, spelled};
-use crate::bundler::table::ScopeId;
+use crate::bundler::table::{CrateId, ScopeId};
 
 /// What edition 2021 added to std's prelude: each trait's module, name and method.
 const PRELUDE_2021: [[&str; 3]; 3] = [
@@ -26,12 +26,14 @@ type Additions = BTreeMap<ScopeId, BTreeSet<String>>;
 impl Rewriter<'_> {
     pub(super) fn replace_preludes(&mut self) {
         let mut additions = Additions::new();
+        let mut contested = BTreeMap::new();
         for PreludeUse { module, name, meaning } in &self.usage.prelude_uses {
-            if let Some(import) = self
-                .import_of(name, meaning)
-                .filter(|_| !self.is_own_module(*module, name, meaning))
-            {
-                additions.entry(*module).or_default().insert(import);
+            let Some(path) = self.path_to(name, meaning).filter(|_| !self.is_own_module(*module, name, meaning)) else { continue };
+            let krate = self.index.scopes[*module].krate;
+            if *contested.entry((krate, name)).or_insert_with(|| self.is_contested(krate, name)) && self.can_spell_out(*module, name) {
+                self.spelled_out.entry(*module).or_default().insert(name.clone(), path);
+            } else {
+                additions.entry(*module).or_default().extend(self.import_of(name, meaning));
             }
         }
         self.import_renamed_macros(&mut additions);
@@ -49,6 +51,27 @@ impl Rewriter<'_> {
             let offset = start_with_comments(file, first.offset);
             self.edit(first.file, offset..offset, Action::Replace(text));
         }
+    }
+
+    /// An import shows to the globs of the modules inside, where `name` may mean something else.
+    fn is_contested(&self, krate: CrateId, name: &Name) -> bool {
+        let Some(meaning) = self.index.crates[krate].extern_prelude.get(name) else { return false };
+        let with_globs = self.index.scopes.iter().filter(|(_, scope)| scope.krate == krate && !scope.globs.is_empty());
+        with_globs.map(|(id, _)| self.index.resolve(&Path::single(name.clone()), Namespace::Type, id))
+            .any(|found| found.items().any(|node| Meaning::Item(node) != *meaning))
+    }
+
+    /// Whether `name::` means the crate wherever it is written in `module`, and only there.
+    fn can_spell_out(&self, module: ScopeId, name: &Name) -> bool {
+        let index = self.index;
+        let mut blocks = index.scopes.iter().filter(|(id, scope)| scope.module == module && *id != module);
+        let is_hidden = blocks.any(|(id, _)| index.resolve_visible(id, name, Namespace::Type, id).items().next().is_some());
+        let is_shared = self.usage.bare_callers.iter().any(|(&node, callers)| {
+            let home = index.scopes[index.nodes[node].scope].module;
+            index.as_macro(node).is_some_and(|definition| definition.rules.words().names.contains(name))
+                && callers.iter().any(|&caller| (caller == module) != (home == module))
+        });
+        !is_hidden && !is_shared
     }
 
     /// Whether `name` in `module` already is the module that the crate `meaning` has become.

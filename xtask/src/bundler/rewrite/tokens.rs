@@ -7,10 +7,10 @@ use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
 
 use super::Rewriter;
-use crate::bundler::index::Macro;
+use crate::bundler::index::{Kind, Macro};
 use crate::bundler::source::{Action, Edit};
 use crate::bundler::syntax::{Tokens, any_token, marked_crate, name_of, std_names};
-use crate::bundler::table::{CrateId, FileId, NodeId};
+use crate::bundler::table::{CrateId, FileId, NodeId, ScopeId};
 
 /// One pass over one file.
 pub(super) struct Scan<'a> {
@@ -23,6 +23,8 @@ pub(super) struct Scan<'a> {
 pub(super) struct Facts {
     /// The `macro_rules!` items, by the file and offset of their names.
     definitions: FxHashMap<(FileId, usize), NodeId>,
+    /// The `mod name { … }` items, by the file and offset where they end.
+    inline_modules: FxHashMap<(FileId, usize), ScopeId>,
     /// `pub use` must become `pub(crate) use`.
     narrows_reexports: bool,
     /// Some macro takes a `cfg` predicate as an argument.
@@ -37,8 +39,8 @@ pub(super) struct Context<'a> {
     pub inside: Inside<'a>,
     pub is_top_level: bool,
     pub keeps_visibility: bool,
-    /// How many modules below its crate's root this is; a macro's tokens may end up anywhere.
-    pub module_depth: usize,
+    /// The module that the tokens are written in.
+    pub module: ScopeId,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +68,12 @@ impl Rewriter<'_> {
             definitions: macros
                 .map(|(id, node, definition)| ((node.file, definition.name_range.start), id))
                 .collect(),
+            inline_modules: (self.index.nodes.values())
+                .filter_map(|node| match (&node.kind, &node.range) {
+                    (Kind::Module(module), Some(range)) => Some(((node.file, range.end), *module)),
+                    _ => None,
+                })
+                .collect(),
             narrows_reexports: self.has_too_public_reexport(),
             has_open_cfg: (self.usage.callers.keys().filter_map(|&node| self.index.as_macro(node)))
                 .any(|definition| {
@@ -79,7 +87,7 @@ impl Rewriter<'_> {
                 inside: Inside::Code,
                 is_top_level: true,
                 keeps_visibility: false,
-                module_depth: self.index.modules_around(self.index.file_scopes[&file]).count() - 1,
+                module: self.index.scopes[self.index.file_scopes[&file]].module,
             };
             scan.level(self.sources[file].tokens.clone(), context);
             let edits = scan.edits;
@@ -97,8 +105,9 @@ impl<'a> Scan<'a> {
             at += match token {
                 TokenTree::Group(group) => {
                     let is_module = at >= 2 && tokens.is_word(at - 2, "mod");
-                    let module_depth = context.module_depth + usize::from(is_module);
-                    self.level(group.stream(), Context { module_depth, ..inner });
+                    let end = is_module.then(|| (self.file, group.span().byte_range().end));
+                    let module = end.and_then(|end| self.facts.inline_modules.get(&end)).copied();
+                    self.level(group.stream(), Context { module: module.unwrap_or(context.module), ..inner });
                     1
                 }
                 TokenTree::Punct(punct) if punct.as_char() == '#' => {
@@ -145,7 +154,7 @@ impl<'a> Scan<'a> {
                     self.call(&name, tokens, at, arguments, context);
                     return 3;
                 }
-                self.path_head(word, &name, tokens, at);
+                self.path_head(word, &name, tokens, at, context);
                 self.unbundleable(&name, tokens, at, context);
             }
         }
@@ -158,10 +167,16 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn path_head(&mut self, word: &Ident, name: &str, tokens: &Tokens, at: usize) {
+    fn path_head(&mut self, word: &Ident, name: &str, tokens: &Tokens, at: usize, context: Context) {
         let rewriter = self.rewriter;
         if let Some(krate) = marked_crate(name) {
             self.replace(word.span().byte_range(), rewriter.path_of(krate));
+        } else if tokens.is_colons(at + 1)
+            && !tokens.follows_colons(at)
+            && !tokens.follows_punct(at, '.')
+            && let Some(path) = rewriter.spelled_out.get(&context.module).and_then(|paths| paths.get(name))
+        {
+            self.replace(word.span().byte_range(), path.clone());
         } else if tokens.is_global_head(at)
             && let Some(meaning) =
                 rewriter.index.global_crate(&name_of(word), self.krate(self.file))
@@ -191,7 +206,7 @@ impl<'a> Scan<'a> {
         }
         let krate = self.krate(context.caller);
         if krate != self.rewriter.plan.binary && !context.keeps_visibility {
-            let restriction = match (context.inside, context.module_depth) {
+            let restriction = match (context.inside, self.rewriter.index.modules_around(context.module).count() - 1) {
                 (Inside::Code, 0) => "(self)".into(),
                 (Inside::Code, 1) => "(super)".into(),
                 _ => format!("(in {})", self.rewriter.path_of(krate)),

@@ -75,12 +75,10 @@ struct Chain {
 
 impl Chain {
     fn advance(&mut self, previous: Option<&TokenTree>, token: &TokenTree) {
-        let after_block =
-            matches!(previous, Some(TokenTree::Group(g)) if g.delimiter() == Delimiter::Brace);
         match token {
             TokenTree::Literal(_) => {}
             TokenTree::Ident(word)
-                if after_block && word != "else" && word != "as" && word != "in" =>
+                if is_block(previous) && word != "else" && word != "as" && word != "in" =>
             {
                 *self = Self::default();
             }
@@ -95,6 +93,7 @@ impl Chain {
         let is_glued =
             matches!(previous, Some(TokenTree::Punct(p)) if p.spacing() == Spacing::Joint);
         match punct.as_char() {
+            '#' if is_block(previous) => return *self = Self::default(),
             '#' => return,
             '!' if is_punct(previous, '#') => return,
             ';' => return *self = Self::default(),
@@ -120,6 +119,10 @@ impl Chain {
 
 fn is_punct(token: Option<&TokenTree>, symbol: char) -> bool {
     matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == symbol)
+}
+
+fn is_block(token: Option<&TokenTree>) -> bool {
+    matches!(token, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace)
 }
 
 fn ends_operand(token: Option<&TokenTree>) -> bool {
