@@ -3,8 +3,14 @@
 use grid_utils::trace::{self, Picture};
 use grid_utils::{ClampedWalk, Dir, Pos};
 
-pub fn label(walk: &ClampedWalk, dir: Dir, dx: i64) -> String {
-    format!("query {}: {} {dx}", walk.moves(), dir.arrow())
+/// Counts the queries that were traced.
+pub struct Labels(pub usize);
+
+impl Labels {
+    pub fn for_query(&mut self, dir: Dir, dx: i64) -> String {
+        self.0 += 1;
+        format!("query {}: {} {dx}", self.0, dir.arrow())
+    }
 }
 
 pub fn picture(walk: &ClampedWalk, target: Pos) -> impl Picture + '_ {

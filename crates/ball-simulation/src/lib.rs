@@ -8,7 +8,7 @@ use grid_utils::{ClampedWalk, Dir, ParseError, Pos, Rect, Scanner};
 #[cfg(not(ONLINE_JUDGE))]
 mod frames;
 #[cfg(not(ONLINE_JUDGE))]
-use frames::{label, note, picture};
+use frames::{note, picture, Labels};
 
 const LONGEST: i64 = 1_000_000_000;
 const MOST_QUERIES: usize = 10_000_000;
@@ -35,6 +35,8 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
         marks = target,
         note = note(&walk, target)
     );
+    #[cfg(not(ONLINE_JUDGE))]
+    let mut labels = Labels(0);
     if named(scanner, "queries")? || in_array || scanner.next_is("[") {
         scanner.list(MOST_QUERIES, |s| {
             s.require("[")?;
@@ -43,7 +45,7 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
             let dx = s.int("dx", 0..=LONGEST)?;
             walk.push(direction(command), dx);
             grid_utils::trace!(
-                label(&walk, direction(command), dx),
+                labels.for_query(direction(command), dx),
                 picture(&walk, target),
                 marks = target,
                 note = note(&walk, target)
@@ -55,7 +57,7 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
             let [command, dx] = scanner.int_row(["a command", "dx"], [0..=3, 0..=LONGEST])?;
             walk.push(direction(command), dx);
             grid_utils::trace!(
-                label(&walk, direction(command), dx),
+                labels.for_query(direction(command), dx),
                 picture(&walk, target),
                 marks = target,
                 note = note(&walk, target)

@@ -15,7 +15,6 @@ pub struct ClampedWalk {
     start: Pos,
     /// Rows, then columns.
     axes: [Axis; 2],
-    moves: usize,
 }
 
 /// Takes `x` in `0..=last` to `(x + shift).clamp(low, high)`.
@@ -37,7 +36,7 @@ impl ClampedWalk {
     pub fn new(bounds: Rect) -> Self {
         assert!(bounds.area() > 0);
         let axis = |n| Axis { last: n - 1, shift: 0, low: 0, high: n - 1 };
-        Self { start: bounds.start, axes: [bounds.rows(), bounds.cols()].map(axis), moves: 0 }
+        Self { start: bounds.start, axes: [bounds.rows(), bounds.cols()].map(axis) }
     }
 
     /// Adds a move, which is not diagonal.
@@ -53,19 +52,8 @@ impl ClampedWalk {
         assert!(dir as u8 & 1 == 0);
         let Pos { row, col } = dir * steps;
         let (axis, by) = (&mut self.axes[dir as usize / 2 % 2], row + col);
-        self.moves += 1;
         let moved = |x: i64| (x + by).max(0).min(axis.last);
         (axis.low, axis.high, axis.shift) = (moved(axis.low), moved(axis.high), axis.shift + by);
-    }
-
-    /// How many moves were added.
-    ///
-    /// ```
-    /// # use grid_utils::{ClampedWalk, Rect};
-    /// assert_eq!(ClampedWalk::new(Rect::new(4, 4)).moves(), 0);
-    /// ```
-    pub fn moves(&self) -> usize {
-        self.moves
     }
 
     /// The cells within the walls.
