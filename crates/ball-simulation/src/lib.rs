@@ -11,7 +11,7 @@ mod frames;
 use frames::{note, picture, Labels};
 
 const LONGEST: i64 = 1_000_000_000;
-const MOST_QUERIES: usize = 10_000_000;
+const MAX_COUNT: usize = 10_000_000;
 
 /// The target, and the queries as one walk.
 #[derive(Debug)]
@@ -21,7 +21,7 @@ pub struct Input {
 }
 
 /// Reads `n m x y`, then a count and lines `command dx`, or `[[command, dx], …]`.
-/// The arguments may have names or commas, or stand in one array.
+/// They may have names or commas, or be one array.
 pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
     let in_array = scanner.eat("[");
     let n = argument(scanner, "n", 1..=LONGEST)?;
@@ -38,7 +38,7 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
     #[cfg(not(ONLINE_JUDGE))]
     let mut labels = Labels(0);
     if named(scanner, "queries")? || in_array || scanner.next_is("[") {
-        scanner.list(MOST_QUERIES, |s| {
+        scanner.list(MAX_COUNT, |s| {
             s.require("[")?;
             let command = s.int("a command", 0..=3)?;
             s.require(",")?;
@@ -53,7 +53,7 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
             s.require("]")
         })?;
     } else {
-        for _ in 0..scanner.number_row(|s| s.int("`[` or a query count", 0..=MOST_QUERIES))? {
+        for _ in 0..scanner.number_row(|s| s.int("`[` or a query count", 0..=MAX_COUNT))? {
             let [command, dx] = scanner.int_row(["a command", "dx"], [0..=3, 0..=LONGEST])?;
             walk.push(direction(command), dx);
             grid_utils::trace!(
@@ -87,7 +87,6 @@ fn argument(s: &mut Scanner, name: &str, range: RangeInclusive<i64>) -> Result<i
     Ok(value)
 }
 
-/// Reads `name =` if it is there.
 fn named(s: &mut Scanner, name: &str) -> Result<bool, ParseError> {
     Ok(s.eat(name) && s.require("=").map(|()| true)?)
 }

@@ -1,6 +1,6 @@
-use super::{Dir, Pos, Rect};
+use super::*;
 
-/// Moves that stop at the walls, composed for all starts at once.
+/// Moves that stop at walls, for all starts at once.
 ///
 /// ```
 /// use grid_utils::{ClampedWalk, Dir, Pos, Rect};
@@ -13,7 +13,6 @@ use super::{Dir, Pos, Rect};
 #[derive(Clone, Copy, Debug)]
 pub struct ClampedWalk {
     start: Pos,
-    /// Rows, then columns.
     axes: [Axis; 2],
 }
 
@@ -39,7 +38,7 @@ impl ClampedWalk {
         Self { start: bounds.start, axes: [bounds.rows(), bounds.cols()].map(axis) }
     }
 
-    /// Adds a move, which is not diagonal.
+    /// Adds a straight move.
     ///
     /// ```
     /// # use grid_utils::{ClampedWalk, Dir, Pos, Rect};
@@ -52,8 +51,11 @@ impl ClampedWalk {
         assert!(dir as u8 & 1 == 0);
         let Pos { row, col } = dir * steps;
         let (axis, by) = (&mut self.axes[dir as usize / 2 % 2], row + col);
-        let moved = |x: i64| (x + by).max(0).min(axis.last);
-        (axis.low, axis.high, axis.shift) = (moved(axis.low), moved(axis.high), axis.shift + by);
+        // As unsigned, one comparison finds either wall.
+        let wall = axis.last & !(by >> 63);
+        let stop = |x: i64| if x as u64 > axis.last as u64 { wall } else { x };
+        (axis.low, axis.high) = (stop(axis.low + by), stop(axis.high + by));
+        axis.shift += by;
     }
 
     /// The cells within the walls.

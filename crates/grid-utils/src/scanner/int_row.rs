@@ -17,7 +17,7 @@ impl Scanner<'_> {
         ranges: [RangeInclusive<i64>; N],
     ) -> Parsed<[i64; N]> {
         let ranges = ranges.map(RangeInclusive::into_inner);
-        if let Some((row, length)) = tidy_row(&self.text[self.at..], ranges) {
+        if let Some((row, length)) = tidy(&self.text[self.at..], ranges) {
             (self.line, self.line_start, self.at) = (self.line + 1, self.at + 1, self.at + length);
             return Ok(row);
         }
@@ -33,12 +33,12 @@ impl Scanner<'_> {
 
 /// A line end, then numbers with single spaces.
 #[inline(always)]
-fn tidy_row<const N: usize>(text: &[u8], ranges: [(i64, i64); N]) -> Option<([i64; N], usize)> {
+fn tidy<const N: usize>(text: &[u8], ranges: [(i64, i64); N]) -> Option<([i64; N], usize)> {
     let (text, mut row, mut at) = (text.get(..=20 * N)?, [0; N], 0);
     for i in 0..N {
         let (low, high) = ranges[i];
-        let (value, length) = digits(&text[at + 1..], high);
-        if text[at] != b"\n "[i.min(1)] || length == 0 || value < low || value > high {
+        let (value, length) = digits(&text[at + 1..], high)?;
+        if text[at] != b"\n "[i.min(1)] || value < low || value > high {
             return None;
         }
         (row[i], at) = (value, at + 1 + length);
@@ -48,29 +48,29 @@ fn tidy_row<const N: usize>(text: &[u8], ranges: [(i64, i64); N]) -> Option<([i6
 
 /// The value and length of up to 18 digits.
 #[inline(always)]
-fn digits(text: &[u8], most: i64) -> (i64, usize) {
+fn digits(text: &[u8], most: i64) -> Option<(i64, usize)> {
     const BYTES: u64 = u64::MAX / 255;
     let digit = |i: usize| i64::from(text[i] ^ b'0');
     if most < 10 {
-        return (digit(0), 1);
+        return Some((digit(0), 1));
     }
-    let digits = u64::from_le_bytes(text[..8].try_into().unwrap()) ^ (BYTES * 0x30);
+    let word = u64::from_le_bytes(text[..8].try_into().ok()?) ^ (BYTES * 0x30);
     // Joins eight digits at once: into pairs, fours, then one.
-    let join = |digits: u64| {
-        let pairs = (digits.wrapping_mul(0xa01) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let join = |word: u64| {
+        let pairs = (word.wrapping_mul(0xa01) >> 8) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs.wrapping_mul(0x64_0001) >> 16) & 0x0000_ffff_0000_ffff;
         (fours.wrapping_mul(0x2710_0000_0001) >> 32) as i64
     };
-    let others = (digits.wrapping_add(BYTES * 0x76) | digits) & (BYTES * 0x80);
+    let others = (word.wrapping_add(BYTES * 0x76) | word) & (BYTES * 0x80);
     if others != 0 {
         let length = others.trailing_zeros() / 8;
-        return (join(digits.wrapping_shl(64 - 8 * length)), length as usize);
+        return Some((join(word.checked_shl(64 - 8 * length)?), length as usize));
     }
     // A branch on the ninth would be mispredicted.
-    let (eight, mut length) = (join(digits), 8 + usize::from(digit(8) < 10));
+    let (eight, mut length) = (join(word), 8 + usize::from(digit(8) < 10));
     let mut value = if length == 9 { 10 * eight + digit(8) } else { eight };
-    while length < 18 && digit(length) < 10 {
+    while text[length] > b' ' && length < 18 && digit(length) < 10 {
         (value, length) = (10 * value + digit(length), length + 1);
     }
-    (value, length)
+    Some((value, length))
 }

@@ -60,10 +60,11 @@ impl<'a> Scanner<'a> {
     /// assert_eq!(Scanner::new(&b"\xff\xfe4\x002\x00"[..]).int("n", 0..=99), Ok(42));
     /// ```
     pub fn new(source: impl Read + 'a) -> Self {
+        let text = Vec::with_capacity(66_000);
         #[cfg(not(ONLINE_JUDGE))]
-        return Self::checking_layout(Box::new(source));
+        return Self::checking_layout(Box::new(source), text);
         #[cfg(ONLINE_JUDGE)]
-        Self { source: Box::new(source), end: None, text: vec![], at: 0, line: 1, line_start: 0 }
+        Self { source: Box::new(source), end: None, text, at: 0, line: 1, line_start: 0 }
     }
 
     /// Reads an integer; errors call it `what`.
@@ -157,7 +158,7 @@ impl<'a> Scanner<'a> {
     fn refill(&mut self) {
         self.text.drain(..self.at);
         (self.at, self.line_start) = (0, self.line_start.wrapping_sub(self.at));
-        // Past ASCII, read to the end, so as to cut no character.
+        // Past ASCII, read all, to cut no character.
         while self.end.is_none() {
             match self.source.by_ref().take(65_536).read_to_end(&mut self.text) {
                 Ok(65_536) if self.text.is_ascii() => return,
@@ -172,7 +173,7 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// To UTF-8, with plain spaces unless it quotes strings.
+/// To UTF-8; with plain spaces if it has no strings.
 fn decode(bytes: &[u8]) -> String {
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xfffd, unit));
