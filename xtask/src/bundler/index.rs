@@ -84,7 +84,7 @@ pub enum Kind {
     ProcMacro(Name),
     /// An `extern` block, or a macro call among items.
     Group,
-    /// `const _`, which is kept with its parent.
+    /// `const _` or `compile_error!`, which is kept with its parent.
     Unnamed,
 }
 
@@ -141,6 +141,8 @@ pub struct Call {
     pub path: Path,
     /// The macros of that name that are in textual scope.
     pub textual: Vec<NodeId>,
+    /// It is in code that was expanded out of order, so `textual` may lack some.
+    pub is_late: bool,
     pub arguments: TokenStream,
     /// What the arguments mention if this is the std macro of that name.
     pub as_std_macro: Option<Vec<Mention>>,

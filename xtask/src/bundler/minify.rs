@@ -25,7 +25,7 @@ pub fn minify(bundle: &Bundle) -> Result<Bundle> {
         origins: Origins::default(),
         previous: 0..0,
     };
-    minifier.level(tokens, Inside::Code);
+    minifier.level(tokens, Inside::Code, false);
     Ok(Bundle { text: minifier.text + "\n", origins: minifier.origins, ..bundle.clone() })
 }
 
@@ -48,7 +48,7 @@ enum Inside {
 }
 
 impl Minifier<'_> {
-    fn level(&mut self, stream: TokenStream, inside: Inside) {
+    fn level(&mut self, stream: TokenStream, inside: Inside, is_list: bool) {
         let tokens = Tokens::new(stream);
         let mut at = 0;
         while let Some(token) = tokens.0.get(at) {
@@ -62,10 +62,16 @@ impl Minifier<'_> {
                         self.end_line();
                     }
                 }
+                // A last comma means nothing, except in `(x,)` and to a macro.
+                TokenTree::Punct(punct)
+                    if punct.as_char() == ','
+                        && at + 1 == tokens.0.len()
+                        && inside == Inside::Code
+                        && is_list => {}
                 TokenTree::Group(group) => {
                     self.push(range.start..range.start + 1, inside);
                     let inner = if is_of_macro(&tokens, at) { Inside::Macro } else { inside };
-                    self.level(group.stream(), inner);
+                    self.level(group.stream(), inner, group.delimiter() != Delimiter::Parenthesis);
                     self.push(range.end - 1..range.end, inner);
                     if group.delimiter() == Delimiter::Brace
                         && inside == Inside::Code

@@ -56,8 +56,10 @@ impl Case {
 
     pub fn check_shaking_and_comments(&self, bundle: &str) {
         let code = bundle.lines().filter(|line| !line.trim_start().starts_with("//"));
-        let dead: BTreeSet<_> =
-            code.flat_map(words).filter(|word| word.to_lowercase().starts_with("dead_")).collect();
+        let dead: BTreeSet<_> = code
+            .flat_map(words)
+            .filter(|word| word.to_lowercase().starts_with("dead_") && *word != "dead_code")
+            .collect();
         assert_eq!(dead, BTreeSet::new(), "unused code is left in:\n{bundle}");
         let sources = self.sections.iter().filter(|(name, _)| name.ends_with(".rs"));
         for marker in

@@ -7,7 +7,9 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use quote::ToTokens;
 use rustc_hash::FxHashSet;
+use syn::spanned::Spanned;
 
 use super::macros::std_macro_name;
 use super::{Loader, Origin, Place};
@@ -16,7 +18,7 @@ use crate::bundler::macro_rules::MacroRules;
 use crate::bundler::source::Wrapping;
 use crate::bundler::syntax::attributes::Attributes;
 use crate::bundler::syntax::words::Words;
-use crate::bundler::syntax::{Tokens, any_token, is_keyword, limits, name_of};
+use crate::bundler::syntax::{Tokens, any_token, is_keyword, limits, name_of, std_names};
 use crate::bundler::table::NodeId;
 
 /// Past either limit a call is simply kept, with all that it may name.
@@ -38,26 +40,34 @@ impl Loader<'_> {
         attributes: &Attributes,
     ) -> Result<()> {
         let call = self.new_call(written);
-        let node = self.add_node(Kind::Group, Some(range.clone()), attributes);
-        self.in_node(node, |loader| match std_macro_name(&call) {
-            Some("include") if loader.at.origin == Origin::Written => {
-                let Some(condition) = &attributes.condition else {
-                    return loader.include(written, range, Wrapping::Items);
-                };
-                // One `cfg` cannot cover the items of a file, but it can cover a macro that gives them.
-                loader.index.nodes[node].is_pinned = true;
-                let start = syn::spanned::Spanned::span(&written.path).byte_range().start;
-                loader.sources[loader.at.file]
-                    .insert(start, "macro_rules! included { () => { ".into());
-                loader.sources[loader.at.file]
-                    .insert(range.end, format!(" }} }} #[cfg({condition})] included!();"));
-                loader.include(written, start..range.end, Wrapping::Items)
+        let name = std_macro_name(&call);
+        let kind = if name == Some("compile_error") { Kind::Unnamed } else { Kind::Group };
+        let node = self.add_node(kind, Some(range.clone()), attributes);
+        match name {
+            Some("compile_error") => {}
+            Some("include") if self.at.origin == Origin::Written => {
+                return self.in_node(node, |loader| loader.include_items(written, range));
             }
             _ if call.textual.is_empty() => {
-                Ok(loader.waiting_calls.push(WaitingCall { place: loader.at.clone(), call }))
+                self.waiting_calls
+                    .push(WaitingCall { place: Place { node, ..self.at.clone() }, call });
             }
-            _ => loader.expand(&call.textual.clone(), call),
-        })
+            _ => return self.in_node(node, |loader| loader.expand(&call.textual.clone(), call)),
+        }
+        Ok(())
+    }
+
+    fn include_items(&mut self, call: &syn::Macro, mut range: Range<usize>) -> Result<()> {
+        let node = &mut self.index.nodes[self.at.node];
+        if let Some(condition) = &node.condition {
+            // One `cfg` cannot cover the items of a file, but it can cover a macro that gives them.
+            node.is_pinned = true;
+            range.start = call.path.span().byte_range().start;
+            let file = &mut self.sources[self.at.file];
+            file.insert(range.start, "macro_rules! included { () => { ".into());
+            file.insert(range.end, format!(" }} }} #[cfg({condition})] included!();"));
+        }
+        self.include(call, range, Wrapping::Items)
     }
 
     /// Expands the waiting calls, whose expansions may bring new imports and new calls.
@@ -110,7 +120,8 @@ impl Loader<'_> {
         let Some(files) = expansions.as_ref().and_then(|all| {
             all.iter().map(|tokens| self.parse_items(tokens)).collect::<Option<Vec<_>>>()
         }) else {
-            return Ok(self.keep_unexpanded(call));
+            self.keep_unexpanded(call);
+            return Ok(());
         };
         let place = Place { macro_depth: self.at.macro_depth + 1, ..self.at.clone() };
         if let ([rules], Some([expansion])) = (&rules[..], expansions.as_deref())
@@ -173,9 +184,10 @@ impl Loader<'_> {
     fn text_of_items(&self, expansion: &syn::File) -> String {
         let condition = self.index.nodes[self.at.node].condition.as_ref();
         let guard = condition.map(|condition| format!("#[cfg({condition})] ")).unwrap_or_default();
-        let lines = expansion.items.iter().map(|item| {
-            format!("{guard}{}\n", visibly_grouped(quote::ToTokens::to_token_stream(item)))
-        });
+        let lines = expansion
+            .items
+            .iter()
+            .map(|item| format!("{guard}{}\n", visibly_grouped(item.to_token_stream())));
         lines.collect()
     }
 }
@@ -187,8 +199,7 @@ fn may_mix_up_variables(rules: &Rc<MacroRules>, arguments: &TokenStream) -> bool
         let name =
             tokens.ident(at).map(name_of).filter(|name| own.contains(name) && !is_keyword(name));
         name.is_some_and(|name| {
-            name.starts_with(char::is_lowercase)
-                && !crate::bundler::syntax::std_names::is_module(&name)
+            name.starts_with(char::is_lowercase) && !std_names::is_module(&name)
         })
     };
     own.contains("fn") && any_token(arguments.clone(), &is_shared)

@@ -2,11 +2,13 @@
 
 use std::ops::Range;
 
+use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{ForeignItem, Item};
 
-use super::names::Surroundings;
+use super::imports::parse_unusual_use;
+use super::names::path_of;
 use super::{Loader, extent};
 use crate::bundler::index::{Kind, Mentioned, Namespace, Path};
 use crate::bundler::source::Action;
@@ -32,7 +34,7 @@ impl Loader<'_> {
             return;
         }
         if let Item::Verbatim(tokens) = item
-            && let Some(import) = super::imports::parse_unusual_use(tokens)
+            && let Some(import) = parse_unusual_use(tokens)
         {
             return self.item(&Item::Use(import));
         }
@@ -42,11 +44,14 @@ impl Loader<'_> {
             return self.edit(range, Action::Remove);
         }
         // An item cannot see the variables or generics of the function that it is in.
-        let outer = std::mem::replace(&mut self.around, Surroundings::default());
+        let outer = std::mem::take(&mut self.around);
         let result = match item {
             Item::Mod(module) => self.module_item(module, range, attributes),
             Item::Macro(call) => self.macro_item(call, range, &attributes),
-            _ => Ok(self.plain_item(item, range, &attributes)),
+            _ => {
+                self.plain_item(item, range, &attributes);
+                Ok(())
+            }
         };
         self.around = outer;
         result.unwrap_or_else(|error| self.fail(error));
@@ -109,7 +114,7 @@ impl Loader<'_> {
             }
             _ => {
                 let node = self.add_node(Kind::Group, Some(range), attributes);
-                return self.unreadable_items(node, quote::ToTokens::to_token_stream(item));
+                return self.unreadable_items(node, item.to_token_stream());
             }
         };
         let node = self.declare(declaration, range, attributes);
@@ -191,7 +196,7 @@ impl Loader<'_> {
                         },
                     ),
                     _ => {
-                        loader.unreadable_items(group, quote::ToTokens::to_token_stream(item));
+                        loader.unreadable_items(group, item.to_token_stream());
                         continue;
                     }
                 };
@@ -235,7 +240,7 @@ fn path_in(tokens: &[proc_macro2::TokenTree]) -> Path {
         input.parse::<proc_macro2::TokenStream>().map(|_| path)
     };
     syn::parse::Parser::parse2(parser, tokens.iter().cloned().collect())
-        .map_or_else(|_| Path::default(), |path| super::names::path_of(&path))
+        .map_or_else(|_| Path::default(), |path| path_of(&path))
 }
 
 fn attributes_of(item: &Item) -> &[syn::Attribute] {

@@ -70,6 +70,7 @@ impl Loader<'_> {
             path,
             arguments: call.tokens.clone(),
             as_std_macro: None,
+            is_late: self.at.is_out_of_order,
             statement: None,
         }
     }
@@ -102,6 +103,7 @@ impl Loader<'_> {
             textual: Vec::new(),
             arguments,
             as_std_macro: None,
+            is_late: self.at.is_out_of_order,
             statement: None,
         };
         self.mention(Mentioned::Call(Box::new(call)));

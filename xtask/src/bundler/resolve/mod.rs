@@ -147,7 +147,7 @@ impl Index {
         let late = call.path.as_name().into_iter().flat_map(|name| self.macros_named(name)).filter(
             |&&node| {
                 self.krate(node) == self.scopes[scope].krate
-                    && self.as_macro(node).is_some_and(|m| m.is_late)
+                    && self.as_macro(node).is_some_and(|m| m.is_late || call.is_late)
             },
         );
         call.textual.iter().chain(late).for_each(|&node| found.add(Meaning::Item(node)));

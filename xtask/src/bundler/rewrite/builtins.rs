@@ -6,11 +6,11 @@ use std::ops::Range;
 use proc_macro2::{Group, Literal};
 
 use super::tokens::{Context, Inside, Scan};
-use crate::bundler::table::ScopeId;
 use crate::bundler::source::{Action, Edit};
 use crate::bundler::syntax::cfg::Truth;
 use crate::bundler::syntax::limits::MAX_SOURCE_BYTES;
 use crate::bundler::syntax::{Tokens, constant_text, is_listed, spelled, std_names};
+use crate::bundler::table::ScopeId;
 
 const BUILTINS: &str =
     "cfg env option_env include include_str include_bytes line column file module_path";

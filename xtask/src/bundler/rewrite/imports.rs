@@ -175,8 +175,9 @@ impl Rewriter<'_> {
         let module = self.index.scopes[self.index.nodes[leaf].scope].module;
         let is_imported = || {
             let used = PreludeUse { module, name: name.clone(), meaning: meaning.clone() };
-            self.also_imports_own_item(leaf) && self.usage.prelude_uses.contains(&used)
- && self.spelled_out.get(&module).is_none_or(|paths| !paths.contains_key(name))
+            self.also_imports_own_item(leaf)
+                && self.usage.prelude_uses.contains(&used)
+                && self.spelled_out.get(&module).is_none_or(|paths| !paths.contains_key(name))
         };
         let is_in_scope =
             !import.path.is_global && (self.is_own_module(module, name, &meaning) || is_imported());

@@ -49,7 +49,8 @@ pub fn rewrite(plan: &Plan, index: &Index, usage: &Usage, sources: &mut Sources)
         usage,
         sources,
         modules,
-        spelled_out: BTreeMap::new(), edits: Vec::new(),
+        spelled_out: BTreeMap::new(),
+        edits: Vec::new(),
         included: Default::default(),
     };
     rewriter.remove_unused();

@@ -81,8 +81,7 @@ fn is_free(name: &Name, krate: CrateId, plan: &Plan, index: &Index, usage: &Usag
         let found = index.resolve_visible(id, name, Namespace::Type, id);
         found.meanings.iter().any(|meaning| match meaning {
             Meaning::Unseen => {
-                std_names::is_module(name)
-                    && index.crates[plan.binary].extern_prelude.get(name).is_none()
+                std_names::is_module(name) && !binary.extern_prelude.contains_key(name)
             }
             _ => *meaning != itself || !is_declared,
         })

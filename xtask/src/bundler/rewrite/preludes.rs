@@ -11,7 +11,8 @@ use crate::bundler::index::{Mention, Mentioned, Namespace, Path};
 use crate::bundler::resolve::Meaning;
 use crate::bundler::shake::PreludeUse;
 use crate::bundler::source::Action;
-use crate::bundler::syntax::{Name, spelled};
+use crate::bundler::syntax::words::Words;
+use crate::bundler::syntax::{Name, Tokens, any_token, spelled};
 use crate::bundler::table::{CrateId, ScopeId};
 
 /// What edition 2021 added to std's prelude: each trait's module, name and method.
@@ -28,9 +29,24 @@ impl Rewriter<'_> {
         let mut additions = Additions::new();
         let mut contested = BTreeMap::new();
         for PreludeUse { module, name, meaning } in &self.usage.prelude_uses {
-            let Some(path) = self.path_to(name, meaning).filter(|_| !self.is_own_module(*module, name, meaning)) else { continue };
+            let Some(path) =
+                self.path_to(name, meaning).filter(|_| !self.is_own_module(*module, name, meaning))
+            else {
+                continue;
+            };
             let krate = self.index.scopes[*module].krate;
-            if *contested.entry((krate, name)).or_insert_with(|| self.is_contested(krate, name)) && self.can_spell_out(*module, name) {
+            // Another module's `use super::name` for a function would get the crate with it.
+            let is_shared = meaning.item().is_some_and(|node| self.index.as_crate(node).is_some())
+                && [Namespace::Value, Namespace::Macro].into_iter().any(|namespace| {
+                    self.index
+                        .resolve_visible(*module, name, namespace, *module)
+                        .items()
+                        .next()
+                        .is_some()
+                });
+            let is_contested =
+                *contested.entry((krate, name)).or_insert_with(|| self.is_contested(krate, name));
+            if (is_shared || is_contested) && self.can_spell_out(*module, name) {
                 self.spelled_out.entry(*module).or_default().insert(name.clone(), path);
             } else {
                 additions.entry(*module).or_default().extend(self.import_of(name, meaning));
@@ -56,20 +72,30 @@ impl Rewriter<'_> {
     /// An import shows to the globs of the modules inside, where `name` may mean something else.
     fn is_contested(&self, krate: CrateId, name: &Name) -> bool {
         let Some(meaning) = self.index.crates[krate].extern_prelude.get(name) else { return false };
-        let with_globs = self.index.scopes.iter().filter(|(_, scope)| scope.krate == krate && !scope.globs.is_empty());
-        with_globs.map(|(id, _)| self.index.resolve(&Path::single(name.clone()), Namespace::Type, id))
+        let with_globs = self
+            .index
+            .scopes
+            .iter()
+            .filter(|(_, scope)| scope.krate == krate && !scope.globs.is_empty());
+        with_globs
+            .map(|(id, _)| self.index.resolve(&Path::single(name.clone()), Namespace::Type, id))
             .any(|found| found.items().any(|node| Meaning::Item(node) != *meaning))
     }
 
     /// Whether `name::` means the crate wherever it is written in `module`, and only there.
     fn can_spell_out(&self, module: ScopeId, name: &Name) -> bool {
         let index = self.index;
-        let mut blocks = index.scopes.iter().filter(|(id, scope)| scope.module == module && *id != module);
-        let is_hidden = blocks.any(|(id, _)| index.resolve_visible(id, name, Namespace::Type, id).items().next().is_some());
+        let mut blocks =
+            index.scopes.iter().filter(|(id, scope)| scope.module == module && *id != module);
+        let is_hidden = blocks.any(|(id, _)| {
+            index.resolve_visible(id, name, Namespace::Type, id).items().next().is_some()
+        });
+        let is_head = |tokens: &Tokens, at| tokens.is_word(at, name) && tokens.is_relative_head(at);
         let is_shared = self.usage.bare_callers.iter().any(|(&node, callers)| {
             let home = index.scopes[index.nodes[node].scope].module;
-            index.as_macro(node).is_some_and(|definition| definition.rules.words().names.contains(name))
-                && callers.iter().any(|&caller| (caller == module) != (home == module))
+            index.as_macro(node).is_some_and(|definition| {
+                definition.rules.bodies().any(|body| any_token(body, &is_head))
+            }) && callers.iter().any(|&caller| (caller == module) != (home == module))
         });
         !is_hidden && !is_shared
     }
@@ -180,9 +206,7 @@ fn says(mention: &Mentioned, word: &str) -> bool {
         Mentioned::Method(name, _) | Mentioned::AnyMember(name) | Mentioned::TraitMember(name) => {
             &**name == word
         }
-        Mentioned::Call(call) => {
-            crate::bundler::syntax::words::Words::of(call.arguments.clone()).names.contains(word)
-        }
+        Mentioned::Call(call) => Words::of(call.arguments.clone()).names.contains(word),
         Mentioned::Pattern(_) | Mentioned::Override(_) => false,
     }
 }

@@ -107,7 +107,10 @@ impl<'a> Scan<'a> {
                     let is_module = at >= 2 && tokens.is_word(at - 2, "mod");
                     let end = is_module.then(|| (self.file, group.span().byte_range().end));
                     let module = end.and_then(|end| self.facts.inline_modules.get(&end)).copied();
-                    self.level(group.stream(), Context { module: module.unwrap_or(context.module), ..inner });
+                    self.level(
+                        group.stream(),
+                        Context { module: module.unwrap_or(context.module), ..inner },
+                    );
                     1
                 }
                 TokenTree::Punct(punct) if punct.as_char() == '#' => {
@@ -167,14 +170,20 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn path_head(&mut self, word: &Ident, name: &str, tokens: &Tokens, at: usize, context: Context) {
+    fn path_head(
+        &mut self,
+        word: &Ident,
+        name: &str,
+        tokens: &Tokens,
+        at: usize,
+        context: Context,
+    ) {
         let rewriter = self.rewriter;
         if let Some(krate) = marked_crate(name) {
             self.replace(word.span().byte_range(), rewriter.path_of(krate));
-        } else if tokens.is_colons(at + 1)
-            && !tokens.follows_colons(at)
-            && !tokens.follows_punct(at, '.')
-            && let Some(path) = rewriter.spelled_out.get(&context.module).and_then(|paths| paths.get(name))
+        } else if tokens.is_relative_head(at)
+            && let Some(path) =
+                rewriter.spelled_out.get(&context.module).and_then(|paths| paths.get(name))
         {
             self.replace(word.span().byte_range(), path.clone());
         } else if tokens.is_global_head(at)
@@ -206,7 +215,10 @@ impl<'a> Scan<'a> {
         }
         let krate = self.krate(context.caller);
         if krate != self.rewriter.plan.binary && !context.keeps_visibility {
-            let restriction = match (context.inside, self.rewriter.index.modules_around(context.module).count() - 1) {
+            let restriction = match (
+                context.inside,
+                self.rewriter.index.modules_around(context.module).count() - 1,
+            ) {
                 (Inside::Code, 0) => "(self)".into(),
                 (Inside::Code, 1) => "(super)".into(),
                 _ => format!("(in {})", self.rewriter.path_of(krate)),

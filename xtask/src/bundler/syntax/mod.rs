@@ -111,6 +111,12 @@ impl Tokens {
         (!is_keyword(&self.ident(at)?.to_string())).then_some(arguments)
     }
 
+    /// Whether the name at `at` starts a path such as `name::item`.
+    pub fn is_relative_head(&self, at: usize) -> bool {
+        let is_method = self.follows_punct(at, '.') && !self.follows_punct(at - 1, '.');
+        self.is_colons(at + 1) && !self.follows_colons(at) && !is_method
+    }
+
     /// Whether the name at `at` starts a path such as `::name::item`.
     pub fn is_global_head(&self, at: usize) -> bool {
         if !self.follows_colons(at) {

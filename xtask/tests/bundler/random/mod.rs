@@ -56,7 +56,7 @@ fn try_seed(seed: u64) -> Verdict {
         .args(["run", "--quiet", "--package", "app", "--target-dir", "target"])
         .current_dir(project.root());
     cargo
-        .env("RUSTFLAGS", "-Awarnings")
+        .env("RUSTFLAGS", "-Awarnings -Dambiguous_glob_imports")
         .env("CARGO_INCREMENTAL", "0")
         .env("CARGO_PROFILE_DEV_DEBUG", "0");
     let expected = Outcome::of(&mut cargo, b"", project.root());
