@@ -67,20 +67,19 @@ impl Rect {
     ) -> Distances {
         let (mut distances, moves) = (Distances::new(self), moves.map(Into::<Pos>::into));
         let mut queue: VecDeque<_> = start(&mut distances, sources).into();
+        let mut cost = |from, to| {
+            let cost = cost(from, to)?;
+            assert!(matches!(cost, 0 | 1), "a step costs {cost}, not 0 or 1");
+            Some(cost)
+        };
         while let Some(from) = queue.pop_front() {
-            if distances.to(from.pos) != Some(from.distance) {
-                continue;
-            }
-            for pos in moves.iter().filter_map(|&offset| self.step(from.pos, offset)) {
-                let Some(cost) = cost(from.pos, pos) else { continue };
-                assert!(matches!(cost, 0 | 1), "a step costs {cost}, not 0 or 1");
-                let to = Reached { distance: from.distance + cost, pos };
-                match distances.improve(from.pos, to) {
-                    true if cost == 0 => queue.push_front(to),
-                    true => queue.push_back(to),
-                    false => {}
+            self.relax(&mut distances, from, &moves, &mut cost, |to| {
+                if to.distance == from.distance {
+                    queue.push_front(to);
+                } else {
+                    queue.push_back(to);
                 }
-            }
+            });
         }
         distances
     }
@@ -104,19 +103,32 @@ impl Rect {
         let mut queue =
             BinaryHeap::from_iter(start(&mut distances, sources).into_iter().map(Reverse));
         while let Some(Reverse(from)) = queue.pop() {
-            if distances.to(from.pos) != Some(from.distance) {
-                continue;
-            }
-            for pos in moves.iter().filter_map(|&offset| self.step(from.pos, offset)) {
-                let Some(cost) = cost(from.pos, pos) else { continue };
-                assert!(cost >= 0, "a step costs {cost}, which is negative");
-                let to = Reached { distance: from.distance.saturating_add(cost), pos };
-                if distances.improve(from.pos, to) {
-                    queue.push(Reverse(to));
-                }
-            }
+            self.relax(&mut distances, from, &moves, &mut cost, |to| queue.push(Reverse(to)));
         }
         distances
+    }
+
+    /// Tries each move out of `from`, and gives `queue` the cells to which that is a shorter way.
+    fn relax(
+        self,
+        distances: &mut Distances,
+        from: Reached,
+        moves: &[Pos],
+        mut cost: impl FnMut(Pos, Pos) -> Option<i64>,
+        mut queue: impl FnMut(Reached),
+    ) {
+        // A shorter way to `from` may have been found while it waited.
+        if distances.to(from.pos) != Some(from.distance) {
+            return;
+        }
+        for pos in moves.iter().filter_map(|&offset| self.step(from.pos, offset)) {
+            let Some(cost) = cost(from.pos, pos) else { continue };
+            assert!(cost >= 0, "a step costs {cost}, which is negative");
+            let to = Reached { distance: from.distance.saturating_add(cost), pos };
+            if distances.improve(from.pos, to) {
+                queue(to);
+            }
+        }
     }
 }
 
