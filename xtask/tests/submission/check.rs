@@ -107,3 +107,31 @@ fn the_tolerance_applies() {
     append(&project, "app/Cargo.toml", "[package.metadata.problem]\ntolerance = 1e-4");
     project.run(&["bundle", "app"]).success();
 }
+
+#[cfg(unix)]
+#[test]
+fn only_an_unchanged_file_skips_the_compiler_and_never_the_cases() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = workspace("");
+    project.write(
+        "rustc",
+        "#!/bin/sh\ncase \"$*\" in -O*) echo >>builds ;; esac\nexec rustc \"$@\"\n",
+    );
+    std::fs::set_permissions(project.path("rustc"), PermissionsExt::from_mode(0o755)).unwrap();
+    let bundle = || project.xtask(&["bundle", "app"]).env("RUSTC", project.path("rustc")).run();
+    let builds = || project.read("builds").len();
+
+    bundle().success();
+    bundle().success();
+    assert_eq!(builds(), 1);
+    project.write("testdata/app/2.in", "5\n");
+    project.write("testdata/app/2.out", "15\n");
+    bundle().failure().says("(WA)");
+    project.write(
+        "maths/src/lib.rs",
+        "pub fn double(n: i64) -> i64 { if n == 5 { 15 } else { 2 * n } }\n",
+    );
+    bundle().success();
+    assert_eq!(builds(), 2);
+}

@@ -66,6 +66,12 @@ pub fn places(diagnostic: &Diagnostic) -> impl Iterator<Item = &DiagnosticSpan> 
 
 /// Why flagged code is refused, and how to write it so that both editions agree.
 pub fn objection(diagnostic: &Diagnostic, package: &str, own: Edition, bundle: Edition) -> String {
+    if is_error(diagnostic) {
+        return format!(
+            "`{package}` is edition {own}, and does not compile as the bundle's edition {bundle}: {}",
+            diagnostic.message
+        );
+    }
     let remedy = match lint_name(diagnostic) {
         Some("tail_expr_drop_order") => "bind the block's last expression with `let`",
         Some("if_let_rescope") => "write the `if let` as a `match`",

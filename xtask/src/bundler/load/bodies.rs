@@ -60,8 +60,7 @@ impl<'ast> Visit<'ast> for Loader<'_> {
         if block.stmts.iter().any(|statement| matches!(statement, Stmt::Item(_))) {
             self.at.scope = self.add_inner_scope();
         }
-        let last_plain =
-            block.stmts.iter().rposition(|statement| !matches!(statement, Stmt::Macro(_)));
+        let last_plain = block.stmts.iter().rposition(|statement| as_call(statement).is_none());
         self.in_body(|loader| {
             for (at, statement) in block.stmts.iter().enumerate() {
                 loader.statement(
@@ -239,8 +238,8 @@ impl Loader<'_> {
         if self.remove_if_off(written, statement, Action::Remove) {
             return;
         }
-        match statement {
-            Stmt::Local(local) => {
+        match (statement, as_call(statement)) {
+            (Stmt::Local(local), _) => {
                 local.init.iter().for_each(|value| self.visit_local_init(value));
                 match self.attributes(written).condition {
                     // The variable may not be there to hide anything.
@@ -248,13 +247,13 @@ impl Loader<'_> {
                     None => self.visit_pat(&local.pat),
                 }
             }
-            Stmt::Macro(call) => {
+            (_, Some(call)) => {
                 let needs_semicolon_at = last_plain
                     .filter(|last| holds_temporaries(last))
                     .map(|last| last.span().byte_range().end);
                 let range = statement.span().byte_range();
                 self.macro_call(
-                    &call.mac,
+                    call,
                     Some(Statement { file: self.at.file, range, needs_semicolon_at }),
                 );
             }
@@ -285,6 +284,15 @@ impl Loader<'_> {
             self.edit(code.span().byte_range(), removal);
         }
         is_off
+    }
+}
+
+/// The macro call that is all of `statement`; the last one of a block needs no `;`.
+fn as_call(statement: &Stmt) -> Option<&syn::Macro> {
+    match statement {
+        Stmt::Macro(call) => Some(&call.mac),
+        Stmt::Expr(Expr::Macro(call), _) => Some(&call.mac),
+        _ => None,
     }
 }
 

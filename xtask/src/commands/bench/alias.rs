@@ -20,7 +20,9 @@ pub fn measure(bench: &Bench) -> Result<Table> {
     output_of(
         Command::new("git").args(["clone", "--quiet"]).arg(bench.workspace.root()).arg(&clone),
     )?;
-    let problem = bench.workspace.problems()?.pop().context("the workspace has no problem")?.name;
+    let problem = bench.workspace.problems()?.pop().context("the workspace has no problem")?;
+    let main = clone.join(bench.workspace.display(problem.binary.src_path.as_std_path()));
+    let (source, problem) = (std::fs::read_to_string(&main)?, problem.name);
     let alias = |arguments: &[&str]| {
         let mut cargo = toolchain::cargo();
         cargo.args(["xtask", "bundle"]).args(arguments).current_dir(&clone);
@@ -36,11 +38,17 @@ pub fn measure(bench: &Bench) -> Result<Table> {
         alias(&["app", "--no-check", "--manifest-path", &manifest])
     };
     let warm = race(&[&|| alias(&[&problem]), &bundle_library], bench.patience)?;
+    let bundle_edited = || {
+        std::fs::write(&main, format!("{source}// {:08x}\n", fastrand::u32(..)))?;
+        alias(&[&problem])
+    };
+    let edited = race(&[&bundle_edited], bench.patience)?;
 
     let mut table = Table::new("Through the `cargo xtask` alias", &["run", "time", "target"]);
     for (run, measured, seconds) in [
         (format!("`bundle {problem}`, first in a fresh clone"), &first, 60),
         (format!("`bundle {problem}`, warm"), &warm[0], 1),
+        (format!("`bundle {problem}`, warm, after an edit"), &edited[0], 1),
         ("`bundle --no-check`, library of 600 KB".into(), &warm[1], 2),
     ] {
         let is_met = measured.time < Duration::from_secs(seconds);

@@ -1,5 +1,6 @@
 //! The check of a Rust file: bare `rustc -O`, then the cases.
 
+mod cache;
 mod compiler;
 mod provided;
 
@@ -7,6 +8,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
+use cache::Cache;
 use compiler::{Compiler, executable};
 pub use provided::other_releases;
 
@@ -29,7 +31,19 @@ pub fn check(request: &Request, bundle: &Bundle) -> Result<Proof> {
     rustc.args(provided::link_arguments(request, &compiler, bundle)?);
 
     let (room, binary) = (Room::new()?, executable("main"));
-    room.compile(rustc, bundle, &binary)?.into_iter().for_each(warn);
+    let cache = Cache::new(request, bundle, &compiler, &rustc);
+    if cache.as_ref().and_then(|cache| cache.restore(&room.path(&binary))).is_none() {
+        let (warnings, version) = std::thread::scope(|scope| {
+            let version = scope.spawn(|| cache.as_ref()?.version());
+            (room.compile(rustc, bundle, &binary), version.join().ok().flatten())
+        });
+        let warnings = warnings?;
+        // A build with warnings is repeated, so that they are shown again.
+        if let Some((cache, version)) = cache.zip(version).filter(|_| warnings.is_empty()) {
+            cache.store(&version, &room.path(&binary));
+        }
+        warnings.into_iter().for_each(warn);
+    }
 
     let by = compiler.version.map(|version| format!(" by Rust {version}")).unwrap_or_default();
     let setting = format!("compiled{by} as edition {}", bundle.edition);
