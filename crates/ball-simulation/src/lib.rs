@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use grid_utils::{ClampedWalk, Dir, ParseError, Pos, Rect, Scanner};
+use grid_utils::*;
 
 #[cfg(not(ONLINE_JUDGE))]
 mod frames;
@@ -14,7 +14,6 @@ const LONGEST: i64 = 1_000_000_000;
 const MAX_COUNT: usize = 10_000_000;
 
 /// The target, and the queries as one walk.
-#[derive(Debug)]
 pub struct Input {
     target: Pos,
     walk: ClampedWalk,
@@ -28,7 +27,7 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
     let m = argument(scanner, "m", 1..=LONGEST)?;
     let x = argument(scanner, "x", 0..=n - 1)?;
     let y = argument(scanner, "y", 0..=m - 1)?;
-    let (target, mut walk) = (Pos::new(x, y), ClampedWalk::new(Rect::new(n, m)));
+    let (target, mut walk) = (Pos::new(x, y), ClampedWalk::new(n, m));
     grid_utils::trace!(
         "no query yet",
         picture(&walk, target),
@@ -112,7 +111,7 @@ pub fn solution(
 ) -> i64 {
     assert!(n.max(m) <= LONGEST, "a grid of {n}×{m} is too large");
     assert!((0..n).contains(&x) && (0..m).contains(&y), "({x}, {y}) is outside {n}×{m}");
-    let mut walk = ClampedWalk::new(Rect::new(n, m));
+    let mut walk = ClampedWalk::new(n, m);
     for query in queries {
         let [command @ 0..=3, dx @ 0..=LONGEST] = *query.as_ref() else {
             panic!("{:?} is not a query", query.as_ref())

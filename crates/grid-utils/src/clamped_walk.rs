@@ -5,18 +5,19 @@ use super::*;
 /// ```
 /// use grid_utils::{ClampedWalk, Dir, Pos, Rect};
 /// // Every method is O(1). Empty bounds and diagonal moves panic.
-/// let mut walk = ClampedWalk::new(Rect::new(1, 9));
+/// let mut walk = ClampedWalk::new(1, 9);
 /// walk.push(Dir::Left, 3);
 /// walk.push(Dir::Right, 1);
 /// assert_eq!(walk.starts_for(Pos::new(0, 1)), Rect::new(1, 4));
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct ClampedWalk {
-    start: Pos,
+    /// Rows, then columns.
     axes: [Axis; 2],
 }
 
-/// Takes `x` in `0..=last` to `(x + shift).clamp(low, high)`.
+/// Takes `x` in `0..=last` to `(x + shift).clamp(low, high)`: `shift` is the sum of the moves,
+/// and `low` and `high` are where the first and the last cell have ended up.
 #[derive(Clone, Copy, Debug)]
 struct Axis {
     last: i64,
@@ -26,32 +27,32 @@ struct Axis {
 }
 
 impl ClampedWalk {
-    /// No moves yet.
+    /// No moves yet, on a grid of this size.
     ///
     /// ```
-    /// # use grid_utils::{ClampedWalk, Pos, Rect};
-    /// assert_eq!(ClampedWalk::new(Rect::new(2, 2)).end_from(Pos::ORIGIN), Pos::ORIGIN);
+    /// # use grid_utils::{ClampedWalk, Pos};
+    /// assert_eq!(ClampedWalk::new(2, 2).end_from(Pos::ORIGIN), Pos::ORIGIN);
     /// ```
-    pub fn new(bounds: Rect) -> Self {
-        assert!(bounds.area() > 0);
-        let axis = |n| Axis { last: n - 1, shift: 0, low: 0, high: n - 1 };
-        Self { start: bounds.start, axes: [bounds.rows(), bounds.cols()].map(axis) }
+    pub fn new(rows: i64, cols: i64) -> Self {
+        assert!(rows.min(cols) > 0);
+        Self { axes: [rows, cols].map(|n| Axis { last: n - 1, shift: 0, low: 0, high: n - 1 }) }
     }
 
     /// Adds a straight move.
     ///
     /// ```
-    /// # use grid_utils::{ClampedWalk, Dir, Pos, Rect};
-    /// let mut walk = ClampedWalk::new(Rect::new(4, 4));
+    /// # use grid_utils::{ClampedWalk, Dir, Pos};
+    /// let mut walk = ClampedWalk::new(4, 4);
     /// walk.push(Dir::Down, 100);
     /// assert_eq!(walk.end_from(Pos::ORIGIN), Pos::new(3, 0));
     /// ```
     #[inline]
     pub fn push(&mut self, dir: Dir, steps: i64) {
         assert!(dir as u8 & 1 == 0);
+        // Directions go clockwise from up, so the straight ones are even and their axes alternate.
         let Pos { row, col } = dir * steps;
         let (axis, by) = (&mut self.axes[dir as usize / 2 % 2], row + col);
-        // As unsigned, one comparison finds either wall.
+        // The wall ahead is 0 if `by` is negative. As unsigned, one comparison finds either wall.
         let wall = axis.last & !(by >> 63);
         let stop = |x: i64| if x as u64 > axis.last as u64 { wall } else { x };
         (axis.low, axis.high) = (stop(axis.low + by), stop(axis.high + by));
@@ -62,44 +63,43 @@ impl ClampedWalk {
     ///
     /// ```
     /// # use grid_utils::{ClampedWalk, Rect};
-    /// assert_eq!(ClampedWalk::new(Rect::new(4, 5)).bounds(), Rect::new(4, 5));
+    /// assert_eq!(ClampedWalk::new(4, 5).bounds(), Rect::new(4, 5));
     /// ```
     pub fn bounds(&self) -> Rect {
-        Rect::at(self.start, self.axes[0].last + 1, self.axes[1].last + 1)
+        Rect::new(self.axes[0].last + 1, self.axes[1].last + 1)
     }
 
     /// Where the walk ends from `start`, a cell of the bounds.
     ///
     /// ```
-    /// # use grid_utils::{ClampedWalk, Dir, Pos, Rect};
-    /// let mut walk = ClampedWalk::new(Rect::new(4, 4));
+    /// # use grid_utils::{ClampedWalk, Dir, Pos};
+    /// let mut walk = ClampedWalk::new(4, 4);
     /// walk.push(Dir::Right, 2);
     /// assert_eq!(walk.end_from(Pos::new(1, 1)), Pos::new(1, 3));
     /// ```
     pub fn end_from(&self, start: Pos) -> Pos {
         let end = |axis: Axis, start: i64| (start + axis.shift).clamp(axis.low, axis.high);
-        let Pos { row, col } = start - self.start;
-        self.start + Pos::new(end(self.axes[0], row), end(self.axes[1], col))
+        Pos::new(end(self.axes[0], start.row), end(self.axes[1], start.col))
     }
 
     /// The starts that end on `target`.
     ///
     /// ```
-    /// # use grid_utils::{ClampedWalk, Dir, Pos, Rect};
-    /// let mut walk = ClampedWalk::new(Rect::new(4, 4));
+    /// # use grid_utils::{ClampedWalk, Dir, Pos};
+    /// let mut walk = ClampedWalk::new(4, 4);
     /// walk.push(Dir::Up, 1);
     /// assert_eq!(walk.starts_for(Pos::new(0, 0)).area(), 2);
     /// assert_eq!(walk.starts_for(Pos::new(3, 0)).area(), 0);
     /// ```
     pub fn starts_for(&self, target: Pos) -> Rect {
         let starts = |Axis { last, shift, low, high }, end| {
-            // The outermost ends gather every start beyond.
+            // The outermost ends gather every start beyond; any other has one start.
             let from = if end == low { 0 } else { end - shift };
             let to = if end == high { last } else { end - shift };
             (from, if low <= end && end <= high { to + 1 } else { from })
         };
-        let Pos { row, col } = target - self.start;
-        let ((top, bottom), (left, right)) = (starts(self.axes[0], row), starts(self.axes[1], col));
-        Rect { start: self.start + Pos::new(top, left), end: self.start + Pos::new(bottom, right) }
+        let (top, bottom) = starts(self.axes[0], target.row);
+        let (left, right) = starts(self.axes[1], target.col);
+        Rect { start: Pos::new(top, left), end: Pos::new(bottom, right) }
     }
 }

@@ -1,5 +1,3 @@
-use std::ops::Mul;
-
 use super::Pos;
 
 /// A direction; `dir * n` is an offset.
@@ -120,7 +118,7 @@ impl From<Dir> for Pos {
     }
 }
 
-impl Mul<i64> for Dir {
+impl std::ops::Mul<i64> for Dir {
     type Output = Pos;
     fn mul(self, steps: i64) -> Pos {
         const DOWN: [i64; 10] = [-1, -1, 0, 1, 1, 1, 0, -1, -1, -1];

@@ -48,7 +48,7 @@ impl Distances {
     #[inline]
     pub(crate) fn improve(&mut self, from: Pos, next: Reached) -> bool {
         assert!(self.bounds.contains(next.pos), "{:?} is outside {:?}", next.pos, self.bounds);
-        let visit = &mut self.visits[next.pos - self.bounds.start];
+        let visit = &mut self.visits[next.pos.offset_from(self.bounds.start)];
         let shorter = next.distance < visit.distance;
         if shorter {
             *visit = Visit { distance: next.distance, from };
@@ -65,7 +65,7 @@ impl Distances {
     /// ```
     #[inline]
     pub fn to(&self, pos: Pos) -> Option<i64> {
-        let distance = self.visits.get(pos - self.bounds.start)?.distance;
+        let distance = self.visits.get(pos.offset_from(self.bounds.start))?.distance;
         (distance != UNREACHED).then_some(distance)
     }
 
@@ -81,7 +81,7 @@ impl Distances {
     pub fn path_to(&self, pos: Pos) -> Option<Vec<Pos>> {
         self.to(pos)?;
         let before = |&pos: &Pos| {
-            Some(self.visits[pos - self.bounds.start].from).filter(|&from| from != pos)
+            Some(self.visits[pos.offset_from(self.bounds.start)].from).filter(|&from| from != pos)
         };
         let mut path: Vec<Pos> = std::iter::successors(Some(pos), before).collect();
         path.reverse();

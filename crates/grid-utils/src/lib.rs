@@ -32,16 +32,18 @@ pub mod trace;
 mod trace_macro;
 mod transform;
 
-pub use cell_set::{counters::Counters, CellSet};
-pub use clamped_walk::ClampedWalk;
-pub use die::Die;
-pub use dir::{Dir, Numbering};
-pub use distances::{Distances, Reached};
-pub use gravity::Matter;
-pub use grid::Grid;
-pub use pos::Pos;
-pub use rect::Rect;
-pub use run::{parse_all, run, try_run};
-pub use scanner::{ParseError, Scanner};
-pub use sums::{Differences, PrefixSums};
-pub use transform::Transform;
+pub use {
+    cell_set::{counters::Counters, CellSet},
+    clamped_walk::ClampedWalk,
+    die::Die,
+    dir::{Dir, Numbering},
+    distances::{Distances, Reached},
+    gravity::Matter,
+    grid::Grid,
+    pos::Pos,
+    rect::Rect,
+    run::{parse_all, run, try_run},
+    scanner::{ParseError, Scanner},
+    sums::{Differences, PrefixSums},
+    transform::Transform,
+};

@@ -19,7 +19,7 @@ impl Rect {
     /// assert_eq!(Rect::new(2, 3).wrap(Pos::ORIGIN + Dir::Left * 7), Pos::new(0, 2));
     /// ```
     pub fn wrap(self, pos: Pos) -> Pos {
-        let Pos { row, col } = pos - self.start;
+        let Pos { row, col } = pos.offset_from(self.start);
         self.start + Pos::new(row.rem_euclid(self.rows()), col.rem_euclid(self.cols()))
     }
 
@@ -47,7 +47,7 @@ impl Rect {
     pub fn bounce(self, pos: Pos, dir: Dir, steps: i64) -> (Pos, Dir) {
         assert!(self.contains(pos), "{pos:?} is outside {self:?}");
         assert!(steps >= 0, "cannot walk {steps} steps");
-        let (from, heading) = (pos - self.start, Pos::from(dir));
+        let (from, heading) = (pos.offset_from(self.start), Pos::from(dir));
         let (row, turned_row) = bounce_on_axis(from.row, heading.row, steps, self.rows() - 1);
         let (col, turned_col) = bounce_on_axis(from.col, heading.col, steps, self.cols() - 1);
         // Directions are numbered clockwise from up, so a mirror image is a subtraction.

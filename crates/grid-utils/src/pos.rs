@@ -1,8 +1,6 @@
-use std::ops::{Add, Sub};
-
 use super::Dir;
 
-/// A cell, or the offset between two.
+/// A cell, or the offset between two. Rows count down, and columns right.
 ///
 /// ```
 /// use grid_utils::{Dir, Pos};
@@ -35,6 +33,17 @@ impl Pos {
     /// ```
     pub const fn new(row: i64, col: i64) -> Self {
         Self { row, col }
+    }
+
+    /// The offset that leads from `other` to this cell.
+    ///
+    /// ```
+    /// # use grid_utils::Pos;
+    /// assert_eq!(Pos::new(2, 3).offset_from(Pos::new(1, 5)), Pos::new(1, -2));
+    /// ```
+    #[must_use]
+    pub const fn offset_from(self, other: Self) -> Self {
+        Self::new(self.row - other.row, self.col - other.col)
     }
 
     /// The same cell counted from 1, for an answer that a statement wants so.
@@ -106,17 +115,10 @@ impl Pos {
     }
 }
 
-impl<T: Into<Pos>> Add<T> for Pos {
+impl<T: Into<Pos>> std::ops::Add<T> for Pos {
     type Output = Self;
     fn add(self, by: T) -> Self {
         let by = by.into();
         Self::new(self.row + by.row, self.col + by.col)
-    }
-}
-
-impl Sub for Pos {
-    type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        Self::new(self.row - other.row, self.col - other.col)
     }
 }

@@ -116,7 +116,7 @@ impl Rect {
     #[must_use]
     pub fn shrunk(self, margin: i64) -> Self {
         let margin = Pos::new(margin, margin);
-        Self { start: self.start + margin, end: self.end - margin }
+        Self { start: self.start + margin, end: self.end.offset_from(margin) }
     }
 
     /// The cells that are in both.

@@ -27,7 +27,7 @@ impl Rect {
     /// ```
     pub fn ring_index(self, pos: Pos) -> Option<usize> {
         let (down, across) = (self.rows() - 1, self.cols() - 1);
-        let Pos { row, col } = pos - self.start;
+        let Pos { row, col } = pos.offset_from(self.start);
         let outbound = row == 0 || col == across;
         let index = if outbound { row + col } else { 2 * (down + across) - row - col };
         (self.contains(pos) && (outbound || row == down || col == 0)).then_some(index as usize)

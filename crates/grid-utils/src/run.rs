@@ -5,7 +5,7 @@ use std::{fmt::Display, io::Write, process::ExitCode};
 #[cfg(JS_JUDGE)]
 use judge_host::{stderr, stdin, stdout};
 
-use super::{ParseError, Scanner};
+use super::*;
 
 /// Reads standard input; prints the answer or an error.
 ///
@@ -22,7 +22,12 @@ pub fn run<I, A: Display>(
     prompt_at_a_terminal();
     #[cfg(not(ONLINE_JUDGE))]
     let parse = refusing_leftovers(parse);
-    parse(&mut Scanner::new(stdin())).map_or_else(fail, |input| print(solve(&input)))
+    match parse(&mut Scanner::new(stdin())) {
+        Ok(input) => {
+            writeln!(stdout(), "{}", solve(&input)).map_or_else(fail, |()| ExitCode::SUCCESS)
+        }
+        Err(error) => fail(error),
+    }
 }
 
 /// Reads standard input; prints the answer or either step's error.
@@ -42,6 +47,7 @@ pub fn try_run<I, A: Display, E: Display>(
     #[cfg(not(ONLINE_JUDGE))]
     let parse = refusing_leftovers(parse);
     let input = parse(&mut Scanner::new(stdin()));
+    let print = |answer| writeln!(stdout(), "{answer}").map_or_else(fail, |()| ExitCode::SUCCESS);
     input.map_or_else(fail, |input| solve(&input).map_or_else(fail, print))
 }
 
@@ -59,10 +65,6 @@ pub fn parse_all<I>(
     #[cfg(not(ONLINE_JUDGE))]
     let parse = refusing_leftovers(parse);
     parse(&mut Scanner::new(source))
-}
-
-fn print(answer: impl Display) -> ExitCode {
-    stdout().write_all(format!("{answer}\n").as_bytes()).map_or_else(fail, |()| ExitCode::SUCCESS)
 }
 
 fn fail(error: impl Display) -> ExitCode {

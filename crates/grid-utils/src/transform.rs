@@ -33,7 +33,7 @@ impl Transform {
     /// assert_eq!(Transform::RotateRight.apply(Rect::new(3, 3), Pos::ORIGIN), Pos::new(0, 2));
     /// ```
     pub fn apply(self, block: Rect, pos: Pos) -> Pos {
-        let Pos { row, col } = pos - block.start;
+        let Pos { row, col } = pos.offset_from(block.start);
         let (from_bottom, from_right) = (block.rows() - 1 - row, block.cols() - 1 - col);
         let moved = match self {
             Self::RotateRight => Pos::new(col, from_bottom),

@@ -1,12 +1,11 @@
 //! Nutrients drift and feed trees, and other tall trees make new ones. Each rule applies to a
 //! whole set of cells, 64 at a time. Time O(m · n²/64 · log height), space O(n² + m).
 
-use grid_utils::{CellSet, Counters, Dir, Dir::*, ParseError, Pos, Rect, Scanner};
+use grid_utils::{Dir::*, *};
 
 const DIRS: [Dir; 8] = [Right, UpRight, Up, UpLeft, Left, DownLeft, Down, DownRight];
 
 /// The field, and each year's move.
-#[derive(Debug)]
 pub struct Input {
     n: i64,
     heights: Counters,
@@ -36,9 +35,12 @@ pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
 /// The sum of all heights after the last year.
 pub fn solve(input: &Input) -> u64 {
     let (n, mut heights) = (input.n, input.heights.clone());
+    // The nutrients start on the bottom-left 2×2 block.
     let mut nutrients = CellSet::new(Rect::new(n, n));
-    for (row, col) in [(n - 2, 0), (n - 2, 1), (n - 1, 0), (n - 1, 1)] {
-        nutrients.set(Pos::new(row, col), true);
+    for row in n - 2..n {
+        for col in 0..2 {
+            nutrients.set(Pos::new(row, col), true);
+        }
     }
     grid_utils::trace!("start", heights, marks = &nutrients, note = "nutrients are marked");
     for year in 1..=input.moves.len() {
@@ -50,7 +52,7 @@ pub fn solve(input: &Input) -> u64 {
         grid_utils::trace!("year {year}: feed", heights, marks = &fed);
         // 3. And by 1 for each tree on a diagonal, which does not wrap.
         let trees = heights.above(0);
-        for dir in Dir::DIAGONALS {
+        for dir in [UpLeft, UpRight, DownLeft, DownRight] {
             heights.add(&trees.shifted(dir).intersection(&fed), 1);
         }
         grid_utils::trace!("year {year}: grow", heights, marks = &fed);

@@ -27,7 +27,7 @@ impl Counters {
     /// assert_eq!(Counters::new(Rect::new(2, 3)).total(), 0);
     /// ```
     pub fn new(bounds: Rect) -> Self {
-        Self { bounds, digits: Vec::new() }
+        Self { bounds, digits: vec![] }
     }
 
     /// The cells that there are.
@@ -102,6 +102,7 @@ impl Counters {
     pub fn above(&self, limit: u64) -> CellSet {
         let mut above = CellSet::new(self.bounds);
         if u128::from(limit) >> self.digits.len() == 0 {
+            // From the lowest digit up: where a digit differs from the limit's, it decides.
             for (ones, digit) in zip(&self.digits, 0..) {
                 let needed = (limit >> digit) & 1 == 1;
                 above = above.combined(ones, |a, b| if needed { a & b } else { a | b });
@@ -119,10 +120,12 @@ impl Counters {
     /// assert_eq!(counts.total(), 9);
     /// ```
     pub fn total(&self) -> u64 {
-        self.digits.iter().rev().fold(0, |total, ones| 2 * total + ones.len() as u64)
+        self.digits.iter().rev().fold(0, |total, ones| {
+            ones.words.iter().fold(2 * total, |n, word| n + u64::from(word.count_ones()))
+        })
     }
 
-    /// Long addition, in all cells at once.
+    /// Long addition, in all cells at once. A carry passes a 1, and a borrow a 0.
     fn ripple(&mut self, cells: &CellSet, amount: u64, passes: impl Fn(u64) -> u64) {
         assert_eq!(self.bounds, cells.bounds);
         for first in (0..=amount.max(1).ilog2()).filter(|digit| (amount >> digit) & 1 == 1) {

@@ -1,6 +1,6 @@
 use std::iter::zip;
 
-use super::{Pos, Rect};
+use super::*;
 
 pub mod counters;
 
@@ -98,7 +98,7 @@ impl CellSet {
     #[inline]
     pub fn contains(&self, pos: Pos) -> bool {
         self.bounds.contains(pos) && {
-            let Pos { row, col } = pos - self.bounds.start;
+            let Pos { row, col } = pos.offset_from(self.bounds.start);
             (self.words[(col / 64 * self.bounds.rows() + row) as usize] >> (col % 64)) & 1 == 1
         }
     }
@@ -117,7 +117,7 @@ impl CellSet {
         is_new
     }
 
-    /// Puts `pos` in or out.
+    /// Puts `pos` in or out. Panics if it is outside.
     ///
     /// ```
     /// # use grid_utils::{CellSet, Pos, Rect};
@@ -126,7 +126,8 @@ impl CellSet {
     /// assert_eq!(lit.len(), 1);
     /// ```
     pub fn set(&mut self, pos: Pos, member: bool) {
-        let (rows, Pos { row, col }) = (self.bounds.rows(), pos - self.bounds.start);
+        let (start, rows) = (self.bounds.start, self.bounds.rows());
+        let (row, col) = (pos.row - start.row, pos.col - start.col);
         assert!(row.min(col) >= 0 && row < rows && col < self.bounds.cols(), "{pos:?} is outside");
         let word = &mut self.words[(col / 64 * rows + row) as usize];
         *word = *word & !(1 << (col % 64)) | u64::from(member) << (col % 64);
@@ -198,13 +199,19 @@ impl CellSet {
     /// ```
     /// # use grid_utils::{CellSet, Dir, Pos, Rect};
     /// let corner = CellSet::from_positions(Rect::new(2, 5), [Pos::ORIGIN]);
-    /// assert!(corner.shifted_wrapping(Dir::UpLeft).positions().eq([Pos::new(1, 4)]));
+    /// assert!(corner.shifted_wrapping(Dir::UpLeft * 1).positions().eq([Pos::new(1, 4)]));
     /// ```
-    pub fn shifted_wrapping(&self, by: impl Into<Pos>) -> Self {
-        let (rows, cols, by) = (self.bounds.rows().max(1), self.bounds.cols().max(1), by.into());
+    pub fn shifted_wrapping(&self, by: Pos) -> Self {
+        let (rows, cols) = (self.bounds.rows().max(1), self.bounds.cols().max(1));
         let (top, left) = (by.row.rem_euclid(rows), by.col.rem_euclid(cols));
-        let parts = [top, top - rows].map(|row| [left, left - cols].map(|col| Pos { row, col }));
-        parts.iter().flatten().fold(Self::new(self.bounds), |all, &by| all.plus(self, by))
+        // What leaves by one edge comes back by the other.
+        let mut all = Self::new(self.bounds);
+        for row in [top, top - rows] {
+            for col in [left, left - cols] {
+                all = all.plus(self, Pos { row, col });
+            }
+        }
+        all
     }
 
     /// The cells in either set.
@@ -242,21 +249,24 @@ impl CellSet {
 
     fn combined(mut self, other: &Self, rule: impl Fn(u64, u64) -> u64) -> Self {
         assert_eq!(self.bounds, other.bounds);
-        zip(&mut self.words, &other.words).for_each(|(a, &b)| *a = rule(*a, b));
+        for (a, &b) in zip(&mut self.words, &other.words) {
+            *a = rule(*a, b);
+        }
         self
     }
 
     /// Adds `source`, shifted.
     fn plus(mut self, source: &Self, by: Pos) -> Self {
         let (rows, cols) = (self.bounds.rows().max(1), self.bounds.cols());
-        let skip = |count: i64| count.clamp(0, rows) as usize;
+        let skip = |n: i64| n.clamp(0, rows) as usize;
         for (col, target) in zip((0..cols).step_by(64), self.words.chunks_mut(rows as usize)) {
+            // Bits past the last column must stay 0.
             let inside = u64::MAX >> (col + 64 - cols).max(0);
             // At most two strips feed this one.
             let first = col - by.col;
             for strip in (first >> 6).max(0)..=(first + 63).min(cols - 1) >> 6 {
-                let (words, bits) = (&source.words[(strip * rows) as usize..], 64 * strip - first);
-                let words = &words[skip(-by.row)..rows as usize];
+                let words = &source.words[(strip * rows) as usize..][skip(-by.row)..rows as usize];
+                let bits = 64 * strip - first;
                 for (to, from) in zip(&mut target[skip(by.row)..], words) {
                     *to |= (from << bits.max(0) >> (-bits).max(0)) & inside;
                 }

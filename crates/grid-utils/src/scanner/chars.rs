@@ -13,9 +13,10 @@ impl Scanner<'_> {
     pub fn char_row<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.skip_blanks();
         let row = read(self)?;
+        self.skip_spaces();
         match self.token() {
             b"" | b"\n" | b"\r" => Ok(row),
-            _ => Err(self.expected("the end of the row")),
+            _ => Err(self.error("the end of the row")),
         }
     }
 
@@ -67,7 +68,7 @@ impl Scanner<'_> {
     fn stray_symbol(&mut self, what: &dyn Display) -> ParseError {
         let token = String::from_utf8_lossy(self.token()).into_owned();
         let stray = token.chars().next().unwrap_or_default().escape_debug();
-        let ParseError(message) = self.expected(what);
+        let ParseError(message) = self.error(what);
         match message.strip_suffix(&format!("`{}`", token.escape_debug())) {
             Some(start) => ParseError(format!("{start}`{stray}`")),
             None => ParseError(message),

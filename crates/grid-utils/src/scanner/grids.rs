@@ -34,7 +34,7 @@ impl Scanner<'_> {
     /// ```
     pub fn pos_one_based(&mut self, bounds: Rect) -> Parsed<Pos> {
         let written = Rect { start: bounds.start.one_based(), end: bounds.end.one_based() };
-        Ok(self.pos(written)? - Pos::new(1, 1))
+        Ok(self.pos(written)? + Dir::UpLeft)
     }
 
     /// Reads `count` items.

@@ -31,7 +31,8 @@ impl Scanner<'_> {
     }
 }
 
-/// A line end, then numbers with single spaces.
+/// The row and its length, if `text` is a line end, then numbers with single spaces, then a line
+/// end. Anything else, errors included, is left to the slow path.
 #[inline(always)]
 fn tidy<const N: usize>(text: &[u8], ranges: [(i64, i64); N]) -> Option<([i64; N], usize)> {
     let (text, mut row, mut at) = (text.get(..=20 * N)?, [0; N], 0);
@@ -54,16 +55,19 @@ fn digits(text: &[u8], most: i64) -> Option<(i64, usize)> {
     if most < 10 {
         return Some((digit(0), 1));
     }
+    // Each byte now holds its digit, and is above 9 if it is not one.
     let word = u64::from_le_bytes(text[..8].try_into().ok()?) ^ (BYTES * 0x30);
     // Joins eight digits at once: into pairs, fours, then one.
     let join = |word: u64| {
-        let pairs = (word.wrapping_mul(0xa01) >> 8) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs.wrapping_mul(0x64_0001) >> 16) & 0x0000_ffff_0000_ffff;
+        let pairs = (word.wrapping_mul(0xa01) >> 8) & 0xff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(0x64_0001) >> 16) & 0xffff_0000_ffff;
         (fours.wrapping_mul(0x2710_0000_0001) >> 32) as i64
     };
+    // Adding 0x76 sets the top bit of the bytes above 9.
     let others = (word.wrapping_add(BYTES * 0x76) | word) & (BYTES * 0x80);
     if others != 0 {
         let length = others.trailing_zeros() / 8;
+        // The shift drops what follows the number, and brings in leading zeros.
         return Some((join(word.checked_shl(64 - 8 * length)?), length as usize));
     }
     // A branch on the ninth would be mispredicted.

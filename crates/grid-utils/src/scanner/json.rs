@@ -34,7 +34,7 @@ impl Scanner<'_> {
     /// assert_eq!(error.to_string(), "line 1, column 1: expected `[`, found `]`");
     /// ```
     pub fn require(&mut self, token: &str) -> Parsed<()> {
-        self.eat(token).then_some(()).ok_or_else(|| self.expected(format!("`{token}`")))
+        self.eat(token).then_some(()).ok_or_else(|| self.error(format!("`{token}`")))
     }
 
     /// Reads `[a, b, …]` with at most `limit` items.
@@ -54,10 +54,8 @@ impl Scanner<'_> {
         let mut items = Vec::new();
         while !self.eat("]") {
             match items.len() {
-                full if full == limit => {
-                    return Err(self.expected(format!("at most {limit} items")))
-                }
-                1.. if !self.eat(",") => return Err(self.expected("`,` or `]`")),
+                full if full == limit => return Err(self.error(format!("at most {limit} items"))),
+                1.. if !self.eat(",") => return Err(self.error("`,` or `]`")),
                 _ => items.push(item(self)?),
             }
         }
@@ -74,7 +72,7 @@ impl Scanner<'_> {
     pub fn string(&mut self, what: &str) -> Parsed<String> {
         self.skip_blanks();
         if !self.rest().starts_with(b"\"") {
-            return Err(self.expected(format!("{what} in double quotes")));
+            return Err(self.error(format!("{what} in double quotes")));
         }
         self.at += 1;
         let mut text = String::new();
@@ -84,12 +82,11 @@ impl Scanner<'_> {
                 [b'"', ..] => break,
                 rest @ [b'\\', ..] => {
                     let escape = escape(rest);
-                    let (character, length) =
-                        escape.ok_or_else(|| self.expected("a JSON escape"))?;
+                    let (character, length) = escape.ok_or_else(|| self.error("a JSON escape"))?;
                     text.push(character);
                     self.at += length;
                 }
-                _ => return Err(self.expected("a closing quote")),
+                _ => return Err(self.error("a closing quote")),
             }
         }
         self.at += 1;

@@ -8,7 +8,8 @@ use std::io::Read;
 use super::{Parsed, Scanner};
 
 impl<'a> Scanner<'a> {
-    pub(super) fn checking_layout(source: Box<dyn Read + 'a>, text: Vec<u8>) -> Self {
+    pub(super) fn checking_layout(source: Box<dyn Read + 'a>) -> Self {
+        let text = Vec::new();
         Self { source, end: None, text, at: 0, line: 1, line_start: 0, in_number_row: false }
     }
 

@@ -44,6 +44,7 @@ pub struct Scanner<'a> {
     text: Vec<u8>,
     at: usize,
     line: usize,
+    /// An index into `text`; it wraps below 0 once that part is dropped.
     line_start: usize,
     #[cfg(not(ONLINE_JUDGE))]
     in_number_row: bool,
@@ -60,11 +61,10 @@ impl<'a> Scanner<'a> {
     /// assert_eq!(Scanner::new(&b"\xff\xfe4\x002\x00"[..]).int("n", 0..=99), Ok(42));
     /// ```
     pub fn new(source: impl Read + 'a) -> Self {
-        let text = Vec::with_capacity(66_000);
         #[cfg(not(ONLINE_JUDGE))]
-        return Self::checking_layout(Box::new(source), text);
+        return Self::checking_layout(Box::new(source));
         #[cfg(ONLINE_JUDGE)]
-        Self { source: Box::new(source), end: None, text, at: 0, line: 1, line_start: 0 }
+        Self { source: Box::new(source), end: None, text: vec![], at: 0, line: 1, line_start: 0 }
     }
 
     /// Reads an integer; errors call it `what`.
@@ -84,7 +84,7 @@ impl<'a> Scanner<'a> {
         let token = std::str::from_utf8(self.token()).unwrap_or("");
         let (value, length) = (token.parse().ok(), token.len());
         let Some(value) = value.filter(|n| length < PEEK && low <= *n && *n <= high) else {
-            return Err(self.expected(format!("{what} from {low} to {high}")));
+            return Err(self.error(format!("{what} from {low} to {high}")));
         };
         self.at += length;
         Ok(value)
@@ -112,6 +112,11 @@ impl<'a> Scanner<'a> {
     /// assert_eq!(error.to_string(), "line 1, column 1: expected yes or no, found `maybe`");
     /// ```
     pub fn expected(&mut self, what: impl fmt::Display) -> ParseError {
+        self.skip_spaces();
+        self.error(what)
+    }
+
+    fn error(&mut self, what: impl fmt::Display) -> ParseError {
         let found = match self.token() {
             b"" => self.end.clone().unwrap_or_default(),
             b"\n" | b"\r" => "the end of the line".into(),
@@ -121,11 +126,8 @@ impl<'a> Scanner<'a> {
         ParseError(format!("line {line}, column {column}: expected {what}, found {found}"))
     }
 
-    /// The line's next word or punctuation.
+    /// The word or punctuation that starts here.
     fn token(&mut self) -> &[u8] {
-        while let [b' ' | b'\t', ..] = self.rest() {
-            self.at += 1;
-        }
         let rest = self.rest();
         let in_word = |c: &&u8| !matches!(c, 0..=b' ' | b',' | b'[' | b']' | b'=');
         rest.get(..rest.iter().take(PEEK).take_while(in_word).count().max(1)).unwrap_or(rest)
@@ -146,6 +148,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// At least `PEEK` unread bytes, or all that are left.
     #[cfg_attr(not(ONLINE_JUDGE), inline)]
     fn rest(&mut self) -> &[u8] {
         if self.at + PEEK > self.text.len() && self.end.is_none() {

@@ -91,8 +91,8 @@ fn long_moves_agree_with_single_steps() {
 #[test]
 fn a_clamped_walk_agrees_with_every_start() {
     for_seeds(1_000, |rng| {
-        let rect = Rect::at(any_pos(rng, 4), rng.i64(1..7), rng.i64(1..7));
-        let (mut walk, starts) = (ClampedWalk::new(rect), cells_of(rect));
+        let rect = Rect::new(rng.i64(1..7), rng.i64(1..7));
+        let (mut walk, starts) = (ClampedWalk::new(rect.rows(), rect.cols()), cells_of(rect));
         let mut ends = starts.clone();
         for _ in 0..rng.u8(..7) {
             let (dir, steps) = (Dir::SIDES[rng.usize(..4)], rng.i64(-2..5));

@@ -75,7 +75,7 @@ fn transforms_agree_with_transposing_and_reversing(
         let (mut changed, part) = (grid.clone(), plainly(grid.block(block)));
         changed.transform_block(block, transform);
         for pos in cells_of(grid.bounds()) {
-            assert_eq!(changed[pos], *part.get(pos - block.start).unwrap_or(&grid[pos]));
+            assert_eq!(changed[pos], *part.get(pos.offset_from(block.start)).unwrap_or(&grid[pos]));
             assert!(!block.contains(pos) || changed[transform.apply(block, pos)] == grid[pos]);
         }
     });
