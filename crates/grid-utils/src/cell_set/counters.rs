@@ -120,9 +120,7 @@ impl Counters {
     /// assert_eq!(counts.total(), 9);
     /// ```
     pub fn total(&self) -> u64 {
-        self.digits.iter().rev().fold(0, |total, ones| {
-            ones.words.iter().fold(2 * total, |n, word| n + u64::from(word.count_ones()))
-        })
+        self.digits.iter().rev().fold(0, |total, ones| 2 * total + ones.len() as u64)
     }
 
     /// Long addition, in all cells at once. A carry passes a 1, and a borrow a 0.
@@ -141,6 +139,7 @@ impl Counters {
         }
     }
 
+    /// Adds digits as they are needed.
     fn digit(&mut self, digit: u32) -> &mut CellSet {
         while self.digits.len() <= digit as usize {
             assert!(digit < 64, "count out of range");
