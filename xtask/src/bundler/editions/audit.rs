@@ -82,7 +82,7 @@ fn compare(
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     let file = folder.path().join("main.rs");
     std::fs::write(&file, &bundle.text).context("cannot write a temporary file")?;
-    let mut rustc = lints::checker(editions.start, folder.path());
+    let mut rustc = lints::checker(editions.start);
     rustc.arg(&file);
     for step in lints::steps(editions.start, editions.end) {
         let names = if step == Edition::E2021 { BEHAVIOUR_2021 } else { BEHAVIOUR_2024 };
@@ -93,7 +93,7 @@ fn compare(
         rustc.arg(format!("--extern={}={}", provided.name, library.display()));
         rustc.args(library.parent().map(|built| format!("-Ldependency={}", built.display())));
     }
-    for diagnostic in lints::run(&mut rustc)?.diagnostics {
+    for diagnostic in lints::run(&mut rustc, folder.path())?.diagnostics {
         let Some(span) =
             lints::places(&diagnostic).find(|span| file == std::path::Path::new(&span.file_name))
         else {

@@ -31,19 +31,21 @@ pub fn steps(from: Edition, to: Edition) -> impl Iterator<Item = Edition> {
 
 /// A rustc that only checks, configured like a judge's, and says nothing but errors and the
 /// `--force-warn` lints that the caller adds.
-pub fn checker(edition: Edition, out_dir: &Path) -> Command {
+pub fn checker(edition: Edition) -> Command {
     let mut rustc = toolchain::rustc();
     rustc.args(["--edition", edition.as_str(), "--emit=metadata", "--error-format=json"]);
-    rustc.args(["--cap-lints=allow", "-Cdebug-assertions=off", "--out-dir"]).arg(out_dir);
+    rustc.args(["--cap-lints=allow", "-Cdebug-assertions=off"]);
     rustc
 }
 
+#[derive(serde::Serialize, serde::Deserialize)]
 pub struct Report {
     pub succeeded: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn run(rustc: &mut Command) -> Result<Report> {
+pub fn run(rustc: &mut Command, out_dir: &Path) -> Result<Report> {
+    rustc.arg("--out-dir").arg(out_dir);
     let output = rustc.output().context("cannot run `rustc`, which compares editions")?;
     let stderr = String::from_utf8_lossy(&output.stderr);
     let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();

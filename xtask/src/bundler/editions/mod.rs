@@ -4,6 +4,7 @@
 //! it ([`upgrade`]); what has no fix, and newer code that would change, is refused ([`audit`]).
 
 mod audit;
+mod checker;
 mod lints;
 mod upgrade;
 

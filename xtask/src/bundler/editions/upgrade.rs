@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic};
 use rustc_hash::FxHashMap;
 
-use super::lints;
+use super::checker::Checker;
+use super::lints::{self, Report};
 use crate::bundler::plan::{Crate, Dependency, Plan};
 use crate::bundler::source::{Action, Edit, normalize};
-use crate::bundler::table::{CrateId, Id};
+use crate::bundler::table::CrateId;
 
 #[derive(Default)]
 pub struct Upgrade {
@@ -63,9 +64,9 @@ impl Upgrade {
         }
         let mut upgrade = Self::default();
         if !needed.is_empty() {
-            let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+            let mut checker = Checker::new(plan)?;
             for id in needed.into_iter().filter(|&id| !plan.crates[id].target.is_proc_macro()) {
-                upgrade.check(plan, id, folder.path())?;
+                upgrade.note(plan, id, &checker.check(id)?);
             }
         }
         Ok(upgrade)
@@ -84,51 +85,8 @@ impl Upgrade {
         Upgraded { text: normalize(&changes.patched(raw)), refusals: refusals.collect() }
     }
 
-    fn check(&mut self, plan: &Plan, id: CrateId, folder: &Path) -> Result<()> {
+    fn note(&mut self, plan: &Plan, id: CrateId, report: &Report) {
         let krate = &plan.crates[id];
-        let mut rustc = lints::checker(krate.target.edition, folder);
-        rustc.arg(&krate.target.src_path).envs(&krate.environment);
-        rustc.args([
-            "--crate-name",
-            &krate.name(),
-            "--crate-type",
-            if id == plan.binary { "bin" } else { "lib" },
-        ]);
-        rustc
-            .arg(format!("-Cextra-filename=-{}", id.index()))
-            .arg(format!("-Cmetadata={}", id.index()));
-        rustc.arg("-L").arg(folder);
-        rustc
-            .args(krate.config.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
-        // The JavaScript host is not there to link against, and differs in nothing that is linted.
-        rustc.args(
-            krate
-                .config
-                .options
-                .iter()
-                .filter(|o| *o != "JS_JUDGE")
-                .map(|option| format!("--cfg={option}")),
-        );
-        rustc.args(
-            lints::steps(krate.target.edition, plan.edition)
-                .map(|step| format!("--force-warn=rust-{step}-compatibility")),
-        );
-        for (name, dependency) in &krate.dependencies {
-            let file = match dependency {
-                Dependency::Provided(provided) => {
-                    plan.cargo_check.compiled_library(&provided.package)?
-                }
-                &Dependency::Bundled(other) if plan.crates[other].target.is_proc_macro() => {
-                    plan.cargo_check.compiled_library(&plan.crates[other].package.id)?
-                }
-                &Dependency::Bundled(other) => {
-                    folder.join(format!("lib{}-{}.rmeta", plan.crates[other].name(), other.index()))
-                }
-            };
-            rustc.arg(format!("--extern={name}={}", file.display()));
-            rustc.args(file.parent().map(|built| format!("-Ldependency={}", built.display())));
-        }
-        let report = lints::run(&mut rustc)?;
         if !report.succeeded {
             self.failures.insert(id, failure(plan, id, &report.diagnostics));
         }
@@ -143,7 +101,6 @@ impl Upgrade {
                 self.record(diagnostic, message);
             }
         }
-        Ok(())
     }
 
     fn record(&mut self, diagnostic: &Diagnostic, message: String) {

@@ -27,6 +27,7 @@ pub struct Plan {
     /// The edition that the bundle is compiled as.
     pub edition: Edition,
     pub workspace_root: PathBuf,
+    pub target_dir: PathBuf,
     pub cargo_check: CargoCheck,
 }
 
@@ -78,6 +79,7 @@ impl Plan {
             binary,
             edition,
             workspace_root: workspace.root().to_owned(),
+            target_dir: workspace.target_dir().to_owned(),
             cargo_check,
         })
     }
