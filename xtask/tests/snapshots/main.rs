@@ -143,3 +143,31 @@ fn files_below(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     entries.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
 }
+
+/// insta notices a snapshot that differs, but not one that no test asks for any more.
+#[test]
+fn no_snapshot_outlives_its_test() {
+    let files = files_below(&repository().join("xtask/tests"));
+    let has = |file: &PathBuf, ending: &str| file.extension().is_some_and(|found| found == ending);
+    let stem = |file: &PathBuf| file.file_stem().unwrap().to_str().unwrap().to_owned();
+    let sources: String = files
+        .iter()
+        .filter(|file| has(file, "rs"))
+        .map(|file| fs::read_to_string(file).unwrap())
+        .collect();
+    let mut names = problems();
+    names.extend(files.iter().filter(|file| has(file, "txtar")).map(stem));
+    let is_asked_for = |snapshot: &String| {
+        let name = snapshot.rsplit("__").next().unwrap();
+        names.contains(name)
+            || sources.contains(&format!("fn {name}("))
+            || sources.contains(&format!("\"{name}\""))
+    };
+    let stale: Vec<_> = files
+        .iter()
+        .filter(|file| has(file, "snap"))
+        .map(stem)
+        .filter(|name| !is_asked_for(name))
+        .collect();
+    assert!(stale.is_empty(), "no test asks for these; delete them: {stale:?}");
+}

@@ -220,7 +220,12 @@ fn wrapped(tree: &str, indentation: &str) -> String {
         return tree.to_owned();
     };
     let mut lines = vec![format!("{path}{{")];
-    for (at, member) in members.split(", ").enumerate() {
+    let mut depth = 0;
+    let is_between_members = |sign| {
+        depth += i32::from(sign == '{') - i32::from(sign == '}');
+        sign == ',' && depth == 0
+    };
+    for (at, member) in members.split(is_between_members).map(str::trim).enumerate() {
         match lines.last_mut().filter(|line| at > 0 && line.len() + member.len() + 2 <= LINE_WIDTH)
         {
             Some(line) => *line += &format!(" {member},"),

@@ -74,8 +74,7 @@ fn is_free(name: &Name, krate: CrateId, plan: &Plan, index: &Index, usage: &Usag
         .any(|b| is_extern_crate(b.node));
     // Other modules get the name too, where they say `use super::*`.
     let mut exposed = index.scopes.iter().filter(|(id, scope)| {
-        scope.krate == plan.binary
-            && (*id == binary.root || !scope.globs.is_empty() && !scope.bindings.contains_key(name))
+        scope.krate == plan.binary && (*id == binary.root || !scope.globs.is_empty())
     });
     !exposed.any(|(id, _)| {
         let found = index.resolve_visible(id, name, Namespace::Type, id);
