@@ -7,7 +7,7 @@ mod packages;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 use cargo_metadata::{Edition, Package, PackageId, Target};
 use rustc_hash::FxHashMap;
 
@@ -58,6 +58,7 @@ impl Plan {
             options,
             crates: Table::default(),
             libraries: FxHashMap::default(),
+            unfinished: Vec::new(),
         };
         let package = &problem.package;
         let own_library =
@@ -109,23 +110,30 @@ struct Planner<'a> {
     graph: Graph,
     options: &'a Options,
     crates: Table<CrateId, Crate>,
-    /// `None` while the library's own dependencies are being added.
-    libraries: FxHashMap<PackageId, Option<CrateId>>,
+    libraries: FxHashMap<PackageId, CrateId>,
+    /// The libraries whose dependencies are being added, outermost first.
+    unfinished: Vec<PackageId>,
 }
 
 impl Planner<'_> {
     fn add_library(&mut self, id: &PackageId) -> Result<CrateId> {
         let package = &self.graph.node(id).package;
-        if let Some(added) = self.libraries.get(id) {
-            return added
-                .ok_or_else(|| anyhow!("`{}` depends on itself; break the cycle", package.name));
+        if let Some(&added) = self.libraries.get(id) {
+            return Ok(added);
+        }
+        if let Some(start) = self.unfinished.iter().position(|other| other == id) {
+            let cycle = self.unfinished[start..].iter().chain([id]);
+            let names: Vec<_> =
+                cycle.map(|id| format!("`{}`", self.graph.node(id).package.name)).collect();
+            bail!("{}; break this cycle", names.join(" depends on "));
         }
         let target = library_of(package)
             .ok_or_else(|| anyhow!("`{}` has no library", package.name))?
             .clone();
-        self.libraries.insert(id.clone(), None);
+        self.unfinished.push(id.clone());
         let krate = self.add(id, target)?;
-        self.libraries.insert(id.clone(), Some(krate));
+        self.unfinished.pop();
+        self.libraries.insert(id.clone(), krate);
         Ok(krate)
     }
 

@@ -21,7 +21,7 @@ enum Verdict {
 
 #[test]
 fn bundles_print_what_cargo_run_prints() {
-    let range = std::env::var("BUNDLER_SEEDS").unwrap_or("0..12".into());
+    let range = std::env::var("BUNDLER_SEEDS").unwrap_or("0..24".into());
     let (first, end) = range.split_once("..").expect("BUNDLER_SEEDS is FIRST..END");
     let seeds = Mutex::new(first.parse::<u64>().unwrap()..end.parse().unwrap());
     let verdicts = Mutex::new(Vec::new());
