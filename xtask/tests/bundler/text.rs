@@ -188,3 +188,14 @@ fn what_would_print_otherwise_is_a_warning() {
     );
     project.run(&["bundle", "app", "--no-check"]).success().says("app/src/main.rs:1: `line!()`");
 }
+
+/// Compared as text, because `cfg_select!` is newer than the oldest Rust that runs these tests.
+#[test]
+fn cfg_select_has_our_options_decided() {
+    let project = project();
+    let arms =
+        r#"cfg_select! { feature = "a" => { 1 } all(ONLINE_JUDGE, unix) => 2, test => 3, _ => 4 }"#;
+    project.write("app/src/main.rs", format!("fn main() {{ let _ = {arms}; }}\n"));
+    let decided = "cfg_select! { any() => { 1 } all(all(), unix) => 2, any() => 3, _ => 4 }";
+    project.run(&["bundle", "app", "--no-check", "-o", "-"]).success().says(decided);
+}

@@ -198,6 +198,19 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// The same for the predicate before each `=>` of a `cfg_select!`.
+    pub(super) fn decide_arms(&mut self, arms: TokenStream, context: Context) {
+        let tokens = Tokens::new(arms);
+        let mut start = 0;
+        for at in 0..tokens.0.len() {
+            if tokens.is_punct(at, ',') || tokens.delimited(at, Delimiter::Brace).is_some() {
+                start = at + 1;
+            } else if tokens.is_punct(at, '=') && tokens.is_punct(at + 1, '>') {
+                self.decide_options(tokens.0[start..at].iter().cloned().collect(), context);
+            }
+        }
+    }
+
     pub(super) fn decide_option(&mut self, option: &[TokenTree], context: Context) {
         if let Some(value) =
             self.rewriter.plan.crates[self.krate(context.caller)].config.decide_option(option)

@@ -293,6 +293,9 @@ impl<'a> Scan<'a> {
             let path = format!("${}::{name}", self.rewriter.path_of(self.krate(self.file)));
             self.replace(tokens.0[at].span().byte_range(), path);
         }
+        if name == "cfg_select" {
+            self.decide_arms(arguments.stream(), context);
+        }
         let before = self.edits.len();
         let inside =
             if matches!(context.inside, Inside::Code) { Inside::Arguments } else { context.inside };
