@@ -11,3 +11,34 @@ fn each_problem_has_one_line() {
     project.write("src/bin/second-try.rs", "");
     insta::assert_snapshot!(project.run(&["list"]).success().stdout);
 }
+
+/// Each step is something that Cargo's description of the workspace depends on.
+#[test]
+fn what_was_remembered_of_the_workspace_is_never_stale() {
+    const MAIN: &str = "fn main() {}\n";
+    let package = |name: &str| format!("[package]\nname = \"{name}\"\nedition = \"2021\"\n");
+    let project = crate::support::Project::new(
+        "-- Cargo.toml --\n[workspace]\nresolver = \"2\"\nmembers = [\"first\", \"later/*\"]\n",
+    );
+    project.write("first/Cargo.toml", package("first"));
+    project.write("first/src/main.rs", MAIN);
+    project.write("later/notes.txt", "");
+    let list = || project.run(&["list"]).success();
+    list().says("first");
+    // With nothing changed, Cargo is not needed.
+    project.xtask(&["list"]).env("CARGO", "no-such-program").run().success().says("first");
+
+    project.write("later/second/Cargo.toml", package("second"));
+    project.write("later/second/src/lib.rs", "");
+    assert!(!list().stdout.contains("second"));
+    project.write("later/second/src/main.rs", MAIN);
+    list().says("second");
+    project.write("first/src/bin/third/notes.txt", "");
+    list();
+    project.write("first/src/bin/third/main.rs", MAIN);
+    list().says("third");
+    project.write("later/second/Cargo.toml", package("fourth"));
+    list().says("fourth");
+    project.write(".cargo/config.toml", "[build]\ntarget-dir = \"elsewhere\"\n");
+    project.run(&["bundle", "fourth", "--no-check"]).success().says("elsewhere");
+}

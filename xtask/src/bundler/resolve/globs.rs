@@ -74,6 +74,18 @@ impl Index {
         self.walk_from(Arrival { scope: start, viewer, through: None }, &mut walk);
     }
 
+    /// Whether `viewer` might get `name` from the globs of `scope`.
+    pub(super) fn globs_may_give(&self, scope: ScopeId, viewer: Viewer, name: &Name) -> bool {
+        let mut is_given = false;
+        self.walk_globs(scope, viewer, None, Some(name), &mut |step| {
+            let has_name =
+                step.target.is_none_or(|other| self.scopes[other].bindings.contains_key(name));
+            is_given |= step.target != Some(scope) && has_name;
+            !is_given
+        });
+        is_given
+    }
+
     fn walk_from(&self, arrival: Arrival, walk: &mut Walk) {
         let Arrival { scope, viewer, through } = arrival;
         let step = GlobStep {

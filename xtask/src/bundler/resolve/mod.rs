@@ -36,6 +36,8 @@ pub struct Resolution {
     pub meanings: Vec<Meaning>,
     /// The modules, types and imports on the way.
     pub route: Vec<NodeId>,
+    /// Private items that keep a glob's name from getting through, so must not be dropped.
+    pub hiders: Vec<NodeId>,
     /// Segments that follow a type or trait, such as the `new` of `Grid::new`.
     pub members: Vec<MemberUse>,
     /// The first segment was found outside its module, in one of the crate's preludes.
@@ -54,6 +56,11 @@ pub struct MemberUse {
 impl Resolution {
     pub fn of(meaning: Meaning) -> Self {
         Self { meanings: vec![meaning], ..Self::default() }
+    }
+
+    /// Only what keeps the name from meaning anything else.
+    pub fn into_hiders(self) -> Self {
+        Self { hiders: self.hiders, ..Self::default() }
     }
 
     pub fn items(&self) -> impl Iterator<Item = NodeId> {
@@ -240,7 +247,7 @@ impl Index {
                 let Some(meaning) = krate.extern_prelude.get(query.name) else { return };
                 if found.meanings == [Meaning::Unseen] && found.blind_spots.is_empty() {
                     // A glob from std that might have had the name is not where it comes from.
-                    *found = Resolution::default();
+                    *found = std::mem::take(found).into_hiders();
                 }
                 found.from_prelude = Some(meaning.clone());
                 found.add(meaning.clone());
@@ -322,9 +329,13 @@ impl Index {
                     let bound = self.bound_meanings(binding, query.namespace);
                     hides_globs |= bound.is_certain;
                     let is_named = route.is_empty() && query.finds_private;
-                    if bound.meanings.is_empty()
-                        || !is_named && !self.can_see(viewer, binding.visibility)
-                    {
+                    if bound.meanings.is_empty() {
+                        continue;
+                    }
+                    if !is_named && !self.can_see(viewer, binding.visibility) {
+                        if self.globs_may_give(scope, viewer, query.name) {
+                            found.hiders.push(binding.node);
+                        }
                         continue;
                     }
                     found.is_certain |= bound.is_certain && !is_conditional;

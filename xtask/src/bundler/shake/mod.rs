@@ -196,7 +196,7 @@ impl Shaker<'_> {
             None => name.starts_with(char::is_uppercase) || !found.blind_spots.is_empty(),
         };
         let found =
-            if found.meanings.iter().any(is_constant) { found } else { Resolution::default() };
+            if found.meanings.iter().any(is_constant) { found } else { found.into_hiders() };
         self.follow(&found, std::slice::from_ref(name), scope);
     }
 
@@ -221,7 +221,13 @@ impl Shaker<'_> {
 
     /// Keeps what a path of these `segments`, written in `scope`, was `found` to need.
     fn follow(&mut self, found: &Resolution, segments: &[Name], scope: ScopeId) {
-        found.route.iter().copied().chain(found.items()).for_each(|node| self.keep(node));
+        found
+            .route
+            .iter()
+            .chain(&found.hiders)
+            .copied()
+            .chain(found.items())
+            .for_each(|node| self.keep(node));
         for meaning in &found.meanings {
             if let Meaning::External(path) = meaning
                 && let Some(krate) =
