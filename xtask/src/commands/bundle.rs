@@ -61,7 +61,10 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
             keep_unused: args.no_shake,
             minify: args.minify,
         };
-        submit(request, args).with_context(|| problem.name.clone())
+        submit(request, args).with_context(|| problem.name.clone())?;
+        // With this folder there, the next run can remember the workspace and start sooner.
+        let _ = std::fs::create_dir_all(workspace.target_dir());
+        anyhow::Ok(())
     };
     if let Some(name) = &args.problem {
         return submit(&workspace.problem(name)?);

@@ -54,8 +54,10 @@ pub fn read(manifest_path: Option<&Path>) -> Option<Metadata> {
 /// `asked_at` is when Cargo was started. A cache that cannot be written only costs time.
 pub fn write(metadata: &Metadata, asked_at: SystemTime) -> Option<()> {
     let root = metadata.workspace_root.as_std_path();
-    let inputs =
-        inputs_of(metadata).filter(|_| metadata.target_directory == root.join("target"))?;
+    // A command that only looks, or that is refused, leaves no new folder behind.
+    let has_target =
+        metadata.target_directory == root.join("target") && root.join("target").is_dir();
+    let inputs = inputs_of(metadata).filter(|_| has_target)?;
     let changed_meanwhile = inputs.iter().any(|input| {
         let (Input::Text { path, .. } | Input::Listing { path, .. } | Input::Exists { path }) =
             input;

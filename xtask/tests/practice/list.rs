@@ -23,6 +23,7 @@ fn what_was_remembered_of_the_workspace_is_never_stale() {
     project.write("first/Cargo.toml", package("first"));
     project.write("first/src/main.rs", MAIN);
     project.write("later/notes.txt", "");
+    project.write("target/notes.txt", "");
     let list = || project.run(&["list"]).success();
     list().says("first");
     // With nothing changed, Cargo is not needed.
