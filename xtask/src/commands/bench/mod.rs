@@ -100,7 +100,7 @@ impl Bench<'_> {
 
     /// xtask as `cargo install` builds it, where the alias runs an unoptimised one.
     fn installed_xtask(&self) -> Result<PathBuf> {
-        if !cfg!(debug_assertions) || !self.holds_xtask() {
+        if !self.holds_xtask() {
             return Ok(env::current_exe()?);
         }
         note("building xtask optimised");
