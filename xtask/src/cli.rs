@@ -7,6 +7,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{bench, bundle, case, judges, list, new, stress, test, trace};
+use crate::runner::terminal::complain;
 use crate::workspace::Workspace;
 
 /// From a judge's problem to one proven file to paste.
@@ -49,7 +50,7 @@ pub fn run() -> ExitCode {
     match dispatch(Cli::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("{} {error:#}", console::style("error:").for_stderr().red().bold());
+            complain(&error);
             ExitCode::FAILURE
         }
     }

@@ -1,6 +1,7 @@
 //! The user's `cargo` and `rustc`.
 
 use std::env;
+use std::ffi::OsStr;
 use std::process::Command;
 
 /// The `cargo` that started us, or the one on the PATH.
@@ -10,9 +11,19 @@ pub fn cargo() -> Command {
 
 /// The `rustc` that `RUSTC` or the PATH names, in a judge's environment.
 pub fn rustc() -> Command {
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));
+    rustc_at(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
+}
+
+/// The given `rustc`, in a judge's environment.
+pub fn rustc_at(program: impl AsRef<OsStr>) -> Command {
+    let mut rustc = Command::new(program);
     hide_package_variables(&mut rustc);
     rustc
+}
+
+/// The file name of the program `name` on this system.
+pub fn executable(name: &str) -> String {
+    format!("{name}{}", env::consts::EXE_SUFFIX)
 }
 
 /// `cargo run` describes xtask's own package to it. A judge sets none of that, so a leftover

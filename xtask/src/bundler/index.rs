@@ -299,6 +299,14 @@ impl Index {
         self.scopes[self.crates[krate].root].node
     }
 
+    /// `scope`, then each block around it, and last its module: where a bare name is looked for.
+    pub fn scopes_around(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        let module = self.scopes[scope].module;
+        std::iter::successors(Some(scope), move |&inner| {
+            self.scopes[inner].parent.filter(|_| inner != module)
+        })
+    }
+
     /// The module of `scope`, then each module around it.
     pub fn modules_around(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(self.scopes[scope].module), |&module| self.scopes[module].parent)

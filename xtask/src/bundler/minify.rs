@@ -15,11 +15,9 @@ const LINE_WIDTH: usize = 200;
 pub fn minify(bundle: &Bundle) -> Result<Bundle> {
     let tokens: TokenStream =
         bundle.text.parse().map_err(|error| anyhow!("cannot minify: {error}"))?;
-    let says =
-        |word: &'static str| any_token(tokens.clone(), &|tokens, at| tokens.is_word(at, word));
     let mut minifier = Minifier {
         bundle,
-        prints_tokens: says("stringify"),
+        prints_tokens: any_token(tokens.clone(), &|tokens, at| tokens.is_word(at, "stringify")),
         text: bundle.notices.clone(),
         line_start: bundle.notices.len(),
         origins: Origins::default(),

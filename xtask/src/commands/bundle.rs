@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use console::style;
 
+use crate::runner::terminal::complain;
 use crate::submission::{
     Destination, Fact, Judge, Judges, Language, Request, Submission, clipboard, note, warn,
 };
@@ -75,7 +76,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let mut failed = Vec::new();
     for problem in &problems {
         if let Err(error) = submit(problem) {
-            eprintln!("{} {error:#}", style("error:").for_stderr().red().bold());
+            complain(&error);
             failed.push(problem.name.as_str());
         }
     }

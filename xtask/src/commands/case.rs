@@ -1,9 +1,9 @@
 //! `cargo xtask case`: saves a pasted or piped sample.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::runner::terminal::say;
 use crate::runner::{Case, text};
@@ -69,7 +69,7 @@ fn read_sample(args: &Args) -> Result<Sample> {
     let answer = args.answer_file.as_deref().map(text::read).transpose()?;
     let answer = answer.or_else(|| Some(text::normalize(args.answer.clone()?.into_bytes())));
     if input.is_none() && answer.is_none() && !io::stdin().is_terminal() {
-        return split(&read_stdin()?);
+        return split(&text::read_stdin()?);
     }
     Ok(Sample {
         input: input.map_or_else(|| ask("input", "--input-file"), Ok)?,
@@ -86,19 +86,13 @@ fn ask(part: &str, option: &str) -> Result<Vec<u8>> {
         let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
         eprintln!("Paste the {part}, then press {end} on a line of its own:");
     }
-    let text = read_stdin()?;
+    let text = text::read_stdin()?;
     ensure!(!text.trim_ascii().is_empty(), "the {part} is empty, so nothing was saved");
     ensure!(
         !is_pasted || text.split(|&byte| byte == b'\n').all(|line| line.len() < LONGEST_LINE),
         "a line of the {part} is so long that the terminal may have cut it; use {option}"
     );
     Ok(text)
-}
-
-fn read_stdin() -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok(text::normalize(bytes))
 }
 
 fn split(piped: &[u8]) -> Result<Sample> {

@@ -19,7 +19,7 @@ pub fn say_indented(width: usize, text: impl Display) {
     text.to_string().lines().for_each(|line| say(format_args!("{:width$}{line}", "")));
 }
 
-/// Prints an error after which the command goes on.
+/// Prints an error with its causes.
 pub fn complain(error: &anyhow::Error) {
     eprintln!("{} {error:#}", style("error:").for_stderr().red().bold());
 }

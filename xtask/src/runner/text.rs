@@ -1,5 +1,6 @@
 //! Text as people save it, and as a terminal can safely show it.
 
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -10,6 +11,13 @@ pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let saved = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     Ok(normalize(saved))
+}
+
+/// [`read`], for all of standard input.
+pub fn read_stdin() -> Result<Vec<u8>> {
+    let mut piped = Vec::new();
+    io::stdin().read_to_end(&mut piped).context("cannot read standard input")?;
+    Ok(normalize(piped))
 }
 
 /// Turns UTF-16 with a mark into UTF-8, drops a byte-order mark, and makes every line end LF.

@@ -57,14 +57,19 @@ pub fn write(metadata: &Metadata, asked_at: SystemTime) -> Option<()> {
     // A command that only looks, or that is refused, leaves no new folder behind.
     let has_target =
         metadata.target_directory == root.join("target") && root.join("target").is_dir();
-    let inputs = inputs_of(metadata).filter(|_| has_target)?;
+    if !has_target {
+        return None;
+    }
+    let inputs = inputs_of(metadata)?;
     let changed_meanwhile = inputs.iter().any(|input| {
         let (Input::Text { path, .. } | Input::Listing { path, .. } | Input::Exists { path }) =
             input;
         path.metadata().and_then(|found| found.modified()).is_ok_and(|changed| changed > asked_at)
     });
-    let json =
-        serde_json::to_vec(&Stored { inputs, metadata }).ok().filter(|_| !changed_meanwhile)?;
+    if changed_meanwhile {
+        return None;
+    }
+    let json = serde_json::to_vec(&Stored { inputs, metadata }).ok()?;
     crate::files::replace(&root.join(FILE), &json).ok()
 }
 

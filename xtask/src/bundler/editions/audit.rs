@@ -90,8 +90,7 @@ fn compare(
     }
     for provided in &bundle.externs {
         let library = plan.cargo_check.compiled_library(&provided.package)?;
-        rustc.arg(format!("--extern={}={}", provided.name, library.display()));
-        rustc.args(library.parent().map(|built| format!("-Ldependency={}", built.display())));
+        lints::add_library(&mut rustc, &provided.name, &library);
     }
     for diagnostic in lints::run(&mut rustc, folder.path())?.diagnostics {
         let Some(span) =

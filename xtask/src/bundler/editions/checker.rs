@@ -73,9 +73,7 @@ impl<'a> Checker<'a> {
         rustc.args(features.chain(options).map(|option| format!("--cfg={option}")));
         rustc.args(steps.map(|step| format!("--force-warn=rust-{step}-compatibility")));
         for (name, dependency) in &krate.dependencies {
-            let file = self.library(dependency)?;
-            rustc.arg(format!("--extern={name}={}", file.display()));
-            rustc.args(file.parent().map(|folder| format!("-Ldependency={}", folder.display())));
+            lints::add_library(&mut rustc, name, &self.library(dependency)?);
         }
         Ok(rustc)
     }

@@ -38,6 +38,12 @@ pub fn checker(edition: Edition) -> Command {
     rustc
 }
 
+/// Offers `library` to `rustc` as `name`. Its own dependencies lie beside it.
+pub fn add_library(rustc: &mut Command, name: &str, library: &Path) {
+    rustc.arg(format!("--extern={name}={}", library.display()));
+    rustc.args(library.parent().map(|folder| format!("-Ldependency={}", folder.display())));
+}
+
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct Report {
     pub succeeded: bool,

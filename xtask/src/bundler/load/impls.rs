@@ -6,6 +6,7 @@ use quote::ToTokens;
 use syn::visit::Visit;
 use syn::{GenericArgument, ImplItem, PathArguments, TraitItem, Type};
 
+use super::items::Declaration;
 use super::names::{SelfType, path_of};
 use super::{Loader, extent};
 use crate::bundler::index::{
@@ -82,7 +83,7 @@ impl Loader<'_> {
             .iter()
             .any(|member| matches!(member, TraitItem::Macro(_) | TraitItem::Verbatim(_)));
         let declaration =
-            Self::type_declaration(Kind::Trait { has_unseen_members }, &item.ident, &item.vis);
+            Declaration::of_type(Kind::Trait { has_unseen_members }, &item.ident, &item.vis);
         let node = self.declare(declaration, range, attributes);
         self.in_node(node, |loader| {
             loader.visit_generics(&item.generics);

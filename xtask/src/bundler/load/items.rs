@@ -28,6 +28,16 @@ pub(super) struct Declaration<'a> {
     pub namespaces: &'static [Namespace],
 }
 
+impl<'a> Declaration<'a> {
+    pub fn of_type(kind: Kind, name: &'a syn::Ident, visibility: &'a syn::Visibility) -> Self {
+        Self { kind, name, visibility, namespaces: TYPE }
+    }
+
+    fn of_value(kind: Kind, name: &'a syn::Ident, visibility: &'a syn::Visibility) -> Self {
+        Self { kind, name, visibility, namespaces: VALUE }
+    }
+}
+
 impl Loader<'_> {
     pub(super) fn item(&mut self, item: &Item) {
         if self.error.is_some() {
@@ -69,24 +79,9 @@ impl Loader<'_> {
                 let node = self.add_node(Kind::Unnamed, Some(range), attributes);
                 return self.in_node(node, |loader| visit::visit_item(loader, item));
             }
-            Item::Fn(f) => Declaration {
-                kind: Kind::Function,
-                name: &f.sig.ident,
-                visibility: &f.vis,
-                namespaces: VALUE,
-            },
-            Item::Const(c) => Declaration {
-                kind: Kind::Constant,
-                name: &c.ident,
-                visibility: &c.vis,
-                namespaces: VALUE,
-            },
-            Item::Static(s) => Declaration {
-                kind: Kind::Constant,
-                name: &s.ident,
-                visibility: &s.vis,
-                namespaces: VALUE,
-            },
+            Item::Fn(f) => Declaration::of_value(Kind::Function, &f.sig.ident, &f.vis),
+            Item::Const(c) => Declaration::of_value(Kind::Constant, &c.ident, &c.vis),
+            Item::Static(s) => Declaration::of_value(Kind::Constant, &s.ident, &s.vis),
             Item::Struct(s) => {
                 let namespaces =
                     if matches!(s.fields, syn::Fields::Named(_)) { TYPE } else { TYPE_AND_VALUE };
@@ -97,20 +92,14 @@ impl Loader<'_> {
                     namespaces,
                 }
             }
-            Item::Union(u) => Declaration {
-                kind: Kind::Type { variants: None },
-                name: &u.ident,
-                visibility: &u.vis,
-                namespaces: TYPE,
-            },
+            Item::Union(u) => Declaration::of_type(Kind::Type { variants: None }, &u.ident, &u.vis),
             Item::Type(alias) => {
                 self.around.declare_generics(&alias.generics);
-                Declaration {
-                    kind: Kind::Alias(self.type_head(&alias.ty)),
-                    name: &alias.ident,
-                    visibility: &alias.vis,
-                    namespaces: TYPE,
-                }
+                Declaration::of_type(
+                    Kind::Alias(self.type_head(&alias.ty)),
+                    &alias.ident,
+                    &alias.vis,
+                )
             }
             _ => {
                 let node = self.add_node(Kind::Group, Some(range), attributes);
@@ -136,19 +125,11 @@ impl Loader<'_> {
         node
     }
 
-    pub(super) fn type_declaration<'a>(
-        kind: Kind,
-        name: &'a syn::Ident,
-        visibility: &'a syn::Visibility,
-    ) -> Declaration<'a> {
-        Declaration { kind, name, visibility, namespaces: TYPE }
-    }
-
     fn enum_item(&mut self, item: &syn::ItemEnum, range: Range<usize>, attributes: &Attributes) {
         let variants = self.add_inner_scope();
         let kind = Kind::Type { variants: Some(variants) };
         let node =
-            self.declare(Self::type_declaration(kind, &item.ident, &item.vis), range, attributes);
+            self.declare(Declaration::of_type(kind, &item.ident, &item.vis), range, attributes);
         let visibility = self.visibility(&item.vis);
         self.in_node(node, |loader| {
             visit::visit_item_enum(loader, item);
@@ -177,24 +158,12 @@ impl Loader<'_> {
         self.in_node(group, |loader| {
             for item in &block.items {
                 let (written, declaration) = match item {
-                    ForeignItem::Fn(f) => (
-                        &f.attrs,
-                        Declaration {
-                            kind: Kind::Function,
-                            name: &f.sig.ident,
-                            visibility: &f.vis,
-                            namespaces: VALUE,
-                        },
-                    ),
-                    ForeignItem::Static(s) => (
-                        &s.attrs,
-                        Declaration {
-                            kind: Kind::Constant,
-                            name: &s.ident,
-                            visibility: &s.vis,
-                            namespaces: VALUE,
-                        },
-                    ),
+                    ForeignItem::Fn(f) => {
+                        (&f.attrs, Declaration::of_value(Kind::Function, &f.sig.ident, &f.vis))
+                    }
+                    ForeignItem::Static(s) => {
+                        (&s.attrs, Declaration::of_value(Kind::Constant, &s.ident, &s.vis))
+                    }
                     _ => {
                         loader.unreadable_items(group, item.to_token_stream());
                         continue;

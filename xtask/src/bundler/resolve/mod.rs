@@ -227,13 +227,11 @@ impl Index {
             }
             return;
         }
-        let mut next = Some(scope).filter(|_| !is_global);
-        while let Some(scope) = next {
+        for scope in self.scopes_around(scope).filter(|_| !is_global) {
             self.find_in_scope(scope, query, found);
             if found.is_certain {
                 return;
             }
-            next = self.scopes[scope].parent.filter(|_| scope != query.from);
         }
         if found.items().next().is_none() {
             self.find_in_preludes(query, found);

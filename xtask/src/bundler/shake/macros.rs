@@ -80,11 +80,7 @@ impl Shaker<'_> {
         blind_spots: &[ScopeId],
         scope: ScopeId,
     ) {
-        let module = self.index.scopes[scope].module;
-        let around = std::iter::successors(Some(scope), |&inner| {
-            self.index.scopes[inner].parent.filter(|_| inner != module)
-        });
-        let hiding = around.filter(|scope| {
+        let hiding = self.index.scopes_around(scope).filter(|scope| {
             self.index.scopes[*scope].has_unseen_items
                 || self.sites.get(scope).is_some_and(|site| site.has_hidden_imports)
         });

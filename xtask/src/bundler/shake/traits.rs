@@ -127,11 +127,8 @@ impl Shaker<'_> {
         members.iter().for_each(|&member| self.keep_member(member));
         let traits: Vec<_> =
             members.iter().filter_map(|&member| self.index.nodes[member].parent).collect();
-        let module = self.index.scopes[scope].module;
-        let mut next = Some(scope);
-        while let Some(scope) = next {
+        for scope in self.index.scopes_around(scope) {
             self.use_traits_of(scope, &traits, name);
-            next = self.index.scopes[scope].parent.filter(|_| scope != module);
         }
     }
 

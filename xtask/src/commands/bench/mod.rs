@@ -107,21 +107,17 @@ impl Bench<'_> {
         let mut cargo = toolchain::cargo();
         cargo.args(["build", "--release", "--package", "xtask", "--manifest-path"]);
         output_of(cargo.arg(self.workspace.manifest_path()))?;
-        Ok(executable(&self.workspace.target_dir().join("release"), "xtask"))
+        Ok(self.workspace.target_dir().join("release").join(toolchain::executable("xtask")))
     }
 
     /// Builds `source` as a judge does, to a program called `name`.
     fn compile(&self, source: &Path, name: &str) -> Result<PathBuf> {
-        let program = executable(self.scratch, name);
+        let program = self.scratch.join(toolchain::executable(name));
         let mut rustc = toolchain::rustc();
         rustc.args(["-O", "--edition=2021", "--crate-name=main"]).arg(source);
         output_of(rustc.arg("-o").arg(&program))?;
         Ok(program)
     }
-}
-
-fn executable(folder: &Path, name: &str) -> PathBuf {
-    folder.join(format!("{name}{}", env::consts::EXE_SUFFIX))
 }
 
 /// Runs a step that is not measured.

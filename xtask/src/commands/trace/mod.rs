@@ -4,7 +4,6 @@ mod drawing;
 mod frame;
 mod page;
 
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -77,11 +76,7 @@ fn record(workspace: &Workspace, problem: &Problem, args: &Args) -> Result<Trace
     let file = input_file(workspace, problem, args.input.as_deref())?;
     let input = match &file {
         Some(file) => text::read(file)?,
-        None => {
-            let mut piped = Vec::new();
-            io::stdin().read_to_end(&mut piped).context("cannot read standard input")?;
-            text::normalize(piped)
-        }
+        None => text::read_stdin()?,
     };
     // Drawing takes time and memory, so the judge's limits do not hold here.
     let facts = Facts { tolerance: problem.facts.tolerance, ..Facts::default() };

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 
 use crate::submission::judges::{Fact, Judge, RustVersion};
 use crate::submission::note;
-use crate::toolchain;
+use crate::toolchain::{self, executable};
 use crate::workspace::Workspace;
 
 /// A `rustc`: by default the one that `RUSTC` or the PATH names.
@@ -56,10 +56,7 @@ impl Compiler {
     }
 
     pub fn rustc(&self) -> Command {
-        let Some(path) = &self.path else { return toolchain::rustc() };
-        let mut rustc = Command::new(path);
-        toolchain::hide_package_variables(&mut rustc);
-        rustc
+        self.path.as_ref().map_or_else(toolchain::rustc, toolchain::rustc_at)
     }
 
     /// A `cargo` that builds with this compiler: its own if it has one, since a newer `cargo`
@@ -107,8 +104,4 @@ fn might_be(name: &str, wanted: RustVersion) -> bool {
     !name.starts_with("nightly")
         && !name.starts_with("beta")
         && RustVersion::parse(name).is_none_or(|version| version == wanted)
-}
-
-pub fn executable(name: &str) -> String {
-    format!("{name}{}", env::consts::EXE_SUFFIX)
 }

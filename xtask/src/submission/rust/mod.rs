@@ -9,7 +9,7 @@ use std::process::Command;
 use anyhow::Result;
 
 use cache::Cache;
-use compiler::{Compiler, executable};
+use compiler::Compiler;
 pub use provided::other_releases;
 
 use super::room::Room;
@@ -30,7 +30,7 @@ pub fn check(request: &Request, bundle: &Bundle) -> Result<Proof> {
     rustc.arg("-O").args(limits.stack.into_iter().flat_map(stack_link_args));
     rustc.args(provided::link_arguments(request, &compiler, bundle)?);
 
-    let (room, binary) = (Room::new()?, executable("main"));
+    let (room, binary) = (Room::new()?, toolchain::executable("main"));
     let cache = Cache::new(request, bundle, &compiler, &rustc);
     if cache.as_ref().and_then(|cache| cache.restore(&room.path(&binary))).is_none() {
         let (warnings, version) = std::thread::scope(|scope| {
