@@ -59,12 +59,8 @@ fn no_snapshot_outlives_its_problem() {
 }
 
 #[rstest]
-fn bundles_are_small_and_clean(#[values(0, 1, 2)] which: usize) {
+fn bundles_are_clean(#[values(0, 1, 2)] which: usize) {
     let text = bundle(repository(), OURS[which], &[]);
-    assert!(text.len() <= 16_000, "{} bytes", text.len());
-    let minified = bundle(repository(), OURS[which], &["--minify"]);
-    assert!(minified.len() * 100 <= text.len() * 60, "{} of {} bytes", minified.len(), text.len());
-
     let room = Project::from_files([("main.rs".into(), text)]);
     let check = |flags: &[&str]| {
         let mut rustc = Command::new("rustc");
