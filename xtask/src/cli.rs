@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 use crate::commands::{bench, bundle, case, judges, list, new, stress, test, trace};
-use crate::runner::terminal::complain;
+use crate::ui::complain;
 use crate::workspace::Workspace;
 
 /// From a judge's problem to one proven file to paste.

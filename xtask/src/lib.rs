@@ -9,6 +9,7 @@ mod files;
 mod runner;
 mod submission;
 mod toolchain;
+mod ui;
 mod workspace;
 
 pub use cli::run;

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use console::style;
+use clap::builder::PossibleValue;
 
-use crate::runner::terminal::complain;
+use super::failures::Failures;
 use crate::submission::{
-    Destination, Fact, Judge, Judges, Language, Request, Submission, clipboard, note, warn,
+    Destination, Fact, Judge, Judges, Language, Request, Submission, clipboard,
 };
+use crate::ui::{note, status, style, warn};
 use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
@@ -50,6 +51,17 @@ pub struct Args {
     no_check: bool,
 }
 
+impl clap::ValueEnum for Language {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let [name, alias] = self.names();
+        Some(PossibleValue::new(name).alias(alias))
+    }
+}
+
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let judges = Judges::of(workspace)?;
     let chosen = args.judge.as_deref().map(|name| judges.named(name)).transpose()?;
@@ -62,10 +74,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
             keep_unused: args.no_shake,
             minify: args.minify,
         };
-        submit(request, args).with_context(|| problem.name.clone())?;
-        // With this folder there, the next run can remember the workspace and start sooner.
-        let _ = std::fs::create_dir_all(workspace.target_dir());
-        anyhow::Ok(())
+        submit(request, args).with_context(|| problem.name.clone())
     };
     if let Some(name) = &args.problem {
         return submit(&workspace.problem(name)?);
@@ -73,21 +82,9 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
 
     let problems = workspace.problems()?;
     ensure!(!problems.is_empty(), "the workspace has no binary to bundle");
-    let mut failed = Vec::new();
-    for problem in &problems {
-        if let Err(error) = submit(problem) {
-            complain(&error);
-            failed.push(problem.name.as_str());
-        }
-    }
-    ensure!(
-        failed.is_empty(),
-        "{} of {} failed: {}",
-        failed.len(),
-        problems.len(),
-        failed.join(", ")
-    );
-    Ok(())
+    let mut failures = Failures::default();
+    problems.iter().for_each(|problem| failures.record(problem, submit(problem)));
+    failures.ensure_none(problems.len())
 }
 
 /// A manifest may name a judge that we know nothing of, and that must not stop the bundle.
@@ -119,13 +116,13 @@ fn submit(request: Request, args: &Args) -> Result<()> {
 
     let (name, place) =
         (style(&problem.name).for_stderr().green().bold(), destination.display(workspace));
-    eprintln!("{name}: wrote {place} ({size})\n  {proof}");
+    status(format_args!("{name}: wrote {place} ({size})\n  {proof}"));
     if let Some(judge) = request.judge.filter(|judge| !judge.takes(language)) {
         note(wrong_language(judge, problem, args));
     }
     if args.copy {
         clipboard::copy(submission.text()).context("cannot copy it to the clipboard")?;
-        eprintln!("  copied to the clipboard");
+        status("  copied to the clipboard");
     }
     Ok(())
 }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 
-use crate::runner::terminal::say;
 use crate::runner::{Case, text};
+use crate::ui::{say, status};
 use crate::workspace::Workspace;
 
 /// The line between a piped input and its answer.
@@ -84,7 +84,7 @@ fn ask(part: &str, option: &str) -> Result<Vec<u8>> {
     let is_pasted = io::stdin().is_terminal();
     if is_pasted {
         let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        eprintln!("Paste the {part}, then press {end} on a line of its own:");
+        status(format_args!("Paste the {part}, then press {end} on a line of its own:"));
     }
     let text = text::read_stdin()?;
     ensure!(!text.trim_ascii().is_empty(), "the {part} is empty, so nothing was saved");

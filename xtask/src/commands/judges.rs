@@ -4,7 +4,8 @@ use std::fmt::{Display, Write};
 
 use anyhow::Result;
 
-use crate::submission::{Fact, Judge, Judges, Language, print};
+use crate::submission::{Fact, Judge, Judges, Language};
+use crate::ui::{Table, print};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -26,7 +27,9 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         Some(name) => std::slice::from_ref(judges.named(name)?),
         None => judges.all(),
     };
-    let mut text = table(shown) + "\n";
+    let mut table = Table::new(&HEADINGS);
+    shown.iter().for_each(|judge| table.add(row(judge)));
+    let mut text = table.plain() + "\n";
     for judge in shown {
         if let Some(note) = &judge.note {
             writeln!(text, "{}: {note}", judge.name)?;
@@ -39,21 +42,6 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         }
     }
     print(&format!("{}\n\n{FOOTER}", text.trim_end()))
-}
-
-fn table(judges: &[Judge]) -> String {
-    let rows: Vec<_> =
-        [HEADINGS.map(String::from)].into_iter().chain(judges.iter().map(row)).collect();
-    let width = |column: usize| {
-        rows.iter().map(|row| console::measure_text_width(&row[column])).max().unwrap_or(0)
-    };
-    let line = |row: &[String; 6]| {
-        let cells = row.iter().enumerate().map(|(column, cell)| {
-            console::pad_str(cell, width(column), console::Alignment::Left, None)
-        });
-        joined(cells, "  ").trim_end().to_owned() + "\n"
-    };
-    rows.iter().map(line).collect()
 }
 
 fn row(judge: &Judge) -> [String; 6] {

@@ -1,11 +1,13 @@
-//! One module for each subcommand: its `Args` and its `run`.
+//! One module for each subcommand: its `Args` and its `run`. The private modules are shared.
 
 pub mod bench;
 pub mod bundle;
 pub mod case;
+mod failures;
 pub mod judges;
 pub mod list;
 pub mod new;
+mod options;
 pub mod stress;
 pub mod test;
 pub mod trace;

@@ -1,6 +1,5 @@
 //! Builds a problem's programs with Cargo.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::Output;
 
@@ -8,8 +7,8 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Package, Target};
 use serde::Deserialize;
 
-use super::{Limits, stack_link_args, terminal};
-use crate::toolchain;
+use super::{Limits, stack_link_args};
+use crate::{toolchain, ui};
 
 /// The part of Cargo's JSON messages that says where a program is.
 #[derive(Deserialize)]
@@ -47,7 +46,7 @@ fn compile(package: &Package, target: &Target, limits: &Limits, flags: &[&str]) 
     toolchain::hide_package_variables(&mut cargo);
     cargo
         .args(["rustc", "--release", "--quiet", "--message-format=json-render-diagnostics"])
-        .args(["--color", if console::colors_enabled_stderr() { "always" } else { "never" }])
+        .args(["--color", ui::colour_choice()])
         .args(["--manifest-path", package.manifest_path.as_str(), "--package", &package.id.repr])
         .args([if target.is_example() { "--example" } else { "--bin" }, &target.name])
         .args(target.required_features.iter().flat_map(|feature| ["--features", feature]))
@@ -55,12 +54,12 @@ fn compile(package: &Package, target: &Target, limits: &Limits, flags: &[&str]) 
         .args(flags)
         .args(limits.stack.map(stack_link_args).unwrap_or_default());
 
-    let _spinner = terminal::spinner(format!("building {}", target.name));
-    cargo.output().context("cannot run cargo")
+    ui::with_spinner(format!("building `{}`", target.name), || cargo.output())
+        .context("cannot run cargo")
 }
 
 fn program(target: &Target, output: &Output) -> Result<PathBuf> {
-    let _ = io::stderr().write_all(&output.stderr);
+    ui::relay(&output.stderr);
     ensure!(output.status.success(), "`{}` does not compile", target.name);
 
     let messages = output.stdout.split(|&byte| byte == b'\n');

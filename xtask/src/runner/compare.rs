@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::text;
+use crate::ui::printable;
 
 /// Where an output first departs from the answer, clipped for showing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,8 +108,8 @@ fn clip(line: &[u8], offset: usize) -> String {
     const WIDTH: usize = 70;
     let start = (0..offset).rev().filter(|&at| starts_character(line[at])).nth(BEFORE);
     match start {
-        Some(start @ 1..) => format!("…{}", text::printable(&line[start..], WIDTH)),
-        _ => text::printable(line, WIDTH),
+        Some(start @ 1..) => format!("…{}", printable(&line[start..], WIDTH)),
+        _ => printable(line, WIDTH),
     }
 }
 

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use crate::ui::{counted, printable};
+
 pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// Reads a test data file as a judge would hold it: see [`normalize`].
@@ -64,36 +66,6 @@ pub(super) fn trim_end<'a>(text: &'a [u8], unwanted: &[u8]) -> &'a [u8] {
     &text[..last.map_or(0, |last| last + 1)]
 }
 
-/// At most `width` characters of `line`, with control characters and invalid bytes spelled out.
-pub fn printable(line: &[u8], width: usize) -> String {
-    if line.len() <= width && line.iter().all(u8::is_ascii_graphic) {
-        return String::from_utf8_lossy(line).into_owned();
-    }
-    // A character takes at most four bytes, and the line may have millions.
-    let line = &line[..line.len().min(width.saturating_add(1).saturating_mul(4))];
-    let mut pieces = line.utf8_chunks().flat_map(|chunk| {
-        let invalid = chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}"));
-        chunk.valid().chars().map(spell).chain(invalid)
-    });
-    let mut shown: String = pieces.by_ref().take(width).collect();
-    if pieces.next().is_some() {
-        shown.push('…');
-    }
-    shown
-}
-
-fn spell(character: char) -> String {
-    let is_invisible = matches!(
-        character,
-        '\u{a0}' | '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}'
-    );
-    if character.is_control() || is_invisible {
-        character.escape_default().to_string()
-    } else {
-        character.to_string()
-    }
-}
-
 /// The first `count` lines of `text`, each [`printable`], and a note of how many follow.
 pub fn first_lines(text: &[u8], count: usize) -> Vec<String> {
     let mut lines = lines(text);
@@ -122,11 +94,6 @@ pub(super) fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     lines.map(|line| trim_end(line, b" \t\r\n"))
 }
 
-/// "1 case", "2 cases".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 #[cfg(test)]
 mod tests {
     use rstest::rstest;
@@ -148,14 +115,5 @@ mod tests {
     #[test]
     fn other_bytes_stay() {
         assert_eq!(normalize(b"\xb0\xa1 a\rb \n\n".to_vec()), b"\xb0\xa1 a\rb \n\n");
-    }
-
-    #[rstest]
-    #[case(b"\x1b[2J", 9, "\\u{1b}[2J")]
-    #[case(b"a\xffb", 9, "a\\xffb")]
-    #[case("가나다라".as_bytes(), 3, "가나다…")]
-    #[case(b"abc", 3, "abc")]
-    fn lines_are_shown_safely(#[case] line: &[u8], #[case] width: usize, #[case] shown: &str) {
-        assert_eq!(printable(line, width), shown);
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::compare::{Difference, first_difference};
 use super::{Ending, Limits, MB, Run, platform, text};
+use crate::ui::style;
 
 /// Displays as the judges' abbreviation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -78,6 +79,18 @@ fn last_words(stderr: &[u8]) -> Vec<String> {
             text::first_lines(&lines[start..].join(&b'\n'), SHOWN)
         }
         _ => text::last_lines(&lines.join(&b'\n'), SHOWN),
+    }
+}
+
+impl Verdict {
+    /// The abbreviation in its colour.
+    pub fn coloured(&self) -> impl fmt::Display {
+        let bold = style(self).bold();
+        match self {
+            Self::Accepted => bold.green(),
+            Self::WrongAnswer(_) | Self::RuntimeError(_) => bold.red(),
+            Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit => bold.yellow(),
+        }
     }
 }
 

@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use super::Request;
 use super::diagnostics::relocate_panics;
 use crate::bundler::Bundle;
-use crate::runner::text::counted;
 use crate::runner::{Case, Outcome};
+use crate::ui::counted;
 
 /// What a check showed.
 pub struct Proof {

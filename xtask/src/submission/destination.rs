@@ -6,8 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
-use super::print;
 use crate::files;
+use crate::ui::print;
 use crate::workspace::Workspace;
 
 /// The folders of a package in which Cargo looks for code.

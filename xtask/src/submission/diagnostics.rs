@@ -5,6 +5,7 @@ use std::fmt::Write;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
 use crate::bundler::{Bundle, Location};
+use crate::ui::width_of;
 
 /// What the bundle is called while it is compiled.
 pub const FILE_NAME: &str = "main.rs";
@@ -103,8 +104,8 @@ fn describe_span(text: &mut String, span: &DiagnosticSpan, bundle: &Bundle) {
         let end = line.highlight_end.saturating_sub(1).clamp(start, start + 2 * CONTEXT);
         let before = part(start.saturating_sub(CONTEXT), start);
         let (before, marked) = (before.trim_start(), part(start, end));
-        let indent = " ".repeat(console::measure_text_width(before));
-        let carets = "^".repeat(console::measure_text_width(&marked).max(1));
+        let indent = " ".repeat(width_of(before));
+        let carets = "^".repeat(width_of(&marked).max(1));
         let marks = format!("{indent}{carets} {}", span.label.as_deref().unwrap_or_default());
         let after = part(end, end + CONTEXT);
         let _ = write!(text, "\n   | {before}{marked}{after}\n   | {}", marks.trim_end());

@@ -9,7 +9,6 @@ mod destination;
 mod diagnostics;
 mod js;
 mod judges;
-mod messages;
 mod room;
 mod rust;
 
@@ -18,9 +17,9 @@ use anyhow::{Result, bail};
 pub use cases::Proof;
 pub use destination::Destination;
 pub use judges::{Fact, Judge, Judges, Language, Unit};
-pub use messages::{grouped, note, print, warn};
 
 use crate::bundler::{self, Bundle};
+use crate::ui::grouped;
 use crate::workspace::{Problem, Workspace};
 
 /// What to make, and for whom.

@@ -1,10 +1,8 @@
 //! The user's workspace, and the problems in it.
 
-mod cache;
 mod facts;
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
@@ -31,17 +29,11 @@ pub struct Problem {
 impl Workspace {
     /// Finds the workspace of `manifest_path`, or of the current directory.
     pub fn load(manifest_path: Option<&Path>) -> Result<Self> {
-        if let Some(metadata) = cache::read(manifest_path) {
-            return Ok(Self { metadata });
-        }
         let mut command = MetadataCommand::new();
         if let Some(path) = manifest_path {
             command.manifest_path(path);
         }
-        let asked_at = SystemTime::now();
-        let metadata = read_metadata(command.no_deps())?;
-        cache::write(&metadata, asked_at);
-        Ok(Self { metadata })
+        Ok(Self { metadata: read_metadata(command.no_deps())? })
     }
 
     pub fn root(&self) -> &Path {

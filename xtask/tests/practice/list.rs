@@ -14,29 +14,30 @@ fn each_problem_has_one_line() {
 
 /// Each step is something that Cargo's description of the workspace depends on.
 #[test]
-fn what_was_remembered_of_the_workspace_is_never_stale() {
+fn a_change_to_the_workspace_shows_at_once() {
     const MAIN: &str = "fn main() {}\n";
     let package = |name: &str| format!("[package]\nname = \"{name}\"\nedition = \"2021\"\n");
     let project = crate::support::Project::new(
-        "-- Cargo.toml --\n[workspace]\nresolver = \"2\"\nmembers = [\"first\", \"later/*\"]\n",
+        "-- Cargo.toml --\n[workspace]\nresolver = \"2\"\nmembers = [\"p[0-9]\", \"later/*\"]\n",
     );
-    project.write("first/Cargo.toml", package("first"));
-    project.write("first/src/main.rs", MAIN);
+    project.write("p1/Cargo.toml", package("first"));
+    project.write("p1/src/main.rs", MAIN);
     project.write("later/notes.txt", "");
     project.write("target/notes.txt", "");
     let list = || project.run(&["list"]).success();
     list().says("first");
-    // With nothing changed, Cargo is not needed.
-    project.xtask(&["list"]).env("CARGO", "no-such-program").run().success().says("first");
+    project.write("p2/Cargo.toml", package("under-a-pattern"));
+    project.write("p2/src/main.rs", MAIN);
+    list().says("under-a-pattern");
 
     project.write("later/second/Cargo.toml", package("second"));
     project.write("later/second/src/lib.rs", "");
     assert!(!list().stdout.contains("second"));
     project.write("later/second/src/main.rs", MAIN);
     list().says("second");
-    project.write("first/src/bin/third/notes.txt", "");
+    project.write("p1/src/bin/third/notes.txt", "");
     list();
-    project.write("first/src/bin/third/main.rs", MAIN);
+    project.write("p1/src/bin/third/main.rs", MAIN);
     list().says("third");
     project.write("later/second/Cargo.toml", package("fourth"));
     list().says("fourth");

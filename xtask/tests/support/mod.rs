@@ -164,7 +164,7 @@ impl Outcome {
         Self {
             code: output.status.code(),
             stdout: String::from_utf8_lossy(&output.stdout).into(),
-            stderr: String::from_utf8_lossy(&output.stderr).into(),
+            stderr: without_announcements(&String::from_utf8_lossy(&output.stderr)),
             root: root.into(),
         }
     }
@@ -212,6 +212,12 @@ impl fmt::Display for Outcome {
         }
         Ok(())
     }
+}
+
+/// Drops lines such as `still building…`, which appear only when the machine is slow.
+fn without_announcements(stderr: &str) -> String {
+    let is_announcement = |line: &str| line.starts_with("still ") && line.trim_end().ends_with('…');
+    stderr.split_inclusive('\n').filter(|line| !is_announcement(line)).collect()
 }
 
 /// Turns `12 ms` and `0.3 s`, with the padding before them, into `[TIME]`.

@@ -9,8 +9,8 @@ use super::race::{Measured, race};
 use super::table::{Table, time, verdict};
 use super::workloads::Workload;
 use super::{Bench, output_of};
-use crate::submission::note;
 use crate::toolchain;
+use crate::ui::note;
 
 const LIBRARY_BYTES: usize = 600 * 1024;
 

@@ -9,8 +9,8 @@ use super::race::{Entrant, Measured, race};
 use super::table::{Table, Target, size, time};
 use super::workloads::Workload;
 use super::{Bench, output_of};
-use crate::submission::{grouped, note};
 use crate::toolchain;
+use crate::ui::{grouped, note};
 
 /// Of about 50 lines each.
 const MODULES: usize = 8;

@@ -15,8 +15,8 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::submission::{note, print};
 use crate::toolchain;
+use crate::ui::{note, print};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]

@@ -4,36 +4,27 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::runner::MB;
+use crate::ui;
 
+/// A table under its title.
 pub struct Table {
     title: &'static str,
-    /// The first holds the headings.
-    rows: Vec<Vec<String>>,
+    body: ui::Table,
 }
 
 impl Table {
     pub fn new(title: &'static str, headings: &[&str]) -> Self {
-        Self { title, rows: vec![headings.iter().map(|&heading| heading.into()).collect()] }
+        Self { title, body: ui::Table::new(headings) }
     }
 
     pub fn add<const N: usize>(&mut self, cells: [&str; N]) {
-        self.rows.push(cells.map(String::from).into());
+        self.body.add(cells);
     }
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let width = |column: usize| self.rows.iter().map(|row| row[column].chars().count()).max();
-        let widths: Vec<usize> = (0..self.rows[0].len()).filter_map(width).collect();
-        let rule: Vec<_> = widths.iter().map(|&width| "-".repeat(width)).collect();
-        writeln!(f, "### {}\n", self.title)?;
-        for row in [&self.rows[0], &rule].into_iter().chain(&self.rows[1..]) {
-            for (cell, &width) in row.iter().zip(&widths) {
-                write!(f, "| {cell:width$} ")?;
-            }
-            writeln!(f, "|")?;
-        }
-        Ok(())
+        write!(f, "### {}\n\n{}", self.title, self.body.markdown())
     }
 }
 

@@ -12,9 +12,7 @@ use anyhow::{Context, Result};
 use super::companion::{self, Received};
 use super::http::{Exchange, Refusal};
 use super::scaffold;
-use crate::runner::terminal::{complain, say};
-use crate::runner::text::{counted, printable};
-use crate::submission::warn;
+use crate::ui::{complain, counted, printable, say, warn};
 use crate::workspace::Workspace;
 
 const MOST_CONNECTIONS: usize = 64;

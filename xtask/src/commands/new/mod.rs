@@ -10,8 +10,8 @@ mod template;
 use anyhow::Result;
 
 use self::name::CrateName;
-use crate::runner::terminal::say;
 use crate::submission::Judges;
+use crate::ui::say;
 use crate::workspace::{Facts, Workspace};
 
 #[derive(clap::Args)]

@@ -11,12 +11,12 @@ use std::time::Instant;
 
 use anyhow::{Result, bail};
 use clap::value_parser;
-use console::style;
 
 use self::trial::{Failure, Programs, Recipe};
-use crate::runner::terminal::{self, coloured, say, say_indented};
-use crate::runner::text::{counted, first_lines};
-use crate::runner::{Case, RunOptions};
+use super::options::RunOptions;
+use crate::runner::Case;
+use crate::runner::text::first_lines;
+use crate::ui::{self, counted, say, say_indented, style};
 use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     say(format_args!("{name}: {all} of sizes 1 to {}, with --seed {seed}", args.max_size));
 
     let (hasher, distinct) = (RandomState::new(), Mutex::new(HashSet::new()));
-    let (started, bar) = (Instant::now(), terminal::bar(args.cases.into()));
+    let (started, bar) = (Instant::now(), ui::bar(args.cases.into()));
     let first_failure = parallel::find_first(cases, |index| {
         let recipe = Recipe::nth(seed, index, args.max_size);
         let failure = programs.generate(recipe).and_then(|sample| {
@@ -86,7 +86,7 @@ fn show(programs: &Programs, failure: &Failure) {
     say("");
     section(format!("input, from `{}`", programs.generator_call(sample.recipe)), &sample.input);
     section("the brute force's answer".into(), answer);
-    say(coloured(&outcome.verdict));
+    say(outcome.verdict.coloured());
     say_indented(2, outcome);
     say("");
 }

@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::parallel;
 use super::trial::{Failure, Programs, Recipe, Sample};
-use crate::runner::terminal;
-use crate::submission::warn;
+use crate::ui::{self, warn};
 
 const CANDIDATES_A_ROUND: usize = 600;
 const MOST_ROUNDS: usize = 10;
@@ -27,7 +26,7 @@ pub fn smallest(programs: &Programs, mut best: Failure, run_seed: u64) -> Failur
     let mut idle_rounds = 0;
     for _ in 0..MOST_ROUNDS {
         let length = best.sample.input.len();
-        let _spinner = terminal::spinner(format!("the smallest so far has {length} bytes"));
+        let _spinner = ui::spinner(format!("the smallest so far has {length} bytes"));
         let recipes = recipes_near(best.sample.recipe, seeds.u64(..));
         // A failure is in hand, so a candidate on which a helper breaks is only passed over.
         let mut candidates = parallel::find_all(recipes.len(), |index| {

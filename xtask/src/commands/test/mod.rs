@@ -5,11 +5,11 @@ mod watch;
 use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
-use console::{Alignment, measure_text_width, pad_str, style};
 
-use crate::runner::terminal::{self, coloured, say, say_indented};
-use crate::runner::text::{counted, printable};
-use crate::runner::{self, Limits, MB, Outcome, RunOptions};
+use super::failures::Failures;
+use super::options::RunOptions;
+use crate::runner::{self, Limits, MB, Outcome};
+use crate::ui::{self, counted, printable, say, say_indented, style};
 use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
@@ -49,21 +49,17 @@ impl Args {
     }
 }
 
-/// Goes on after a problem that fails, so that one run shows every failure.
 fn test_each(workspace: &Workspace, problems: &[Problem], options: &RunOptions) -> Result<()> {
     if let [problem] = problems {
         return test(workspace, problem, options);
     }
-    let mut failed = Vec::new();
+    let mut failures = Failures::default();
     for problem in problems {
-        if let Err(error) = test(workspace, problem, options) {
-            terminal::complain(&error);
-            failed.push(problem.name.as_str());
-        }
+        failures.record(problem, test(workspace, problem, options));
         say("");
     }
     let all = counted(problems.len(), "problem");
-    ensure!(failed.is_empty(), "{} of {all} failed: {}", failed.len(), failed.join(", "));
+    failures.ensure_none(&all)?;
     say(style(format!("{all} passed")).green().bold());
     Ok(())
 }
@@ -81,14 +77,14 @@ fn test(workspace: &Workspace, problem: &Problem, options: &RunOptions) -> Resul
 
     say(style(name).bold());
     let labels: Vec<_> = cases.iter().map(|case| printable(case.name.as_bytes(), 80)).collect();
-    let width = labels.iter().map(|label| measure_text_width(label)).max().unwrap_or(0);
+    let width = labels.iter().map(|label| ui::width_of(label)).max().unwrap_or(0);
     let mut failures = 0;
     for (case, label) in cases.iter().zip(&labels) {
-        let spinner = terminal::spinner(label.clone());
+        let spinner = ui::spinner(label.clone());
         let outcome = case.check(Command::new(&program), &limits, facts.tolerance)?;
         drop(spinner);
-        let label = pad_str(label, width, Alignment::Left, None);
-        say(format_args!("  {:<3}  {label}  {}", coloured(&outcome.verdict), usage(&outcome)));
+        let label = ui::pad_right(label, width);
+        say(format_args!("  {:<3}  {label}  {}", outcome.verdict.coloured(), usage(&outcome)));
         if !outcome.is_accepted() {
             failures += 1;
             say_indented(7, &outcome);

@@ -7,10 +7,9 @@ use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
 use cargo_metadata::{DependencyKind, Package};
-use console::{Term, style};
 
 use super::{Args, test_each};
-use crate::runner::terminal::{complain, say};
+use crate::ui::{self, complain, say, style};
 use crate::workspace::{Problem, Workspace};
 
 const INTERVAL: Duration = Duration::from_millis(150);
@@ -42,11 +41,7 @@ pub fn forever(workspace: &Workspace, problems: &[Problem], args: &Args) -> ! {
         }
         say(style("watching for changes; Ctrl-C ends it").dim());
         seen = watched.wait_for_change(&seen);
-        if console::colors_enabled() {
-            let _ = Term::stdout().clear_screen();
-        } else {
-            say("");
-        }
+        ui::start_afresh();
     }
 }
 

@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 
-use console::{Alignment, Style, measure_text_width, pad_str, style};
-
 use super::frame::Frame;
-use crate::runner::text::printable;
+use crate::ui::{Style, pad_left, printable, style, width_of};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Spacing {
@@ -39,8 +37,7 @@ impl Pen {
     pub fn draw(&self, frame: &Frame, before: Option<&Frame>) -> String {
         let rows = cells(frame, before.filter(|before| before.has_shape_of(frame)));
         let all = || rows.iter().flatten();
-        let value_width =
-            all().map(|cell| measure_text_width(&cell.text)).max().unwrap_or(0).max(1);
+        let value_width = all().map(|cell| width_of(&cell.text)).max().unwrap_or(0).max(1);
         let row_labels = frame.row_edges.iter().take(rows.len()).map(i64::to_string);
         let margin = 2 + row_labels.clone().map(|label| label.len()).max().unwrap_or(0);
         let columns = rows.first().map_or(0, Vec::len);
@@ -117,7 +114,7 @@ impl Spacing {
             (true, false) => Style::new().cyan(),
             (false, false) => Style::new(),
         };
-        let value = pad_str(&cell.text, value_width, Alignment::Right, None);
+        let value = pad_left(&cell.text, value_width);
         look.apply_to(format!("{open}{value}{close}{sign}{gap}")).to_string()
     }
 

@@ -8,14 +8,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use console::{Term, style};
 
 use self::drawing::Pen;
 use self::frame::Frame;
-use crate::runner::terminal::{say, say_indented};
-use crate::runner::text::{self, counted};
-use crate::runner::{self, Case, Input, Limits, Outcome, RunOptions};
-use crate::submission::warn;
+use super::options::RunOptions;
+use crate::runner::{self, Case, Input, Limits, Outcome, text};
+use crate::ui::{self, counted, say, say_indented, style, warn};
 use crate::workspace::{Facts, Problem, Workspace};
 
 #[derive(clap::Args)]
@@ -127,7 +125,7 @@ fn input_file(
 
 fn show(trace: &Trace) {
     const PIPED_WIDTH: usize = 120;
-    let width = Term::stdout().size_checked().map_or(PIPED_WIDTH, |(_, columns)| columns.into());
+    let width = ui::terminal_width().unwrap_or(PIPED_WIDTH);
     let pen = Pen::new(&trace.frames, width);
     for (index, frame) in trace.frames.iter().enumerate() {
         let before = index.checked_sub(1).map(|index| &trace.frames[index]);
@@ -145,9 +143,9 @@ fn show(trace: &Trace) {
 
 fn write_page(file: &Path, problem: &Problem, trace: &Trace) -> Result<()> {
     page::write(file, problem, trace)?;
-    eprintln!("wrote {}: {}", file.display(), counted(trace.frames.len(), "frame"));
+    ui::status(format_args!("wrote {}: {}", file.display(), counted(trace.frames.len(), "frame")));
     if let Some(last) = trace.frames.last().filter(|frame| frame.cut) {
-        warn(text::printable(last.note.as_bytes(), 240));
+        warn(ui::printable(last.note.as_bytes(), 240));
     }
     Ok(())
 }

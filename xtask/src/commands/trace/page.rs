@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::Trace;
 use crate::files;
-use crate::runner::terminal::say;
+use crate::ui::say;
 use crate::workspace::Problem;
 
 const PAGE: &str = include_str!("../../../templates/trace/page.html");

@@ -13,6 +13,7 @@ use crate::bundler::Bundle;
 use crate::runner::{Case, Limits, find_cases, text};
 use crate::submission::room::Room;
 use crate::submission::{Proof, Request};
+use crate::ui::counted;
 
 const CALLER: &str = include_str!("assets/check.js");
 
@@ -67,7 +68,7 @@ pub fn check(request: &Request, script: &Script, bundle: &Bundle) -> Result<Proo
         room.write("main.cjs", format!("{}\n{}\nrust$main();\n", script.text, script::STDIO))?;
     let setting = format!(
         "compiled to WebAssembly for Node {version}, with {} through `{function}`",
-        text::counted(calls.len(), "case")
+        counted(calls.len(), "case")
     );
     Proof::by_running(request, bundle, &cases, setting, |case| {
         if calls.contains(&&case.name) {

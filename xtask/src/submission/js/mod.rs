@@ -14,8 +14,9 @@ pub use check::check;
 use signature::Signature;
 use wasm::{Aim, Builder};
 
-use super::{Request, grouped};
+use super::Request;
 use crate::bundler::Bundle;
+use crate::ui::grouped;
 
 /// The judges that need JavaScript state no source limit, so scripts aim to stay below the
 /// smallest one in common use.

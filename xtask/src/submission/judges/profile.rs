@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
 use crate::bundler::Edition;
-use crate::submission::grouped;
+use crate::ui::grouped;
 use crate::workspace::nearest;
 
 #[derive(Clone, Debug, Default)]
@@ -31,11 +31,9 @@ pub struct Judge {
     pub is_customised: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
-    #[value(alias = "rs")]
     Rust,
-    #[value(alias = "javascript")]
     Js,
 }
 
@@ -126,8 +124,7 @@ impl Judge {
         let text = |text: &str| Some(text.to_owned());
         match key {
             "languages" => {
-                let parse = |name: &str| clap::ValueEnum::from_str(name, true).ok();
-                self.languages = list(value, r#""rust" or "js""#, parse)?;
+                self.languages = list(value, r#""rust" or "js""#, Language::named)?;
             }
             "rust-version" => {
                 let expected = r#"a version in quotes, such as "1.89""#;
@@ -220,6 +217,21 @@ impl fmt::Display for RustVersion {
 }
 
 impl Language {
+    pub const ALL: [Self; 2] = [Self::Rust, Self::Js];
+
+    /// What users call it: the usual name, then the other one.
+    pub fn names(self) -> [&'static str; 2] {
+        match self {
+            Self::Rust => ["rust", "rs"],
+            Self::Js => ["js", "javascript"],
+        }
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        Self::ALL.into_iter().find(|language| language.names().contains(&name.as_str()))
+    }
+
     pub fn extension(self) -> &'static str {
         match self {
             Self::Rust => "rs",

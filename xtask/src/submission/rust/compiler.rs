@@ -7,8 +7,8 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use crate::submission::judges::{Fact, Judge, RustVersion};
-use crate::submission::note;
 use crate::toolchain::{self, executable};
+use crate::ui::note;
 use crate::workspace::Workspace;
 
 /// A `rustc`: by default the one that `RUSTC` or the PATH names.

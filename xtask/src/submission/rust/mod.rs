@@ -13,10 +13,11 @@ use compiler::Compiler;
 pub use provided::other_releases;
 
 use super::room::Room;
-use super::{Proof, Request, warn};
+use super::{Proof, Request};
 use crate::bundler::Bundle;
 use crate::runner::{Limits, find_cases, stack_link_args};
 use crate::toolchain;
+use crate::ui::warn;
 
 pub fn check(request: &Request, bundle: &Bundle) -> Result<Proof> {
     let facts = &request.problem.facts;
