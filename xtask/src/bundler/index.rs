@@ -1,6 +1,5 @@
 //! What the sources hold: items, the scopes that name them, and what each item mentions.
 
-use std::cell::{Cell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -8,8 +7,8 @@ use proc_macro2::TokenStream;
 use rustc_hash::FxHashMap;
 
 use super::macro_rules::MacroRules;
-use super::resolve::{GlobShortcuts, Meaning};
 use super::syntax::Name;
+pub use super::syntax::Namespace;
 use super::table::{CrateId, FileId, NodeId, ScopeId, Table};
 
 #[derive(Default)]
@@ -21,13 +20,13 @@ pub struct Index {
     pub macros: FxHashMap<Name, Vec<NodeId>>,
     /// The scope that each file's text starts in.
     pub file_scopes: FxHashMap<FileId, ScopeId>,
-    /// Set whenever an import turns out to mean something else than it did before.
-    pub imports_changed: Cell<bool>,
 }
 
 pub struct CrateIndex {
     pub root: ScopeId,
     pub file: FileId,
+    /// Until kept code reaches a crate, it is not read, and its root may hold any name.
+    pub is_loaded: bool,
     /// The crates that every module of this one can name.
     pub extern_prelude: FxHashMap<Name, Meaning>,
     /// Its `#[macro_use] extern crate` items.
@@ -88,17 +87,6 @@ pub enum Kind {
     Unnamed,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Namespace {
-    Type,
-    Value,
-    Macro,
-}
-
-impl Namespace {
-    pub const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
-}
-
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Path {
     /// It starts with `::`.
@@ -114,6 +102,27 @@ impl Path {
     /// The name, if that is all there is.
     pub fn as_name(&self) -> Option<&Name> {
         self.segments.first().filter(|_| !self.is_global && self.segments.len() == 1)
+    }
+}
+
+/// What a name stands for.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Meaning {
+    Item(NodeId),
+    /// A path into std or into a crate that the judge has.
+    External(Rc<[Name]>),
+    /// A type that has no path, such as a tuple or a slice.
+    Builtin,
+    /// Something that we cannot see, such as what an unexpanded macro defines.
+    Unseen,
+}
+
+impl Meaning {
+    pub fn item(&self) -> Option<NodeId> {
+        match self {
+            Self::Item(node) => Some(*node),
+            _ => None,
+        }
     }
 }
 
@@ -205,6 +214,7 @@ pub struct Use {
 pub struct UseTree {
     pub segments: Vec<String>,
     pub end: UseEnd,
+    pub range: Range<usize>,
 }
 
 pub enum UseEnd {
@@ -218,10 +228,6 @@ pub struct Import {
     pub visibility: Visibility,
     /// The macros in textual scope that `use name;` means.
     pub textual: Vec<NodeId>,
-    /// What it means in each [`Namespace`], as far as is known yet.
-    pub meanings: RefCell<[Vec<Meaning>; 3]>,
-    /// `meanings` must be worked out again before it is read.
-    pub is_stale: Cell<bool>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
@@ -262,8 +268,6 @@ pub struct Scope {
     pub name: Name,
     pub bindings: FxHashMap<Name, Vec<Binding>>,
     pub globs: Vec<NodeId>,
-    /// Worked out when needed, and forgotten when a glob changes its meaning.
-    pub glob_shortcuts: RefCell<Option<GlobShortcuts>>,
     /// A macro that we could not expand may define more names here.
     pub has_unseen_items: bool,
     /// Where its first item starts, if it is written in a file.
@@ -334,6 +338,21 @@ impl Index {
     /// The crate that `node` is the root of.
     pub fn as_crate(&self, node: NodeId) -> Option<CrateId> {
         self.nodes[node].parent.is_none().then(|| self.krate(node))
+    }
+
+    /// The names inside a module or an enum.
+    pub fn scope_of(&self, meaning: &Meaning) -> Option<ScopeId> {
+        match self.nodes[meaning.item()?].kind {
+            Kind::Module(scope) => Some(scope),
+            Kind::Type { variants } => variants,
+            _ => None,
+        }
+    }
+
+    /// What `::name` means in a macro of `author`: a crate that it or its callers depend on.
+    pub fn global_crate(&self, name: &str, author: CrateId) -> Option<Meaning> {
+        let mut preludes = self.crates.iter().filter(|(id, _)| *id >= author);
+        preludes.find_map(|(_, krate)| krate.extern_prelude.get(name)).cloned()
     }
 
     pub fn macros_named(&self, name: &str) -> &[NodeId] {

@@ -11,9 +11,11 @@ mod macro_rules;
 mod minify;
 mod origins;
 mod plan;
+mod reader;
 mod render;
 mod resolve;
 mod rewrite;
+mod rounds;
 mod shake;
 mod source;
 mod syntax;
@@ -29,6 +31,9 @@ use editions::Upgrade;
 use load::Loaded;
 use origins::{Origin, Origins};
 use plan::{Dependency, Plan};
+use reader::{Disk, Reader};
+use resolve::Resolver;
+use rounds::Program;
 
 /// What kind of file to make.
 #[derive(Clone, Debug, Default)]
@@ -97,10 +102,13 @@ pub fn bundle(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
 }
 
 fn run_steps(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Bundle> {
-    let plan = Plan::new(workspace, problem, options)?;
+    let mut plan = Plan::new(workspace, problem, options)?;
     let upgrade = Upgrade::find(&plan)?;
-    let Loaded { mut sources, index } = load::load(&plan, &upgrade)?;
-    let usage = shake::find_used(&plan, &index, &sources, options.keep_unused)?;
+    let reader = Reader::new(&Disk);
+    let Program { loaded, usage } =
+        rounds::find_program(&mut plan, &upgrade, &reader, options.keep_unused)?;
+    let Loaded { mut sources, index, imports } = loaded;
+    let resolver = Resolver::new(&index, &imports);
     for (id, krate) in plan.crates.iter().filter(|(id, _)| usage.is_live(index.root_node(*id))) {
         if let Some(failure) = upgrade.failures.get(&id) {
             bail!("{failure}");
@@ -112,13 +120,13 @@ fn run_steps(workspace: &Workspace, problem: &Problem, options: &Options) -> Res
             );
         }
     }
-    let layout = rewrite::rewrite(&plan, &index, &usage, &mut sources);
-    let rendered = render::render(&plan, &index, &sources, &layout, &heading(problem))?;
+    let layout = rewrite::rewrite(&plan, resolver, &usage, &reader, &mut sources);
+    let rendered = render::render(&plan, &index, &sources, &layout, &reader, &heading(problem))?;
     let bundle = Bundle {
         text: rendered.text,
         edition: plan.edition,
         externs: provided_crates(&plan, |name| usage.external_crates.contains(name)),
-        sources: sources.values().map(|file| file.path.clone()).chain(layout.included).collect(),
+        sources: reader.opened(),
         warnings: rendered.warnings,
         origins: rendered.origins,
         notices: rendered.notices,

@@ -3,10 +3,13 @@
 //! We parse only to locate things. The bundle is the original text with edits, which keeps
 //! comments and layout and tells where each of its lines came from.
 
+use std::cell::OnceCell;
+use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result};
 use proc_macro2::TokenStream;
 
 use super::Location;
@@ -16,6 +19,7 @@ use super::table::{CrateId, FileId, Table};
 pub type Sources = Table<FileId, SourceFile>;
 
 /// One use of a file: a file that two modules include is here twice.
+#[derive(Clone)]
 pub struct SourceFile {
     pub path: PathBuf,
     /// The path as messages show it.
@@ -28,7 +32,24 @@ pub struct SourceFile {
     pub stands_for_line: Option<usize>,
     line_starts: Vec<usize>,
     long_strings: Vec<Range<usize>>,
+    /// Copies share it, so that a file which is loaded again is not parsed again.
+    syntax: Rc<OnceCell<Rc<syn::File>>>,
 }
+
+/// A fault at a known line of the sources.
+#[derive(Debug)]
+pub struct SourceError {
+    pub location: Location,
+    pub message: String,
+}
+
+impl fmt::Display for SourceError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.location, self.message)
+    }
+}
+
+impl std::error::Error for SourceError {}
 
 /// A change to a range of text. An edit inside another edit's range has no effect.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,6 +96,7 @@ impl SourceFile {
             edits: Vec::new(),
             stands_for_line: None,
             long_strings: Vec::new(),
+            syntax: Rc::default(),
         };
         file.tokens = file.text.parse().map_err(|error: proc_macro2::LexError| {
             let cause = "syntax error: an unmatched bracket or quote, or a stray character";
@@ -83,6 +105,15 @@ impl SourceFile {
         file.long_strings = limits::survey(file.tokens.clone())
             .map_err(|deep| file.error(deep.span.byte_range().start, &deep.reason))?;
         Ok(file)
+    }
+
+    /// The file as a list of items.
+    pub fn syntax(&self) -> Result<Rc<syn::File>> {
+        if let Some(syntax) = self.syntax.get() {
+            return Ok(syntax.clone());
+        }
+        let syntax = Rc::new(self.parse()?);
+        Ok(self.syntax.get_or_init(|| syntax).clone())
     }
 
     pub fn parse<T: syn::parse::Parse>(&self) -> Result<T> {
@@ -133,7 +164,7 @@ impl SourceFile {
     }
 
     pub fn error(&self, offset: usize, message: &str) -> Error {
-        anyhow!("{}: {message}", self.location(offset))
+        SourceError { location: self.location(offset), message: message.to_owned() }.into()
     }
 }
 

@@ -74,7 +74,7 @@ impl Loader<'_> {
     pub(super) fn expand_waiting_calls(&mut self) {
         let mut has_progressed = true;
         while has_progressed {
-            self.index.settle_imports(&self.imports);
+            self.resolver().settle_imports(&self.imports);
             has_progressed = false;
             let waiting = std::mem::take(&mut self.waiting_calls);
             let resolved: Vec<_> =
@@ -95,12 +95,12 @@ impl Loader<'_> {
             for WaitingCall { place, call } in std::mem::take(&mut self.waiting_calls) {
                 self.in_place(place, |loader| loader.keep_unexpanded(call));
             }
-            self.index.settle_imports(&self.imports);
+            self.resolver().settle_imports(&self.imports);
         }
     }
 
     fn macros_for(&self, waiting: &WaitingCall) -> Vec<NodeId> {
-        let found = self.index.resolve_call(&waiting.call, waiting.place.scope);
+        let found = self.resolver().resolve_call(&waiting.call, waiting.place.scope);
         found.items().filter(|&node| self.index.as_macro(node).is_some()).collect()
     }
 

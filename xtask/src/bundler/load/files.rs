@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::{Loader, Origin, Place};
 use crate::bundler::source::{Action, SourceFile, Wrapping};
@@ -20,34 +20,30 @@ pub struct Opened {
 impl Loader<'_> {
     pub(super) fn read_file(&mut self, path: &Path) -> Result<Opened> {
         let name = self.plan.display(self.krate, path);
-        let canonical = path.canonicalize().with_context(|| format!("cannot read {name}"))?;
+        let canonical =
+            self.reader.canonical(path).with_context(|| format!("cannot read {name}"))?;
         if self.at.open_files.contains(&canonical) {
             bail!("{name} includes itself; break the cycle");
         }
         if self.at.open_files.len() >= MAX_NESTING {
             bail!("{name} lies over {MAX_NESTING} files deep; flatten the modules");
         }
-        let metadata = canonical.metadata().with_context(|| format!("cannot read {name}"))?;
-        if !metadata.is_file() {
-            bail!("{name} is not a file");
-        }
-        self.bytes_read =
-            self.bytes_read.saturating_add(metadata.len().try_into().unwrap_or(usize::MAX));
+        let mut refusals = Vec::new();
+        let mut file = self.reader.source(self.krate, path, name, |raw| {
+            let upgraded = self.upgrade.apply(&canonical, &raw);
+            refusals = upgraded.refusals;
+            upgraded.text
+        })?;
+        file.edits.extend(refusals);
+        self.reader.replace(file.clone());
+        self.bytes_read += file.text.len();
         if self.bytes_read > MAX_SOURCE_BYTES || self.sources.next_id().index() >= MAX_FILES {
             bail!(
-                "with {name} the sources pass {MAX_FILES} files or {} MB; use fewer",
+                "with {} the sources pass {MAX_FILES} files or {} MB; use fewer",
+                file.name,
                 MAX_SOURCE_BYTES >> 20
             );
         }
-        let bytes = std::fs::read(&canonical).with_context(|| format!("cannot read {name}"))?;
-        let raw = std::str::from_utf8(&bytes).map_err(|error| {
-            let line =
-                1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-            anyhow!("{name}:{line}: this is not UTF-8, which Rust needs; save the file as UTF-8")
-        })?;
-        let upgraded = self.upgrade.apply(&canonical, raw);
-        let mut file = SourceFile::new(path, name, self.krate, upgraded.text)?;
-        file.edits = upgraded.refusals;
         let chain = self.at.open_files.iter().cloned().chain([canonical]).collect();
         Ok(Opened { file: self.sources.push(file), chain: Rc::new(chain) })
     }
@@ -74,7 +70,7 @@ impl Loader<'_> {
     }
 
     pub(super) fn file_items(&mut self) -> Result<()> {
-        let syntax: syn::File = self.sources[self.at.file].parse()?;
+        let syntax = self.sources[self.at.file].syntax()?;
         syntax.items.iter().for_each(|item| self.item(item));
         Ok(())
     }

@@ -3,12 +3,13 @@
 use std::ops::Range;
 
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use syn::spanned::Spanned;
 
 use super::{Loader, Origin};
 use crate::bundler::index::{
-    ExternCrate, Import, ImportForm, Kind, MacroUse, Path, Use, UseEnd, UseTree, Visibility,
+    ExternCrate, Import, ImportForm, Kind, MacroUse, Meaning, Path, Use, UseEnd, UseTree,
+    Visibility,
 };
-use crate::bundler::resolve::Meaning;
 use crate::bundler::syntax::attributes::Attributes;
 use crate::bundler::syntax::{Name, Tokens, name_of};
 use crate::bundler::table::NodeId;
@@ -30,7 +31,10 @@ fn mark_global_roots(stream: TokenStream, is_group: bool) -> TokenStream {
         }
         marked.extend([match tokens.delimited(at, Delimiter::Brace) {
             Some(group) => {
-                Group::new(Delimiter::Brace, mark_global_roots(group.stream(), true)).into()
+                let mut inner =
+                    Group::new(Delimiter::Brace, mark_global_roots(group.stream(), true));
+                inner.set_span(group.span());
+                inner.into()
             }
             None => token.clone(),
         }]);
@@ -55,35 +59,42 @@ impl Loader<'_> {
     }
 
     fn use_tree(&mut self, tree: &syn::UseTree, mut path: Path, visibility: Visibility) -> UseTree {
+        let range = tree.span().byte_range();
         let (last, rename) = match tree {
             syn::UseTree::Path(step) if step.ident == GLOBAL => {
-                return self.use_tree(&step.tree, Path { is_global: true, ..path }, visibility);
+                let rest = self.use_tree(&step.tree, Path { is_global: true, ..path }, visibility);
+                return UseTree { range, ..rest };
             }
             syn::UseTree::Path(step) => {
                 path.segments.push(name_of(&step.ident));
                 let mut rest = self.use_tree(&step.tree, path, visibility);
                 rest.segments.insert(0, step.ident.to_string());
-                return rest;
+                return UseTree { range, ..rest };
             }
             syn::UseTree::Group(group) => {
                 let members = group
                     .items
                     .iter()
                     .map(|member| self.use_tree(member, path.clone(), visibility));
-                return UseTree { segments: Vec::new(), end: UseEnd::Group(members.collect()) };
+                return UseTree {
+                    segments: Vec::new(),
+                    end: UseEnd::Group(members.collect()),
+                    range,
+                };
             }
             syn::UseTree::Glob(_) => {
                 let import = self.add_import(
                     path,
                     ImportForm::Glob,
                     visibility,
-                    Some(0..0),
+                    Some(range.clone()),
                     &Attributes::default(),
                 );
                 self.index.scopes[self.at.scope].globs.push(import);
                 return UseTree {
                     segments: vec!["*".into()],
                     end: UseEnd::Leaf { import, rename: None },
+                    range,
                 };
             }
             syn::UseTree::Name(leaf) => (&leaf.ident, None),
@@ -93,12 +104,13 @@ impl Loader<'_> {
         path.segments.extend((!is_self).then(|| name_of(last)));
         let name = rename.map(name_of).or(path.segments.last().cloned()).unwrap_or_default();
         let form = if is_self { ImportForm::TypeOnly } else { ImportForm::Name };
-        // A leaf has no text to cut out: its `use` is written again without it.
-        let import = self.add_import(path, form, visibility, Some(0..0), &Attributes::default());
+        let import =
+            self.add_import(path, form, visibility, Some(range.clone()), &Attributes::default());
         self.bind(name, import, None, visibility);
         UseTree {
             segments: vec![last.to_string()],
             end: UseEnd::Leaf { import, rename: rename.map(ToString::to_string) },
+            range,
         }
     }
 
@@ -158,14 +170,7 @@ impl Loader<'_> {
         attributes: &Attributes,
     ) -> NodeId {
         let textual = self.textual_macros_for(&path);
-        let import = Import {
-            path,
-            form,
-            visibility,
-            textual,
-            meanings: Default::default(),
-            is_stale: true.into(),
-        };
+        let import = Import { path, form, visibility, textual };
         let node = self.add_node(Kind::Import(Box::new(import)), range, attributes);
         self.imports.push(node);
         node

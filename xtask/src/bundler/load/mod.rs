@@ -12,6 +12,7 @@ mod macros;
 mod modules;
 mod names;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -21,26 +22,37 @@ use rustc_hash::FxHashMap;
 
 use super::editions::Upgrade;
 use super::index::{
-    Binding, CrateIndex, Index, Kind, Mention, Mentioned, Namespace, Node, Scope, Visibility,
+    Binding, CrateIndex, Index, Kind, Meaning, Mention, Mentioned, Namespace, Node, Scope,
+    Visibility,
 };
 use super::plan::{Dependency, Plan};
-use super::resolve::Meaning;
-use super::source::{Action, Sources};
+use super::reader::Reader;
+use super::resolve::{ImportTable, Resolver};
+use super::source::{Action, SourceFile, Sources};
 use super::syntax::Name;
 use super::syntax::attributes::Attributes;
 use super::table::{CrateId, FileId, NodeId, ScopeId};
 use modules::Directory;
 use names::{Stack, Surroundings};
 
+#[derive(Default)]
 pub struct Loaded {
     pub sources: Sources,
     pub index: Index,
+    pub imports: ImportTable,
 }
 
-pub fn load(plan: &Plan, upgrade: &Upgrade) -> Result<Loaded> {
-    let mut loaded = Loaded { sources: Sources::default(), index: Index::default() };
+/// Reads the `wanted` crates. Each of the others gets a root that may hold any name.
+pub fn load(
+    plan: &Plan,
+    upgrade: &Upgrade,
+    reader: &Reader,
+    wanted: &BTreeSet<CrateId>,
+) -> Result<Loaded> {
+    let mut loaded = Loaded::default();
     for krate in plan.crates.ids() {
-        load_crate(plan, upgrade, krate, &mut loaded)?;
+        let mut loader = Loader::new(plan, upgrade, reader, krate, &mut loaded);
+        if wanted.contains(&krate) { loader.load_crate()? } else { loader.skip_crate()? }
     }
     Ok(loaded)
 }
@@ -49,6 +61,8 @@ pub fn load(plan: &Plan, upgrade: &Upgrade) -> Result<Loaded> {
 struct Loader<'a> {
     plan: &'a Plan,
     upgrade: &'a Upgrade,
+    reader: &'a Reader<'a>,
+    import_table: &'a ImportTable,
     sources: &'a mut Sources,
     index: &'a mut Index,
     krate: CrateId,
@@ -90,44 +104,69 @@ enum Origin {
     Expansion,
 }
 
-fn load_crate(plan: &Plan, upgrade: &Upgrade, krate: CrateId, loaded: &mut Loaded) -> Result<()> {
-    let Loaded { sources, index } = loaded;
-    let path = plan.crates[krate].target.src_path.as_std_path();
-    let (scope, node) = (index.scopes.next_id(), index.nodes.next_id());
-    let mut loader = Loader {
-        at: Place {
-            file: sources.next_id(),
-            scope,
-            node,
-            origin: Origin::Written,
-            directory: Rc::new(Directory::beside(path)),
-            open_files: Rc::default(),
-            macro_depth: 0,
-            is_alternative: false,
-            is_out_of_order: false,
-        },
-        bytes_read: sources.values().map(|file| file.text.len()).sum(),
-        plan,
-        upgrade,
-        sources,
-        index,
-        krate,
-        around: Surroundings::default(),
-        textual_macros: Stack::default(),
-        imports: Vec::new(),
-        waiting_calls: Vec::new(),
-        tokens_expanded: 0,
-        error: None,
-    };
-    let opened = loader.read_file(path)?;
-    loader.start_crate();
-    loader.in_file(opened, Loader::crate_root)?;
-    loader.index.crates[krate].trailing_macros = loader.textual_macros.names().cloned().collect();
-    loader.expand_waiting_calls();
-    loader.error.map_or(Ok(()), Err)
-}
+impl<'a> Loader<'a> {
+    fn new(
+        plan: &'a Plan,
+        upgrade: &'a Upgrade,
+        reader: &'a Reader,
+        krate: CrateId,
+        loaded: &'a mut Loaded,
+    ) -> Self {
+        let Loaded { sources, index, imports } = loaded;
+        let path = plan.crates[krate].target.src_path.as_std_path();
+        Self {
+            at: Place {
+                file: sources.next_id(),
+                scope: index.scopes.next_id(),
+                node: index.nodes.next_id(),
+                origin: Origin::Written,
+                directory: Rc::new(Directory::beside(path)),
+                open_files: Rc::default(),
+                macro_depth: 0,
+                is_alternative: false,
+                is_out_of_order: false,
+            },
+            bytes_read: sources.values().map(|file| file.text.len()).sum(),
+            plan,
+            upgrade,
+            reader,
+            import_table: imports,
+            sources,
+            index,
+            krate,
+            around: Surroundings::default(),
+            textual_macros: Stack::default(),
+            imports: Vec::new(),
+            waiting_calls: Vec::new(),
+            tokens_expanded: 0,
+            error: None,
+        }
+    }
 
-impl Loader<'_> {
+    fn load_crate(&mut self) -> Result<()> {
+        let opened = self.read_file(self.plan.crates[self.krate].target.src_path.as_std_path())?;
+        self.start_crate();
+        self.in_file(opened, Loader::crate_root)?;
+        let krate = &mut self.index.crates[self.krate];
+        krate.is_loaded = true;
+        krate.trailing_macros = self.textual_macros.names().cloned().collect();
+        self.expand_waiting_calls();
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    fn skip_crate(&mut self) -> Result<()> {
+        let path = self.plan.crates[self.krate].target.src_path.as_std_path();
+        let name = self.plan.display(self.krate, path);
+        self.sources.push(SourceFile::new(path, name, self.krate, String::new())?);
+        self.start_crate();
+        self.index.scopes[self.at.scope].has_unseen_items = true;
+        Ok(())
+    }
+
+    fn resolver(&self) -> Resolver<'_> {
+        Resolver::new(self.index, self.import_table)
+    }
+
     fn start_crate(&mut self) {
         let Place { file, scope, node, .. } = self.at;
         let krate = &self.plan.crates[self.krate];
@@ -146,6 +185,7 @@ impl Loader<'_> {
         self.index.crates.push(CrateIndex {
             root: scope,
             file,
+            is_loaded: false,
             extern_prelude,
             macro_uses: Vec::new(),
             trailing_macros: Vec::new(),
@@ -180,7 +220,6 @@ impl Loader<'_> {
             name,
             bindings: FxHashMap::default(),
             globs: Vec::new(),
-            glob_shortcuts: Default::default(),
             has_unseen_items: false,
             first_item: None,
         })

@@ -9,7 +9,7 @@ use syn::spanned::Spanned;
 
 use super::{Loader, Origin, Place, extent};
 use crate::bundler::index::{FirstItem, Kind, Namespace, Visibility};
-use crate::bundler::source::{Action, Wrapping};
+use crate::bundler::source::{Action, SourceError, Wrapping};
 use crate::bundler::syntax::attributes::Attributes;
 use crate::bundler::syntax::{Name, name_of};
 use crate::bundler::table::NodeId;
@@ -39,7 +39,7 @@ struct ModuleFile {
 
 impl Loader<'_> {
     pub(super) fn crate_root(&mut self) -> Result<()> {
-        let syntax: syn::File = self.sources[self.at.file].parse()?;
+        let syntax = self.sources[self.at.file].syntax()?;
         let attributes = self.attributes(&syntax.attrs);
         let limit =
             attributes.named("recursion_limit").find_map(|limit| limit.value()?.parse().ok());
@@ -124,7 +124,7 @@ impl Loader<'_> {
         let opened = self
             .read_file(&found.path)
             .map_err(|error| self.at_declaration(semicolon.start, error))?;
-        let syntax: syn::File = self.sources[opened.file].parse()?;
+        let syntax = self.sources[opened.file].syntax()?;
         attributes.add(&syntax.attrs, &self.plan.crates[self.krate].config);
         if attributes.is_off {
             self.edit(range, Action::Remove);
@@ -140,17 +140,13 @@ impl Loader<'_> {
 
     /// Says where a file was asked for, unless `error` has a line of its own.
     pub(super) fn at_declaration(&self, offset: usize, error: anyhow::Error) -> anyhow::Error {
-        let message = format!("{error:#}");
-        let first_word = message.split(": ").next().unwrap_or_default();
-        let has_line =
-            first_word.rsplit_once(':').is_some_and(|(_, line)| line.parse::<usize>().is_ok());
-        if has_line { error } else { self.error_at(offset, &message) }
+        if error.is::<SourceError>() { error } else { self.error_at(offset, &format!("{error:#}")) }
     }
 
     fn find_module_file(&self, name: &Name, path: Option<String>) -> Result<ModuleFile, String> {
         let shown = |path: &Path| self.plan.display(self.krate, path);
         if let Some(path) = path.map(|path| self.at.directory.base.join(path)) {
-            return match path.exists() {
+            return match self.reader.exists(&path) {
                 true => Ok(ModuleFile { directory: Directory::beside(&path), path }),
                 false => Err(format!("module `{name}` has no file; create {}", shown(&path))),
             };
@@ -158,7 +154,7 @@ impl Loader<'_> {
         let folder = self.at.directory.of_children();
         let (flat, nested) =
             (folder.join(format!("{name}.rs")), folder.join(&**name).join("mod.rs"));
-        match (flat.exists(), nested.exists()) {
+        match (self.reader.exists(&flat), self.reader.exists(&nested)) {
             (true, false) => Ok(ModuleFile {
                 path: flat,
                 directory: Directory { base: folder, file_stem: Some(name.clone()) },

@@ -13,6 +13,7 @@ use super::comments::with_comments;
 use super::index::Index;
 use super::origins::{Origin, Origins};
 use super::plan::Plan;
+use super::reader::Reader;
 use super::rewrite::Layout;
 use super::source::{Action, Edit, SourceFile, Sources, Wrapping};
 use super::table::FileId;
@@ -31,6 +32,7 @@ struct Renderer<'a> {
     index: &'a Index,
     sources: &'a Sources,
     layout: &'a Layout,
+    reader: &'a Reader<'a>,
     writer: Writer,
     notices: String,
     warnings: Vec<String>,
@@ -42,6 +44,7 @@ pub fn render(
     index: &Index,
     sources: &Sources,
     layout: &Layout,
+    reader: &Reader,
     heading: &str,
 ) -> Result<Rendered> {
     let mut renderer = Renderer {
@@ -49,6 +52,7 @@ pub fn render(
         index,
         sources,
         layout,
+        reader,
         writer: Writer::default(),
         notices: String::new(),
         warnings: Vec::new(),
@@ -140,6 +144,7 @@ impl Renderer<'_> {
             let mut allowed = "unused";
             if krate.is_foreign {
                 let notice = as_comment(&licence::notice(
+                    self.reader,
                     krate,
                     self.sources.values().filter(|file| file.krate == id),
                 ));

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Meaning;
-use crate::bundler::index::{Index, Kind, Namespace, Scope, Visibility};
+use super::Resolver;
+use crate::bundler::index::{Namespace, Scope, Visibility};
 use crate::bundler::syntax::Name;
 use crate::bundler::table::{NodeId, ScopeId};
 
@@ -27,7 +27,7 @@ pub struct GlobStep<'a> {
 
 /// Which of a scope's globs are worth following.
 #[derive(Default)]
-pub struct GlobShortcuts {
+pub(super) struct GlobShortcuts {
     by_name: FxHashMap<Name, Vec<NodeId>>,
     /// Those that lead to more globs, or out of the sources.
     always: Vec<NodeId>,
@@ -49,13 +49,13 @@ struct Arrival {
     through: Option<NodeId>,
 }
 
-impl Index {
+impl Resolver<'_> {
     pub fn can_see(&self, viewer: Viewer, visibility: Visibility) -> bool {
         match (visibility, viewer) {
             (Visibility::Public, _) => true,
             (Visibility::Within(_), Viewer::OtherCrate) => false,
             (Visibility::Within(owner), Viewer::Module(from)) => {
-                self.modules_around(from).any(|m| m == owner)
+                self.index.modules_around(from).any(|m| m == owner)
             }
         }
     }
@@ -78,8 +78,9 @@ impl Index {
     pub(super) fn globs_may_give(&self, scope: ScopeId, viewer: Viewer, name: &Name) -> bool {
         let mut is_given = false;
         self.walk_globs(scope, viewer, None, Some(name), &mut |step| {
-            let has_name =
-                step.target.is_none_or(|other| self.scopes[other].bindings.contains_key(name));
+            let has_name = step
+                .target
+                .is_none_or(|other| self.index.scopes[other].bindings.contains_key(name));
             is_given |= step.target != Some(scope) && has_name;
             !is_given
         });
@@ -94,23 +95,26 @@ impl Index {
             route: &walk.route,
             is_conditional: through.is_some(),
         };
-        if !(walk.visit)(step) || self.scopes[scope].globs.is_empty() || !walk.seen.insert(arrival)
+        if !(walk.visit)(step)
+            || self.index.scopes[scope].globs.is_empty()
+            || !walk.seen.insert(arrival)
         {
             return;
         }
         let inner_viewer = self.widen(viewer, scope);
         for glob in self.globs_for(scope, walk.name) {
-            let Some(import) = self.as_import(glob) else { continue };
+            let Some(import) = self.index.as_import(glob) else { continue };
             if Some(glob) == walk.skipped
                 || walk.route.contains(&glob)
                 || !self.can_see(viewer, import.visibility)
             {
                 continue;
             }
-            let through = Some(glob).filter(|&glob| self.nodes[glob].is_conditional).or(through);
+            let through =
+                Some(glob).filter(|&glob| self.index.nodes[glob].is_conditional).or(through);
             walk.route.push(glob);
             for source in self.import_meanings(glob, Namespace::Type) {
-                match self.scope_of(&source) {
+                match self.index.scope_of(&source) {
                     Some(scope) => {
                         self.walk_from(Arrival { scope, viewer: inner_viewer, through }, walk)
                     }
@@ -132,31 +136,30 @@ impl Index {
     /// modules would otherwise be searched whole for every name in the crate.
     fn globs_for(&self, scope: ScopeId, name: Option<&Name>) -> Vec<NodeId> {
         const FEW: usize = 8;
-        let Scope { globs, glob_shortcuts, .. } = &self.scopes[scope];
+        let (globs, table) = (&self.index.scopes[scope].globs, &self.imports.glob_shortcuts);
         let Some(name) = name.filter(|_| globs.len() > FEW) else { return globs.clone() };
-        if glob_shortcuts.borrow().is_none() {
+        if !table.borrow().contains_key(&scope) {
             // Working them out resolves the globs, which may come back here.
-            glob_shortcuts
-                .replace(Some(GlobShortcuts { always: globs.clone(), ..GlobShortcuts::default() }));
-            glob_shortcuts.replace(Some(self.shortcuts(scope)));
+            let follow_all = GlobShortcuts { always: globs.clone(), ..GlobShortcuts::default() };
+            table.borrow_mut().insert(scope, follow_all);
+            let shortcuts = self.shortcuts(scope);
+            table.borrow_mut().insert(scope, shortcuts);
         }
-        let shortcuts = glob_shortcuts.borrow();
-        let known = shortcuts
-            .iter()
-            .flat_map(|s| s.by_name.get(name).into_iter().flatten().chain(&s.always));
-        known.copied().collect()
+        let shortcuts = &table.borrow()[&scope];
+        let by_name = shortcuts.by_name.get(name).into_iter().flatten();
+        by_name.chain(&shortcuts.always).copied().collect()
     }
 
     fn shortcuts(&self, importer: ScopeId) -> GlobShortcuts {
-        let viewer = Viewer::Module(self.scopes[importer].module);
+        let viewer = Viewer::Module(self.index.scopes[importer].module);
         let leads_on = |scope: &Scope| {
-            let mut globs = scope.globs.iter().filter_map(|&glob| self.as_import(glob));
+            let mut globs = scope.globs.iter().filter_map(|&glob| self.index.as_import(glob));
             scope.has_unseen_items || globs.any(|glob| self.can_see(viewer, glob.visibility))
         };
         let mut shortcuts = GlobShortcuts::default();
-        for &glob in &self.scopes[importer].globs {
+        for &glob in &self.index.scopes[importer].globs {
             let target = match &self.import_meanings(glob, Namespace::Type)[..] {
-                [only] => self.scope_of(only).map(|scope| &self.scopes[scope]),
+                [only] => self.index.scope_of(only).map(|scope| &self.index.scopes[scope]),
                 _ => None,
             };
             match target.filter(|scope| !leads_on(scope)) {
@@ -170,17 +173,8 @@ impl Index {
         shortcuts
     }
 
-    /// The names inside a module or an enum.
-    pub fn scope_of(&self, meaning: &Meaning) -> Option<ScopeId> {
-        match self.nodes[meaning.item()?].kind {
-            Kind::Module(scope) => Some(scope),
-            Kind::Type { variants } => variants,
-            _ => None,
-        }
-    }
-
     fn widen(&self, viewer: Viewer, importer: ScopeId) -> Viewer {
-        let mut around = self.modules_around(importer);
+        let mut around = self.index.modules_around(importer);
         around
             .find(|&module| self.can_see(viewer, Visibility::Within(module)))
             .map_or(Viewer::OtherCrate, Viewer::Module)

@@ -5,30 +5,18 @@
 mod globs;
 mod imports;
 
-use std::rc::Rc;
+pub use globs::{GlobStep, Viewer};
+pub use imports::ImportTable;
 
-pub use globs::{GlobShortcuts, GlobStep, Viewer};
-
-use super::index::{Call, Index, Kind, Namespace, Path, TypeHead};
+use super::index::{Call, Index, Kind, Meaning, Namespace, Path, TypeHead};
 use super::syntax::{Name, marked_crate, std_names};
-use super::table::{CrateId, NodeId, ScopeId};
+use super::table::{NodeId, ScopeId};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Meaning {
-    Item(NodeId),
-    /// A path into std or into a crate that the judge has.
-    External(Rc<[Name]>),
-    /// Something that we cannot see, such as what an unexpanded macro defines.
-    Unseen,
-}
-
-impl Meaning {
-    pub fn item(&self) -> Option<NodeId> {
-        match self {
-            Self::Item(node) => Some(*node),
-            _ => None,
-        }
-    }
+/// Answers questions about the names in an index, which it never changes.
+#[derive(Clone, Copy)]
+pub struct Resolver<'a> {
+    pub index: &'a Index,
+    imports: &'a ImportTable,
 }
 
 #[derive(Default)]
@@ -87,7 +75,11 @@ struct Query<'a> {
     finds_private: bool,
 }
 
-impl Index {
+impl<'a> Resolver<'a> {
+    pub fn new(index: &'a Index, imports: &'a ImportTable) -> Self {
+        Self { index, imports }
+    }
+
     pub fn resolve(&self, path: &Path, namespace: Namespace, scope: ScopeId) -> Resolution {
         self.resolve_for(path, namespace, scope, None)
     }
@@ -100,7 +92,7 @@ impl Index {
         import: Option<NodeId>,
     ) -> Resolution {
         let mut found = Resolution::default();
-        let from = self.scopes[scope].module;
+        let from = self.index.scopes[scope].module;
         for (at, name) in path.segments.iter().enumerate() {
             let is_last = at + 1 == path.segments.len();
             let namespace = if is_last { namespace } else { Namespace::Type };
@@ -129,7 +121,7 @@ impl Index {
         from: ScopeId,
     ) -> Resolution {
         let mut found = Resolution::default();
-        let from = self.scopes[from].module;
+        let from = self.index.scopes[from].module;
         self.find_in_scope(
             module,
             Query { name, namespace, from, import: None, finds_private: false },
@@ -138,25 +130,20 @@ impl Index {
         found
     }
 
-    /// What `::name` means in a macro of `author`: a crate that it or its callers depend on.
-    pub fn global_crate(&self, name: &str, author: CrateId) -> Option<Meaning> {
-        let mut preludes = self.crates.iter().filter(|(id, _)| *id >= author);
-        preludes.find_map(|(_, krate)| krate.extern_prelude.get(name)).cloned()
-    }
-
     /// The macros that a call may mean.
     pub fn resolve_call(&self, call: &Call, scope: ScopeId) -> Resolution {
-        let is_certain = call.textual.iter().any(|&node| !self.nodes[node].is_conditional);
+        let is_certain = call.textual.iter().any(|&node| !self.index.nodes[node].is_conditional);
         let mut found = match is_certain {
             true => Resolution::default(),
             false => self.resolve(&call.path, Namespace::Macro, scope),
         };
-        let late = call.path.as_name().into_iter().flat_map(|name| self.macros_named(name)).filter(
-            |&&node| {
-                self.krate(node) == self.scopes[scope].krate
-                    && self.as_macro(node).is_some_and(|m| m.is_late || call.is_late)
-            },
-        );
+        let late =
+            call.path.as_name().into_iter().flat_map(|name| self.index.macros_named(name)).filter(
+                |&&node| {
+                    self.index.krate(node) == self.index.scopes[scope].krate
+                        && self.index.as_macro(node).is_some_and(|m| m.is_late || call.is_late)
+                },
+            );
         call.textual.iter().chain(late).for_each(|&node| found.add(Meaning::Item(node)));
         found
     }
@@ -176,7 +163,7 @@ impl Index {
         let paths = match head {
             TypeHead::Named(path) => std::slice::from_ref(path),
             TypeHead::Object(paths) => paths,
-            TypeHead::Builtin => return vec![Meaning::External(Rc::new([]))],
+            TypeHead::Builtin => return vec![Meaning::Builtin],
             TypeHead::Unknown => return vec![Meaning::Unseen],
         };
         let mut types = Vec::new();
@@ -192,7 +179,7 @@ impl Index {
                 });
             }
             for meaning in found.meanings {
-                match meaning.item().map(|node| (node, &self.nodes[node])) {
+                match meaning.item().map(|node| (node, &self.index.nodes[node])) {
                     Some((id, _)) if aliases.contains(&id) => types.push(Meaning::Unseen),
                     Some((id, node)) => match &node.kind {
                         Kind::Alias(target) => {
@@ -213,21 +200,21 @@ impl Index {
 
     /// The first segment: blocks from the inside out, the module, then the preludes.
     fn find_head(&self, query: Query, is_global: bool, scope: ScopeId, found: &mut Resolution) {
-        let krate = self.scopes[scope].krate;
+        let krate = self.index.scopes[scope].krate;
         let keyword_module = match &**query.name {
-            "crate" => Some(self.crates[krate].root),
+            "crate" => Some(self.index.crates[krate].root),
             "self" => Some(query.from),
-            "super" => self.scopes[query.from].parent,
+            "super" => self.index.scopes[query.from].parent,
             name => (marked_crate(name).filter(|&marked| marked <= krate))
-                .map(|marked| self.crates[marked].root),
+                .map(|marked| self.index.crates[marked].root),
         };
         if let Some(module) = keyword_module {
             if query.namespace == Namespace::Type {
-                found.add(Meaning::Item(self.scopes[module].node));
+                found.add(Meaning::Item(self.index.scopes[module].node));
             }
             return;
         }
-        for scope in self.scopes_around(scope).filter(|_| !is_global) {
+        for scope in self.index.scopes_around(scope).filter(|_| !is_global) {
             self.find_in_scope(scope, query, found);
             if found.is_certain {
                 return;
@@ -239,7 +226,7 @@ impl Index {
     }
 
     fn find_in_preludes(&self, query: Query, found: &mut Resolution) {
-        let krate = &self.crates[self.scopes[query.from].krate];
+        let krate = &self.index.crates[self.index.scopes[query.from].krate];
         match query.namespace {
             Namespace::Type => {
                 let Some(meaning) = krate.extern_prelude.get(query.name) else { return };
@@ -257,7 +244,7 @@ impl Index {
                     let Some(root) = used.krate.item() else { continue };
                     if used.only.is_empty() || used.only.contains(query.name) {
                         let exported = self.resolve_visible(
-                            self.nodes[root].scope,
+                            self.index.nodes[root].scope,
                             query.name,
                             query.namespace,
                             query.from,
@@ -275,19 +262,20 @@ impl Index {
 
     /// A later segment, inside what the segments before it mean.
     fn find_within(&self, owner: Meaning, query: Query, found: &mut Resolution) {
-        match (&owner, owner.item().map(|node| &self.nodes[node].kind)) {
+        match (&owner, owner.item().map(|node| &self.index.nodes[node].kind)) {
             (_, Some(&Kind::Module(module))) => {
                 if &**query.name == "super" {
-                    let parent = self.scopes[module].parent;
+                    let parent = self.index.scopes[module].parent;
                     found
                         .meanings
-                        .extend(parent.map(|parent| Meaning::Item(self.scopes[parent].node)));
+                        .extend(parent.map(|parent| Meaning::Item(self.index.scopes[parent].node)));
                     return;
                 }
                 let before = found.meanings.len();
                 self.find_in_scope(module, query, found);
                 // `u8::zero` falls back to the type where a module `u8` has no `zero`.
-                if found.meanings.len() > before || !std_names::is_module(&self.scopes[module].name)
+                if found.meanings.len() > before
+                    || !std_names::is_module(&self.index.scopes[module].name)
                 {
                     return;
                 }
@@ -320,7 +308,9 @@ impl Index {
                     return false;
                 };
                 let mut hides_globs = false;
-                for binding in self.scopes[scope].bindings.get(query.name).into_iter().flatten() {
+                for binding in
+                    self.index.scopes[scope].bindings.get(query.name).into_iter().flatten()
+                {
                     if Some(binding.node) == query.import {
                         continue;
                     }
@@ -342,7 +332,7 @@ impl Index {
                     found.route.extend(binding.namespace.is_none().then_some(binding.node));
                     bound.meanings.into_iter().for_each(|meaning| found.add(meaning));
                 }
-                if !hides_globs && self.scopes[scope].has_unseen_items {
+                if !hides_globs && self.index.scopes[scope].has_unseen_items {
                     outside.extend_from_slice(route);
                     found.blind_spots.push(scope);
                 }

@@ -8,7 +8,6 @@ use proc_macro2::{Group, Literal};
 use super::tokens::{Context, Inside, Scan};
 use crate::bundler::source::{Action, Edit};
 use crate::bundler::syntax::cfg::Truth;
-use crate::bundler::syntax::limits::MAX_SOURCE_BYTES;
 use crate::bundler::syntax::{Tokens, constant_text, is_listed, spelled, std_names};
 use crate::bundler::table::ScopeId;
 
@@ -134,14 +133,7 @@ impl<'a> Scan<'a> {
         let caller = &self.rewriter.sources[context.caller];
         let path = caller.path.with_file_name("").join(relative);
         let shown = self.rewriter.plan.display(caller.krate, &path);
-        let unreadable = |error| format!("cannot read {shown}: {error}");
-        let metadata = path.metadata().map_err(unreadable)?;
-        if !metadata.is_file() || metadata.len() > MAX_SOURCE_BYTES as u64 {
-            return Err(format!("{shown} is not a file of at most {} MB", MAX_SOURCE_BYTES >> 20));
-        }
-        let bytes = std::fs::read(&path).map_err(unreadable)?;
-        self.rewriter.included.borrow_mut().push(path);
-        Ok(bytes)
+        self.rewriter.reader.bytes(&path).map_err(|error| format!("cannot read {shown}: {error}"))
     }
 
     fn module_path(&self, module: ScopeId) -> String {

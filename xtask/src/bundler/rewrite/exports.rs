@@ -2,8 +2,7 @@
 //! collide. So the attribute goes, and `pub(crate) use` carries the macro to the library's module.
 
 use super::Rewriter;
-use crate::bundler::index::{Kind, Macro, Namespace};
-use crate::bundler::resolve::Meaning;
+use crate::bundler::index::{Kind, Macro, Meaning, Namespace};
 use crate::bundler::source::Action;
 use crate::bundler::syntax::cfg::all_of;
 use crate::bundler::syntax::{spelled, std_names};
@@ -114,7 +113,7 @@ impl Rewriter<'_> {
         krate.extern_prelude.contains_key(name)
             || modules.any(|module| {
                 let means = |namespace| {
-                    self.index.resolve_visible(module, name, namespace, module).meanings
+                    self.resolver.resolve_visible(module, name, namespace, module).meanings
                 };
                 let is_taken = |namespace| {
                     means(namespace)

@@ -4,9 +4,9 @@
 use super::Rewriter;
 use crate::bundler::comments::comments_in;
 use crate::bundler::index::{
-    ExternCrate, Import, ImportForm, Kind, Namespace, Node, Use, UseEnd, UseTree, Visibility,
+    ExternCrate, Import, ImportForm, Kind, Meaning, Namespace, Node, Use, UseEnd, UseTree,
+    Visibility,
 };
-use crate::bundler::resolve::Meaning;
 use crate::bundler::shake::PreludeUse;
 use crate::bundler::source::Action;
 use crate::bundler::syntax::{marked_crate, spelled};
@@ -46,23 +46,19 @@ impl Rewriter<'_> {
             .nodes
             .ids()
             .filter(|&id| self.usage.is_live(id))
-            .filter_map(|id| self.index.as_import(id))
-            .any(|import| {
+            .filter_map(|id| Some((id, self.index.as_import(id)?)))
+            .any(|(id, import)| {
                 import.visibility == Visibility::Public
                     && import.form != ImportForm::Glob
-                    && import
-                        .meanings
-                        .borrow()
-                        .iter()
-                        .flatten()
-                        .filter_map(Meaning::item)
-                        .any(is_private_now)
+                    && self.resolver.imported_items(id).any(is_private_now)
             })
     }
 
     fn rewrite_extern_crate(&mut self, id: NodeId, import: &Import, written: &ExternCrate) {
         let node = &self.index.nodes[id];
-        let Some(meaning) = self.index.import_meanings(id, Namespace::Type).pop() else { return };
+        let Some(meaning) = self.resolver.import_meanings(id, Namespace::Type).pop() else {
+            return;
+        };
         let name = spelled(&import.path.segments[0]);
         let (replacement, new_name) = match &meaning {
             Meaning::Item(root) => {
@@ -73,7 +69,7 @@ impl Rewriter<'_> {
                 )
             }
             Meaning::External(path) => (format!("extern crate {}", path[0]), path[0].to_string()),
-            Meaning::Unseen => return,
+            Meaning::Builtin | Meaning::Unseen => return,
         };
         let root = &self.index.scopes[node.scope];
         let takes_module_name = root
@@ -169,7 +165,7 @@ impl Rewriter<'_> {
     fn prelude_head(&self, leaf: NodeId) -> Option<String> {
         let import = self.index.as_import(leaf)?;
         let meaning = Namespace::ALL.iter().find_map(|&namespace| {
-            self.index.resolve_import(leaf, import, namespace).from_prelude
+            self.resolver.resolve_import(leaf, import, namespace).from_prelude
         })?;
         let name = &import.path.segments[0];
         let module = self.index.scopes[self.index.nodes[leaf].scope].module;
@@ -193,7 +189,7 @@ impl Rewriter<'_> {
         };
         Namespace::ALL
             .iter()
-            .map(|&namespace| self.index.resolve_import(leaf, import, namespace))
+            .map(|&namespace| self.resolver.resolve_import(leaf, import, namespace))
             .any(|found| found.from_prelude.is_none() && found.items().next().is_some())
     }
 

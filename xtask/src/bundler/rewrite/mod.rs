@@ -10,10 +10,11 @@ mod preludes;
 mod tokens;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use super::index::{Index, Kind};
 use super::plan::Plan;
+use super::reader::Reader;
+use super::resolve::Resolver;
 use super::shake::Usage;
 use super::source::{Action, Edit, Sources};
 use super::syntax::Name;
@@ -25,33 +26,39 @@ pub struct Layout {
     pub modules: BTreeMap<CrateId, String>,
     /// Attributes for the top of the file.
     pub crate_attributes: Vec<String>,
-    /// The files that `include_str!` and `include_bytes!` read.
-    pub included: Vec<PathBuf>,
 }
 
 struct Rewriter<'a> {
     plan: &'a Plan,
     index: &'a Index,
+    resolver: Resolver<'a>,
+    reader: &'a Reader<'a>,
     usage: &'a Usage,
     sources: &'a Sources,
     modules: BTreeMap<CrateId, String>,
     /// By module, the crate names that cannot be imported there, and the path for each instead.
     spelled_out: BTreeMap<ScopeId, BTreeMap<Name, String>>,
     edits: Vec<(FileId, Edit)>,
-    included: std::cell::RefCell<Vec<PathBuf>>,
 }
 
-pub fn rewrite(plan: &Plan, index: &Index, usage: &Usage, sources: &mut Sources) -> Layout {
-    let modules = names::module_names(plan, index, usage);
+pub fn rewrite(
+    plan: &Plan,
+    resolver: Resolver,
+    usage: &Usage,
+    reader: &Reader,
+    sources: &mut Sources,
+) -> Layout {
+    let modules = names::module_names(plan, resolver, usage);
     let mut rewriter = Rewriter {
         plan,
-        index,
+        index: resolver.index,
+        resolver,
+        reader,
         usage,
         sources,
         modules,
         spelled_out: BTreeMap::new(),
         edits: Vec::new(),
-        included: Default::default(),
     };
     rewriter.remove_unused();
     rewriter.replace_preludes();
@@ -61,9 +68,9 @@ pub fn rewrite(plan: &Plan, index: &Index, usage: &Usage, sources: &mut Sources)
     rewriter.remove_doc_examples();
     rewriter.place_libraries();
     let crate_attributes = rewriter.crate_attributes();
-    let Rewriter { modules, edits, included, .. } = rewriter;
+    let Rewriter { modules, edits, .. } = rewriter;
     edits.into_iter().for_each(|(file, edit)| sources[file].edits.push(edit));
-    Layout { modules, crate_attributes, included: included.into_inner() }
+    Layout { modules, crate_attributes }
 }
 
 impl Rewriter<'_> {

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use crate::bundler::index::{ImportForm, Index, Namespace};
+use crate::bundler::index::{ImportForm, Meaning, Namespace};
 use crate::bundler::plan::{Dependency, Plan};
-use crate::bundler::resolve::Meaning;
+use crate::bundler::resolve::Resolver;
 use crate::bundler::shake::Usage;
 use crate::bundler::syntax::{Name, is_keyword, is_listed, std_names};
 use crate::bundler::table::CrateId;
 
-pub fn module_names(plan: &Plan, index: &Index, usage: &Usage) -> BTreeMap<CrateId, String> {
+pub fn module_names(plan: &Plan, resolver: Resolver, usage: &Usage) -> BTreeMap<CrateId, String> {
+    let index = resolver.index;
     let mut modules = BTreeMap::new();
     for (id, krate) in plan.crates.iter().rev() {
         if id == plan.binary || !usage.is_live(index.root_node(id)) {
@@ -22,7 +23,7 @@ pub fn module_names(plan: &Plan, index: &Index, usage: &Usage) -> BTreeMap<Crate
         let mut name = wanted.clone();
         for attempt in 1.. {
             if !modules.values().any(|taken| *taken == name)
-                && is_free(&name.as_str().into(), id, plan, index, usage)
+                && is_free(&name.as_str().into(), id, plan, resolver, usage)
             {
                 break;
             }
@@ -37,8 +38,9 @@ pub fn module_names(plan: &Plan, index: &Index, usage: &Usage) -> BTreeMap<Crate
     modules
 }
 
-fn is_free(name: &Name, krate: CrateId, plan: &Plan, index: &Index, usage: &Usage) -> bool {
+fn is_free(name: &Name, krate: CrateId, plan: &Plan, resolver: Resolver, usage: &Usage) -> bool {
     const BUILT_IN: &str = "bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize rustfmt clippy diagnostic";
+    let index = resolver.index;
     let binary = &index.crates[plan.binary];
     let itself = Meaning::Item(index.root_node(krate));
     if is_keyword(name)
@@ -51,7 +53,7 @@ fn is_free(name: &Name, krate: CrateId, plan: &Plan, index: &Index, usage: &Usag
     }
     // `use crate::name` would bring a function or macro of that name along.
     let is_shared = |namespace| {
-        index
+        resolver
             .resolve_visible(binary.root, name, namespace, binary.root)
             .meanings
             .iter()
@@ -77,7 +79,7 @@ fn is_free(name: &Name, krate: CrateId, plan: &Plan, index: &Index, usage: &Usag
         scope.krate == plan.binary && (*id == binary.root || !scope.globs.is_empty())
     });
     !exposed.any(|(id, _)| {
-        let found = index.resolve_visible(id, name, Namespace::Type, id);
+        let found = resolver.resolve_visible(id, name, Namespace::Type, id);
         found.meanings.iter().any(|meaning| match meaning {
             Meaning::Unseen => {
                 std_names::is_module(name) && !binary.extern_prelude.contains_key(name)

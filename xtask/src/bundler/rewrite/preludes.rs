@@ -7,8 +7,7 @@ use cargo_metadata::Edition;
 
 use super::Rewriter;
 use crate::bundler::comments::start_with_comments;
-use crate::bundler::index::{Mention, Mentioned, Namespace, Path};
-use crate::bundler::resolve::Meaning;
+use crate::bundler::index::{Meaning, Mention, Mentioned, Namespace, Path};
 use crate::bundler::shake::PreludeUse;
 use crate::bundler::source::Action;
 use crate::bundler::syntax::words::Words;
@@ -38,7 +37,7 @@ impl Rewriter<'_> {
             // Another module's `use super::name` for a function would get the crate with it.
             let is_shared = meaning.item().is_some_and(|node| self.index.as_crate(node).is_some())
                 && [Namespace::Value, Namespace::Macro].into_iter().any(|namespace| {
-                    self.index
+                    self.resolver
                         .resolve_visible(*module, name, namespace, *module)
                         .items()
                         .next()
@@ -78,7 +77,7 @@ impl Rewriter<'_> {
             .iter()
             .filter(|(_, scope)| scope.krate == krate && !scope.globs.is_empty());
         with_globs
-            .map(|(id, _)| self.index.resolve(&Path::single(name.clone()), Namespace::Type, id))
+            .map(|(id, _)| self.resolver.resolve(&Path::single(name.clone()), Namespace::Type, id))
             .any(|found| found.items().any(|node| Meaning::Item(node) != *meaning))
     }
 
@@ -88,7 +87,7 @@ impl Rewriter<'_> {
         let mut blocks =
             index.scopes.iter().filter(|(id, scope)| scope.module == module && *id != module);
         let is_hidden = blocks.any(|(id, _)| {
-            index.resolve_visible(id, name, Namespace::Type, id).items().next().is_some()
+            self.resolver.resolve_visible(id, name, Namespace::Type, id).items().next().is_some()
         });
         let is_head = |tokens: &Tokens, at| tokens.is_word(at, name) && tokens.is_relative_head(at);
         let is_shared = self.usage.bare_callers.iter().any(|(&node, callers)| {
@@ -117,7 +116,7 @@ impl Rewriter<'_> {
             // std has all of alloc, under the same paths.
             Meaning::External(path) if &*path[0] == "alloc" => Some("::std".into()),
             Meaning::External(path) => (&*path[0] != name).then(|| format!("::{}", path[0])),
-            Meaning::Unseen => None,
+            Meaning::Builtin | Meaning::Unseen => None,
         }
     }
 
@@ -140,7 +139,7 @@ impl Rewriter<'_> {
             };
             for &module in modules {
                 if self
-                    .index
+                    .resolver
                     .resolve_visible(module, &definition.name, Namespace::Macro, module)
                     .items()
                     .next()
@@ -171,8 +170,11 @@ impl Rewriter<'_> {
                     .iter()
                     .filter(|words| words[1..].iter().any(|word| says(what, word)))
                 {
-                    let found =
-                        self.index.resolve(&Path::single((*name).into()), Namespace::Type, module);
+                    let found = self.resolver.resolve(
+                        &Path::single((*name).into()),
+                        Namespace::Type,
+                        module,
+                    );
                     let rename = if found.meanings.iter().all(|meaning| *meaning == Meaning::Unseen)
                     {
                         ""

@@ -4,8 +4,8 @@
 use rustc_hash::FxHashMap;
 
 use super::Shaker;
-use crate::bundler::index::{HeaderArgument, Impl, Index, Kind, TypeHead};
-use crate::bundler::resolve::Meaning;
+use crate::bundler::index::{HeaderArgument, Impl, Kind, Meaning, TypeHead};
+use crate::bundler::resolve::Resolver;
 use crate::bundler::table::{NodeId, ScopeId};
 
 /// An impl of a trait, with its header resolved.
@@ -26,7 +26,7 @@ struct Family<'a> {
 
 impl Shaker<'_> {
     pub(super) fn add_impl_rules(&mut self) {
-        let index = self.index;
+        let Shaker { index, resolver, .. } = *self;
         let mut headers = Vec::new();
         for (id, node) in index.nodes.iter() {
             let Kind::Impl(written) = &node.kind else { continue };
@@ -34,8 +34,8 @@ impl Shaker<'_> {
                 Some(path) => headers.push(Header {
                     node: id,
                     written,
-                    traits: index.resolve_type(&TypeHead::Named(path.clone()), node.scope),
-                    self_types: index.resolve_type(&written.self_type, node.scope),
+                    traits: resolver.resolve_type(&TypeHead::Named(path.clone()), node.scope),
+                    self_types: resolver.resolve_type(&written.self_type, node.scope),
                 }),
                 None if written.has_unseen_members => self.keep_with_owner(id, id),
                 // An inherent impl is kept by its members.
@@ -57,7 +57,7 @@ impl Shaker<'_> {
                     || family_sizes.get(&header.family(argument)).is_some_and(|&size| size > 1)
             });
             let needed: Vec<_> =
-                must_be_named.filter_map(|argument| only_type(index, argument, scope)).collect();
+                must_be_named.filter_map(|argument| only_type(resolver, argument, scope)).collect();
             self.add_rules(header, &needed);
         }
     }
@@ -88,12 +88,12 @@ impl Header<'_> {
     fn has_siblings_in_std(&self) -> bool {
         let [Meaning::External(implemented)] = &self.traits[..] else { return false };
         implemented.last().is_some_and(|name| matches!(&**name, "From" | "TryFrom"))
-            || matches!(self.self_types[..], [Meaning::External(_)])
+            || matches!(self.self_types[..], [Meaning::External(_) | Meaning::Builtin])
     }
 }
 
-fn only_type(index: &Index, argument: &HeaderArgument, scope: ScopeId) -> Option<NodeId> {
-    match &index.resolve_type(&TypeHead::Named(argument.path.clone()), scope)[..] {
+fn only_type(resolver: Resolver, argument: &HeaderArgument, scope: ScopeId) -> Option<NodeId> {
+    match &resolver.resolve_type(&TypeHead::Named(argument.path.clone()), scope)[..] {
         [only] => only.item(),
         _ => None,
     }

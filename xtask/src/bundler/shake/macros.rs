@@ -4,8 +4,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Shaker;
-use crate::bundler::index::{Call, Namespace, Path};
-use crate::bundler::resolve::{Meaning, Resolution};
+use crate::bundler::index::{Call, Meaning, Namespace, Path};
+use crate::bundler::resolve::Resolution;
 use crate::bundler::syntax::words::Words;
 use crate::bundler::syntax::{Name, std_names};
 use crate::bundler::table::{CrateId, FileId, NodeId, ScopeId};
@@ -24,7 +24,7 @@ pub struct Site {
 
 impl Shaker<'_> {
     pub(super) fn follow_call(&mut self, call: &Call, scope: ScopeId) {
-        let found = self.index.resolve_call(call, scope);
+        let found = self.resolver.resolve_call(call, scope);
         let is_idle = self.expands_to_nothing(call, &found, scope);
         if let Some(statement) = call.statement.as_ref().filter(|_| is_idle) {
             return self.usage.idle_statements.push(statement.clone());
@@ -36,8 +36,8 @@ impl Shaker<'_> {
         self.follow(&found, &call.path.segments, scope);
         found.items().for_each(|node| self.invoke(node, scope));
         let is_std = found.meanings.iter().all(|meaning| match meaning {
-            Meaning::Item(_) => false,
-            Meaning::External(path) => path.first().is_some_and(|krate| std_names::is_crate(krate)),
+            Meaning::Item(_) | Meaning::Builtin => false,
+            Meaning::External(path) => std_names::is_crate(&path[0]),
             Meaning::Unseen => found.blind_spots.is_empty(),
         });
         match &call.as_std_macro {
@@ -134,7 +134,7 @@ impl Shaker<'_> {
         let index = self.index;
         let path = Path::single(word.clone());
         for namespace in Namespace::ALL {
-            let found = index.resolve(&path, namespace, site);
+            let found = self.resolver.resolve(&path, namespace, site);
             self.note_prelude_use(&path, &found, site);
             self.follow_word(&found, site);
             found.blind_spots.iter().for_each(|&spot| self.add_word(word, spot));
@@ -168,7 +168,7 @@ impl Shaker<'_> {
 
     fn look_in(&mut self, module: ScopeId, word: &Name, site: ScopeId) {
         for namespace in Namespace::ALL {
-            let found = self.index.resolve_visible(module, word, namespace, site);
+            let found = self.resolver.resolve_visible(module, word, namespace, site);
             self.follow_word(&found, site);
             found.blind_spots.iter().for_each(|&spot| self.add_word(word, spot));
         }

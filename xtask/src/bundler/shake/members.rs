@@ -4,9 +4,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Shaker;
-use crate::bundler::index::{Index, Kind, Member, Namespace, Node};
+use crate::bundler::index::{Kind, Meaning, Member, Namespace, Node};
 use crate::bundler::plan::{Dependency, Plan};
-use crate::bundler::resolve::{Meaning, MemberUse, Viewer};
+use crate::bundler::resolve::{MemberUse, Resolver, Viewer};
 use crate::bundler::syntax::Name;
 use crate::bundler::table::{CrateId, NodeId, ScopeId, Table};
 
@@ -33,7 +33,8 @@ pub struct Request {
 }
 
 impl Members {
-    pub fn new(plan: &Plan, index: &Index) -> Self {
+    pub fn new(plan: &Plan, resolver: Resolver) -> Self {
+        let index = resolver.index;
         let mut members = Self::default();
         for (id, krate) in plan.crates.iter() {
             let mut reach = FxHashSet::from_iter([id]);
@@ -47,7 +48,7 @@ impl Members {
         for (id, node) in index.nodes.iter() {
             match (&node.kind, node.parent) {
                 (Kind::Impl(block), _) if block.trait_path.is_none() => {
-                    let types = index.resolve_type(&block.self_type, node.scope);
+                    let types = resolver.resolve_type(&block.self_type, node.scope);
                     members.owners.insert(id, types.iter().map(Meaning::item).collect());
                 }
                 (Kind::Member(member), Some(parent)) => members.add(id, &member.name, parent),
@@ -69,14 +70,15 @@ impl Members {
     }
 
     /// Whether `request` could mean the member at `node`.
-    pub fn fits(&self, index: &Index, node: NodeId, request: &Request) -> bool {
+    pub fn fits(&self, resolver: Resolver, node: NodeId, request: &Request) -> bool {
+        let index = resolver.index;
         let Kind::Member(Member { method_arity, visibility, .. }) = &index.nodes[node].kind else {
             return false;
         };
         let scope = &index.scopes[request.scope];
         request.arity.is_none_or(|arity| *method_arity == Some(arity))
             && self.reach[scope.krate].contains(&index.krate(node))
-            && index.can_see(Viewer::Module(scope.module), *visibility)
+            && resolver.can_see(Viewer::Module(scope.module), *visibility)
     }
 }
 
@@ -97,8 +99,9 @@ impl Shaker<'_> {
             return;
         }
         let candidates = self.members.unasked.remove(name).unwrap_or_default();
-        let (asked, rest): (Vec<_>, _) =
-            candidates.into_iter().partition(|&node| self.members.fits(self.index, node, &request));
+        let (asked, rest): (Vec<_>, _) = candidates
+            .into_iter()
+            .partition(|&node| self.members.fits(self.resolver, node, &request));
         self.members.unasked.insert(name.clone(), rest);
         self.members.asked.insert(request);
         asked.into_iter().for_each(|member| self.keep_member(member));
@@ -107,7 +110,7 @@ impl Shaker<'_> {
     pub(super) fn follow_member(&mut self, used: &MemberUse, scope: ScopeId) {
         let owners = match used.owner.item().map(|node| &self.index.nodes[node]) {
             Some(Node { kind: Kind::Alias(target), scope, .. }) => {
-                self.index.resolve_type(target, *scope)
+                self.resolver.resolve_type(target, *scope)
             }
             _ => vec![used.owner.clone()],
         };
@@ -130,11 +133,11 @@ impl Shaker<'_> {
         else {
             return;
         };
-        for implemented in self.index.resolve(path, Namespace::Type, node.scope).meanings {
+        for implemented in self.resolver.resolve(path, Namespace::Type, node.scope).meanings {
             match implemented {
                 Meaning::Item(owner) => self.keep_members_of(Some(owner), name),
                 Meaning::Unseen => self.follow_trait_member(name, None, node.scope),
-                Meaning::External(_) => {}
+                Meaning::External(_) | Meaning::Builtin => {}
             }
         }
     }

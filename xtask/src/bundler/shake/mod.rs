@@ -14,12 +14,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::index::{Index, Kind, Mention, Mentioned, Namespace, Path, Statement};
+use super::index::{Index, Kind, Meaning, Mention, Mentioned, Namespace, Path, Statement};
 use super::plan::Plan;
-use super::resolve::{Meaning, Resolution};
+use super::resolve::{Resolution, Resolver};
 use super::source::Sources;
 use super::syntax::{Name, std_names};
-use super::table::{FileId, NodeId, ScopeId, Table};
+use super::table::{CrateId, FileId, NodeId, ScopeId, Table};
 
 /// What is kept, and what the kept code needs in order to compile in one file.
 #[derive(Default)]
@@ -35,6 +35,10 @@ pub struct Usage {
     pub library_macro_names: FxHashSet<Name>,
     /// Calls of macros that expand to nothing.
     pub idle_statements: Vec<Statement>,
+    /// The crates that rustc would link, because some code names them, used or not.
+    pub linked_crates: FxHashSet<CrateId>,
+    /// Those of them that are named as if for their effect alone: `extern crate x`, `use x as _`.
+    pub side_effect_crates: FxHashSet<CrateId>,
     /// The crates outside the bundle that kept code names.
     pub external_crates: BTreeSet<Name>,
     /// Those of them that a kept crate takes macros from with `#[macro_use]`.
@@ -56,18 +60,20 @@ impl Usage {
 
 pub fn find_used(
     plan: &Plan,
-    index: &Index,
+    resolver: Resolver,
     sources: &Sources,
     keep_unused: bool,
 ) -> Result<Usage> {
+    let index = resolver.index;
     let mut shaker = Shaker {
         plan,
         index,
+        resolver,
         usage: Usage { live: index.nodes.ids().map(|_| false).collect(), ..Usage::default() },
         queue: Vec::new(),
         current: index.root_node(plan.binary),
         rules: FxHashMap::default(),
-        members: members::Members::new(plan, index),
+        members: members::Members::new(plan, resolver),
         traits: traits::Traits::default(),
         sites: FxHashMap::default(),
     };
@@ -78,7 +84,7 @@ pub fn find_used(
             let user = index
                 .nodes_around(because)
                 .map(|around| &index.nodes[around])
-                .find(|user| user.range.as_ref().is_some_and(|r| r.end > 0));
+                .find(|user| user.range.is_some());
             let place = user.map(|user| {
                 format!(
                     "{}: ",
@@ -99,11 +105,12 @@ pub fn find_used(
 struct Shaker<'a> {
     plan: &'a Plan,
     index: &'a Index,
+    resolver: Resolver<'a>,
     usage: Usage,
     queue: Vec<Kept>,
     /// The node whose mentions are being followed.
     current: NodeId,
-    /// By a node that each still waits for.
+    /// Each rule is filed under one of its conditions that is not kept yet.
     rules: FxHashMap<NodeId, Vec<Rule>>,
     members: members::Members,
     traits: traits::Traits,
@@ -184,13 +191,13 @@ impl Shaker<'_> {
     }
 
     fn follow_path(&mut self, path: &Path, namespace: Namespace, scope: ScopeId) {
-        let found = self.index.resolve(path, namespace, scope);
+        let found = self.resolver.resolve(path, namespace, scope);
         self.note_prelude_use(path, &found, scope);
         self.follow(&found, &path.segments, scope);
     }
 
     fn follow_pattern(&mut self, name: &Name, scope: ScopeId) {
-        let found = self.index.resolve(&Path::single(name.clone()), Namespace::Value, scope);
+        let found = self.resolver.resolve(&Path::single(name.clone()), Namespace::Value, scope);
         let is_constant = |meaning: &Meaning| match meaning.item() {
             Some(node) => !matches!(self.index.nodes[node].kind, Kind::Function),
             None => name.starts_with(char::is_uppercase) || !found.blind_spots.is_empty(),
@@ -204,12 +211,12 @@ impl Shaker<'_> {
         let (node, Some(import)) = (&self.index.nodes[id], self.index.as_import(id)) else {
             return;
         };
-        let is_broken = import.meanings.borrow().iter().all(Vec::is_empty);
+        let is_broken = self.resolver.is_broken(id);
         for namespace in Namespace::ALL {
             let found = match is_broken {
                 // Keep what it tried to name, so that rustc says why it cannot.
-                true => self.index.resolve(&import.path, namespace, node.scope),
-                false => self.index.resolve_import(id, import, namespace),
+                true => self.resolver.resolve(&import.path, namespace, node.scope),
+                false => self.resolver.resolve_import(id, import, namespace),
             };
             // A written import gets its path edited instead.
             if node.range.is_none() {
@@ -229,11 +236,8 @@ impl Shaker<'_> {
             .chain(found.items())
             .for_each(|node| self.keep(node));
         for meaning in &found.meanings {
-            if let Meaning::External(path) = meaning
-                && let Some(krate) =
-                    path.first().filter(|krate| !self.usage.external_crates.contains(*krate))
-            {
-                self.usage.external_crates.insert(krate.clone());
+            if let Meaning::External(path) = meaning {
+                self.usage.external_crates.insert(path[0].clone());
             }
         }
         found.members.iter().for_each(|member| self.follow_member(member, scope));

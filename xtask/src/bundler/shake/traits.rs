@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Shaker;
 use super::members::Request;
-use crate::bundler::index::{Index, Kind, Namespace, Visibility};
-use crate::bundler::resolve::{GlobStep, Meaning, Viewer};
+use crate::bundler::index::{Kind, Meaning, Namespace, Visibility};
+use crate::bundler::resolve::{GlobStep, Resolver, Viewer};
 use crate::bundler::syntax::{Name, std_names};
 use crate::bundler::table::{NodeId, ScopeId};
 
@@ -46,13 +46,14 @@ impl Traits {
         self.implementors.entry(implemented).or_default().push(needs);
     }
 
-    fn in_scope(&mut self, index: &Index, start: ScopeId) -> Rc<InScope> {
+    fn in_scope(&mut self, resolver: Resolver, start: ScopeId) -> Rc<InScope> {
+        let index = resolver.index;
         if let Some(known) = self.in_scope.get(&start) {
             return known.clone();
         }
         let mut found = InScope::default();
         let viewer = Viewer::Module(index.scopes[start].module);
-        index.walk_globs(
+        resolver.walk_globs(
             start,
             viewer,
             None,
@@ -63,9 +64,9 @@ impl Traits {
                 }
                 let Some(scope) = target else { return false };
                 let bound =
-                    self.bound.entry(scope).or_insert_with(|| possible_traits(index, scope));
+                    self.bound.entry(scope).or_insert_with(|| possible_traits(resolver, scope));
                 for Bound { meaning, import, .. } in
-                    bound.iter().filter(|b| index.can_see(viewer, b.visibility))
+                    bound.iter().filter(|b| resolver.can_see(viewer, b.visibility))
                 {
                     let route = route.iter().copied().chain(*import);
                     match meaning.item().map(|node| (node, &index.nodes[node].kind)) {
@@ -84,17 +85,19 @@ impl Traits {
     }
 }
 
-fn possible_traits(index: &Index, scope: ScopeId) -> Vec<Bound> {
+fn possible_traits(resolver: Resolver, scope: ScopeId) -> Vec<Bound> {
+    let index = resolver.index;
     let mut found = Vec::new();
     for (name, bindings) in &index.scopes[scope].bindings {
         for binding in bindings {
             let import = binding.namespace.is_none().then_some(binding.node);
             let meanings = import.map_or(vec![Meaning::Item(binding.node)], |node| {
-                index.import_meanings(node, Namespace::Type)
+                resolver.import_meanings(node, Namespace::Type)
             });
             let may_be_trait = |meaning: &Meaning| match meaning {
                 Meaning::Item(node) => matches!(index.nodes[*node].kind, Kind::Trait { .. }),
                 Meaning::External(_) => true,
+                Meaning::Builtin => false,
                 Meaning::Unseen => !name.starts_with(char::is_lowercase),
             };
             let traits = meanings.into_iter().filter(may_be_trait);
@@ -121,7 +124,7 @@ impl Shaker<'_> {
         }
         let named = self.members.of_traits.get(name).into_iter().flatten().copied();
         let members: Vec<_> =
-            named.filter(|&member| self.members.fits(self.index, member, &request)).collect();
+            named.filter(|&member| self.members.fits(self.resolver, member, &request)).collect();
         self.traits.asked.insert(request);
         // Through a bound or `dyn`, a trait's members need no import.
         members.iter().for_each(|&member| self.keep_member(member));
@@ -133,7 +136,7 @@ impl Shaker<'_> {
     }
 
     fn use_traits_of(&mut self, scope: ScopeId, traits: &[NodeId], member: &str) {
-        let in_scope = self.traits.in_scope(self.index, scope);
+        let in_scope = self.traits.in_scope(self.resolver, scope);
         for &node in traits {
             in_scope.ours.get(&node).into_iter().for_each(|route| self.use_trait(node, route));
         }

@@ -16,6 +16,18 @@ use super::table::{CrateId, Id};
 /// An identifier without its `r#`.
 pub type Name = Rc<str>;
 
+/// A type, a value and a macro can share one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+impl Namespace {
+    pub const ALL: [Self; 3] = [Self::Type, Self::Value, Self::Macro];
+}
+
 pub fn name_of(ident: &Ident) -> Name {
     let text = ident.to_string();
     text.strip_prefix("r#").unwrap_or(&text).into()

@@ -2,8 +2,7 @@
 //!
 //! A name that is missing here only makes a bundle keep more.
 
-use super::{Name, is_listed};
-use crate::bundler::index::Namespace;
+use super::{Name, Namespace, is_listed};
 
 pub fn is_crate(name: &str) -> bool {
     matches!(name, "std" | "core" | "alloc")

@@ -1,0 +1,64 @@
+//! Loads and shakes by turns, so that a crate which kept code never reaches is never read or built.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+
+use super::editions::Upgrade;
+use super::load::{self, Loaded};
+use super::plan::{Crate, Dependency, Plan};
+use super::reader::Reader;
+use super::resolve::Resolver;
+use super::shake::{self, Usage};
+use super::table::CrateId;
+
+/// The sources of every crate that the program uses, and what it uses of them.
+pub struct Program {
+    pub loaded: Loaded,
+    pub usage: Usage,
+}
+
+pub fn find_program(
+    plan: &mut Plan,
+    upgrade: &Upgrade,
+    reader: &Reader,
+    keep_unused: bool,
+) -> Result<Program> {
+    let mut wanted = BTreeSet::from([plan.binary]);
+    loop {
+        let loaded = load::load(plan, upgrade, reader, &wanted)?;
+        let resolver = Resolver::new(&loaded.index, &loaded.imports);
+        let usage = shake::find_used(plan, resolver, &loaded.sources, keep_unused)?;
+        let is_needed = |id: &CrateId| {
+            // A crate that rustc links may have an effect that no name shows, such as an allocator.
+            usage.is_live(loaded.index.root_node(*id))
+                || usage.side_effect_crates.contains(id)
+                || usage.linked_crates.contains(id) && is_cheap(&plan.crates[*id])
+        };
+        let missing: Vec<_> =
+            plan.crates.ids().filter(|id| !wanted.contains(id) && is_needed(id)).collect();
+        if missing.is_empty() {
+            return Ok(Program { loaded, usage });
+        }
+        missing.into_iter().for_each(|id| want(plan, id, &mut wanted));
+    }
+}
+
+/// Adds `id`, and with it the dependencies that are quicker to read than to ask about.
+fn want(plan: &Plan, id: CrateId, wanted: &mut BTreeSet<CrateId>) {
+    if !wanted.insert(id) {
+        return;
+    }
+    for dependency in plan.crates[id].dependencies.values() {
+        if let &Dependency::Bundled(used) = dependency
+            && is_cheap(&plan.crates[used])
+        {
+            want(plan, used, wanted);
+        }
+    }
+}
+
+/// Whether `krate` is the user's own, and can be read without building anything.
+fn is_cheap(krate: &Crate) -> bool {
+    !krate.is_foreign && !krate.package.targets.iter().any(|target| target.is_custom_build())
+}
