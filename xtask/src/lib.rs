@@ -5,6 +5,7 @@
 mod bundler;
 mod cli;
 mod commands;
+mod compile;
 mod files;
 mod runner;
 mod submission;

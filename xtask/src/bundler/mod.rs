@@ -4,6 +4,7 @@
 //! [`editions`], [`load`], [`shake`], [`rewrite`] and [`render`].
 
 mod comments;
+mod compiler;
 mod editions;
 mod index;
 mod load;
@@ -22,10 +23,13 @@ mod syntax;
 mod table;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 pub use cargo_metadata::Edition;
+pub use compiler::{Compiler, ProvidedCrate, Provision};
 
+use crate::compile::Platform;
 use crate::workspace::{Problem, Workspace};
 use editions::Upgrade;
 use load::Loaded;
@@ -36,16 +40,17 @@ use resolve::Resolver;
 use rounds::Program;
 
 /// What kind of file to make.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 pub struct Options {
     /// The edition that the file is compiled as; the binary's own by default.
     pub edition: Option<Edition>,
     /// Keep unused code too.
     pub keep_unused: bool,
     /// Registry packages that the judge has, which stay dependencies.
-    pub provided: Vec<String>,
-    /// Whether `cfg(JS_JUDGE)` holds.
-    pub for_javascript: bool,
+    pub provided: Vec<Provision>,
+    /// Its target decides which dependencies count, and its `cfg`s hold in every crate.
+    pub platform: Platform,
+    pub compiler: Arc<dyn Compiler>,
 }
 
 /// One Rust file, and where it came from.
@@ -61,14 +66,6 @@ pub struct Bundle {
     pub warnings: Vec<String>,
     origins: Origins,
     notices: String,
-}
-
-/// A crate that the judge has.
-#[derive(Clone, Debug)]
-pub struct ProvidedCrate {
-    /// The name for `--extern`.
-    pub name: String,
-    pub package: cargo_metadata::PackageId,
 }
 
 /// A line of the user's sources, shown as `file:line`.
@@ -103,6 +100,10 @@ pub fn bundle(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
 
 fn run_steps(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Bundle> {
     let mut plan = Plan::new(workspace, problem, options)?;
+    // An upgrade compiles crates before they are loaded, for which it needs their build scripts.
+    if plan.crates.values().any(|krate| krate.target.edition < plan.edition) {
+        plan.crates.ids().try_for_each(|id| plan.run_build_script(id))?;
+    }
     let upgrade = Upgrade::find(&plan)?;
     let reader = Reader::new(&Disk);
     let Program { loaded, usage } =

@@ -26,6 +26,7 @@ pub fn find_program(
 ) -> Result<Program> {
     let mut wanted = BTreeSet::from([plan.binary]);
     loop {
+        wanted.iter().try_for_each(|&id| plan.run_build_script(id))?;
         let loaded = load::load(plan, upgrade, reader, &wanted)?;
         let resolver = Resolver::new(&loaded.index, &loaded.imports);
         let usage = shake::find_used(plan, resolver, &loaded.sources, keep_unused)?;

@@ -73,11 +73,7 @@ fn crates(judge: &Judge, in_full: bool) -> String {
         let few = joined(judge.crates[..FEW].iter().map(|release| &release.name), ", ");
         return format!("{few} and more: see `cargo xtask judges {}`", judge.name);
     }
-    let releases = judge.crates.iter().map(|release| match &release.version {
-        Some(version) => format!("{} {version}", release.name),
-        None => release.name.clone(),
-    });
-    joined(releases, ", ")
+    joined(&judge.crates, ", ")
 }
 
 fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {

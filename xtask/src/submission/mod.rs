@@ -12,13 +12,16 @@ mod judges;
 mod room;
 mod rust;
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
 
 pub use cases::Proof;
 pub use destination::Destination;
 pub use judges::{Fact, Judge, Judges, Language, Unit};
+pub use rust::JudgeBuild;
 
-use crate::bundler::{self, Bundle};
+use crate::bundler::Bundle;
 use crate::ui::grouped;
 use crate::workspace::{Problem, Workspace};
 
@@ -36,6 +39,7 @@ pub struct Request<'a> {
 /// A file for a judge, not checked yet.
 pub struct Submission<'a> {
     request: Request<'a>,
+    build: Arc<JudgeBuild>,
     /// The Rust file: the submission itself, or what its script was compiled from.
     pub bundle: Bundle,
     script: Option<js::Script>,
@@ -45,17 +49,17 @@ impl<'a> Submission<'a> {
     pub fn new(request: Request<'a>) -> Result<Self> {
         let Request { workspace, problem, keep_unused, .. } = request;
         let for_javascript = request.language == Language::Js;
-        let mut options = bundler::Options { keep_unused, for_javascript, ..Default::default() };
-        if let Some(judge) = request.rust_judge() {
-            options.edition = Some(judge.edition_for(problem.binary.edition));
-            options.provided = judge.crates.iter().map(|release| release.name.clone()).collect();
-        }
-        let mut bundle = bundler::bundle(workspace, problem, &options)?;
+        let build = JudgeBuild::new(workspace, request.rust_judge(), request.language);
+        let mut options = build.options();
+        options.keep_unused = keep_unused;
+        options.edition =
+            request.rust_judge().map(|judge| judge.edition_for(problem.binary.edition));
+        let mut bundle = rust::bundle(&request, &build, &options)?;
         let script = for_javascript.then(|| js::Script::new(&request, &bundle)).transpose()?;
         if request.minify && !for_javascript {
             bundle = bundle.minified()?;
         }
-        Ok(Self { request, bundle, script })
+        Ok(Self { request, build, bundle, script })
     }
 
     pub fn text(&self) -> &str {
@@ -67,9 +71,6 @@ impl<'a> Submission<'a> {
         let mut warnings = self.bundle.warnings.clone();
         if let Some(script) = &self.script {
             warnings.extend_from_slice(&script.warnings);
-        }
-        if let Some(judge) = self.request.rust_judge() {
-            warnings.extend(rust::other_releases(judge, &self.bundle));
         }
         warnings
     }
@@ -102,7 +103,7 @@ impl<'a> Submission<'a> {
     pub fn check(&self) -> Result<Proof> {
         match &self.script {
             Some(script) => js::check(&self.request, script, &self.bundle),
-            None => rust::check(&self.request, &self.bundle),
+            None => rust::check(&self.request, &self.build, &self.bundle),
         }
     }
 }

@@ -1,13 +1,12 @@
-//! What only a build can tell: the output of build scripts, and compiled dependencies.
+//! Compiled dependencies, which only a build can give.
 
 use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use cargo_metadata::{Message, PackageId};
 
-use super::Crate;
 use crate::toolchain;
 use crate::workspace::{Problem, Workspace};
 
@@ -32,38 +31,6 @@ impl CargoCheck {
             ["--features".into(), features.into()],
         ];
         Self { arguments: arguments.concat(), outcome: OnceCell::new() }
-    }
-
-    pub(super) fn add_build_script_output(&self, krate: &mut Crate) -> Result<()> {
-        if krate.target.is_proc_macro()
-            || !krate.package.targets.iter().any(|t| t.is_custom_build())
-        {
-            return Ok(());
-        }
-        let outcome = self.run()?;
-        let script = outcome.messages.iter().find_map(|message| match message {
-            Message::BuildScriptExecuted(script) if script.package_id == krate.package.id => {
-                Some(script)
-            }
-            _ => None,
-        });
-        let Some(script) = script else {
-            bail!(
-                "the build script of `{}` did not run; make `cargo check` pass:\n{}",
-                krate.package.name,
-                outcome.stderr
-            );
-        };
-        krate.config.options.extend(script.cfgs.iter().map(
-            |option| match option.split_once('=') {
-                Some((name, value)) => format!("{}={}", name.trim(), value.trim()),
-                None => option.clone(),
-            },
-        ));
-        krate.environment.extend(script.env.iter().cloned());
-        krate.environment.insert("OUT_DIR".into(), script.out_dir.to_string());
-        krate.native_libraries = script.linked_libs.iter().map(ToString::to_string).collect();
-        Ok(())
     }
 
     /// The file that `--extern` takes for the library of `package`.

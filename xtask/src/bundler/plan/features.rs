@@ -5,10 +5,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use cargo_metadata::{DependencyKind, Package, PackageId};
+use cargo_metadata::{Dependency, DependencyKind, Package, PackageId};
 use rustc_hash::FxHashMap;
 
-use super::packages::{Packages, is_for_judge};
+use super::packages::{Packages, folder_of, key_of};
+use crate::bundler::Options;
 use crate::workspace::{Problem, Workspace};
 
 /// The packages that one binary needs, with the features that it turns on.
@@ -17,18 +18,21 @@ pub struct Graph(FxHashMap<PackageId, GraphNode>);
 pub struct GraphNode {
     pub package: Package,
     pub features: BTreeSet<String>,
-    /// By their key in the manifest.
+    /// The dependencies that are on, by their key in the manifest.
     pub dependencies: BTreeMap<String, PackageId>,
     pub is_provided: bool,
+    /// The dependencies that the bundle could hold, optional ones included.
+    declared: Vec<Dependency>,
     /// What `key?/feature` asks for, should `key` be turned on later.
     wishes: BTreeMap<String, Vec<String>>,
 }
 
 impl Graph {
-    pub fn resolve(workspace: &Workspace, problem: &Problem, provided: &[String]) -> Result<Self> {
+    pub fn resolve(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Self> {
         let mut resolver = Resolver {
-            packages: Packages::new(workspace, problem),
-            provided,
+            members: &workspace.metadata.packages,
+            packages: Packages::new(problem, options.platform.clone()),
+            options,
             nodes: FxHashMap::default(),
         };
         resolver.add(problem.package.clone())?;
@@ -46,33 +50,33 @@ impl Graph {
 }
 
 struct Resolver<'a> {
-    packages: Packages<'a>,
-    provided: &'a [String],
+    members: &'a [Package],
+    packages: Packages,
+    options: &'a Options,
     nodes: FxHashMap<PackageId, GraphNode>,
 }
 
 impl Resolver<'_> {
-    fn add(&mut self, mut package: Package) -> Result<()> {
+    fn add(&mut self, package: Package) -> Result<()> {
         if self.nodes.contains_key(&package.id) {
             return Ok(());
         }
-        let is_provided = self.provided.contains(&package.name)
-            && package.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"));
+        let is_provided = self.options.provided.iter().any(|theirs| theirs.covers(&package));
         // Neither kind is inlined, so what they depend on is not ours to bundle.
         let is_closed = is_provided || package.targets.iter().any(|target| target.is_proc_macro());
-        package
-            .dependencies
-            .retain(|d| !is_closed && d.kind == DependencyKind::Normal && is_for_judge(d));
-        let required: Vec<_> = package
-            .dependencies
-            .iter()
-            .filter(|d| !d.optional)
-            .map(|d| key_of(d).to_owned())
-            .collect();
+        let mut declared = Vec::new();
+        for dependency in package.dependencies.iter().filter(|_| !is_closed) {
+            if dependency.kind == DependencyKind::Normal && self.packages.applies(dependency)? {
+                declared.push(dependency.clone());
+            }
+        }
+        let required: Vec<_> =
+            declared.iter().filter(|d| !d.optional).map(|d| key_of(d).to_owned()).collect();
         let id = package.id.clone();
         let node = GraphNode {
             package,
             is_provided,
+            declared,
             features: BTreeSet::new(),
             dependencies: BTreeMap::new(),
             wishes: BTreeMap::new(),
@@ -86,9 +90,9 @@ impl Resolver<'_> {
             return Ok(());
         }
         // A key is declared twice when a `[target.….dependencies]` table adds features to it.
-        let declared = self.nodes[id].package.dependencies.iter().filter(|d| key_of(d) == key);
+        let declared = self.nodes[id].declared.iter().filter(|d| key_of(d) == key);
         for dependency in declared.cloned().collect::<Vec<_>>() {
-            let package = self.packages.find(&self.nodes[id].package, &dependency)?.clone();
+            let package = self.find(&self.nodes[id].package, &dependency)?.clone();
             let target = package.id.clone();
             self.node(id).dependencies.insert(key.to_owned(), target.clone());
             self.add(package)?;
@@ -131,11 +135,16 @@ impl Resolver<'_> {
         Ok(())
     }
 
+    /// A member of the workspace is known without asking Cargo again.
+    fn find(&self, owner: &Package, dependency: &Dependency) -> Result<&Package> {
+        let path = dependency.path.as_ref().map(|path| path.as_std_path());
+        match self.members.iter().find(|member| Some(folder_of(member)) == path) {
+            Some(member) => Ok(member),
+            None => self.packages.find(owner, dependency),
+        }
+    }
+
     fn node(&mut self, id: &PackageId) -> &mut GraphNode {
         self.nodes.get_mut(id).expect("a package is added before it is configured")
     }
-}
-
-fn key_of(dependency: &cargo_metadata::Dependency) -> &str {
-    dependency.rename.as_ref().unwrap_or(&dependency.name)
 }

@@ -1,11 +1,14 @@
 //! From Cargo's view of the workspace to the crates of one bundle.
 
 mod build;
+mod environment;
 mod features;
 mod packages;
+mod script;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::{Edition, Package, PackageId, Target};
@@ -13,11 +16,12 @@ use rustc_hash::FxHashMap;
 
 pub use build::CargoCheck;
 use features::Graph;
+use script::{LinkedPackage, Scripts};
 
 use super::syntax::Name;
 use super::syntax::cfg::Config;
 use super::table::{CrateId, Table};
-use super::{Options, ProvidedCrate};
+use super::{Compiler, Options, ProvidedCrate};
 use crate::workspace::{Problem, Workspace, display_from};
 
 pub struct Plan {
@@ -29,6 +33,9 @@ pub struct Plan {
     pub workspace_root: PathBuf,
     pub target_dir: PathBuf,
     pub cargo_check: CargoCheck,
+    /// Compiles a bundle's text as the judge would.
+    pub compiler: Arc<dyn Compiler>,
+    scripts: Scripts,
 }
 
 pub struct Crate {
@@ -37,12 +44,14 @@ pub struct Crate {
     /// It is not the user's own: it comes from a registry or from git.
     pub is_foreign: bool,
     pub config: Config,
-    /// By the name that this crate calls each.
+    /// Its dependencies, by the names that it calls them.
     pub dependencies: BTreeMap<Name, Dependency>,
     /// What `env!` finds while Cargo compiles it.
     pub environment: BTreeMap<String, String>,
     /// The native libraries that its build script links.
     pub native_libraries: Vec<String>,
+    /// Its build script, until [`Plan::run_build_script`] has run it.
+    pending_script: Option<Target>,
 }
 
 #[derive(Clone)]
@@ -52,9 +61,11 @@ pub enum Dependency {
 }
 
 impl Plan {
+    /// Compiles and runs nothing, so a crate that the bundle never reaches costs next to nothing.
     pub fn new(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Self> {
         let mut planner = Planner {
-            graph: Graph::resolve(workspace, problem, &options.provided)?,
+            graph: Graph::resolve(workspace, problem, options)?,
+            solver: &problem.package.id,
             options,
             crates: Table::default(),
             libraries: FxHashMap::default(),
@@ -69,10 +80,6 @@ impl Plan {
             let name = crates[library].name().into();
             crates[binary].dependencies.insert(name, Dependency::Bundled(library));
         }
-        let cargo_check = CargoCheck::new(workspace, problem);
-        for id in crates.ids() {
-            cargo_check.add_build_script_output(&mut crates[id])?;
-        }
         // Edition 2015 cannot import a macro by its path, which bundled libraries need.
         let edition = options.edition.unwrap_or(problem.binary.edition).max(Edition::E2018);
         Ok(Self {
@@ -81,8 +88,28 @@ impl Plan {
             edition,
             workspace_root: workspace.root().to_owned(),
             target_dir: workspace.target_dir().to_owned(),
-            cargo_check,
+            cargo_check: CargoCheck::new(workspace, problem),
+            compiler: options.compiler.clone(),
+            scripts: Scripts::new(workspace, problem, &options.platform),
         })
+    }
+
+    /// Completes the `cfg`s, the environment and the native libraries of one crate with what its
+    /// build script says. It does nothing for a crate without a script, or when called again.
+    pub fn run_build_script(&mut self, id: CrateId) -> Result<()> {
+        let Some(script) = self.crates[id].pending_script.clone() else { return Ok(()) };
+        let mut linked = Vec::new();
+        for dependency in self.crates[id].dependencies.clone().into_values() {
+            if let Dependency::Bundled(used) = dependency
+                && let Some(links) = self.crates[used].package.links.clone()
+            {
+                self.run_build_script(used)?;
+                linked.push(LinkedPackage { id: self.crates[used].package.id.clone(), links });
+            }
+        }
+        self.scripts.apply(&script, &mut self.crates[id], &linked, self.compiler.toolchain()?)?;
+        self.crates[id].pending_script = None;
+        Ok(())
     }
 
     /// `path`, a file of `krate`, as messages show it.
@@ -104,10 +131,16 @@ impl Crate {
     pub fn folder(&self) -> &Path {
         packages::folder_of(&self.package)
     }
+
+    /// The value of `env!(name)`, unless it is unset or a path that only this machine has.
+    pub fn portable_variable(&self, name: &str) -> Option<&String> {
+        self.environment.get(name).filter(|_| !environment::is_local_path(name))
+    }
 }
 
 struct Planner<'a> {
     graph: Graph,
+    solver: &'a PackageId,
     options: &'a Options,
     crates: Table<CrateId, Crate>,
     libraries: FxHashMap<PackageId, CrateId>,
@@ -145,26 +178,29 @@ impl Planner<'_> {
             let real_name = library.name.replace('-', "_");
             let name =
                 if node.package.name == key { real_name.clone() } else { key.replace('-', "_") };
-            dependencies.insert(
-                name.into(),
-                match node.is_provided {
-                    true => {
-                        Dependency::Provided(ProvidedCrate { name: real_name, package: dependency })
-                    }
-                    false => Dependency::Bundled(self.add_library(&dependency)?),
-                },
-            );
+            let dependency = if node.is_provided {
+                Dependency::Provided(ProvidedCrate {
+                    name: real_name,
+                    package: dependency,
+                    release: Arc::new(node.package.clone()),
+                    features: node.features.clone(),
+                })
+            } else {
+                Dependency::Bundled(self.add_library(&dependency)?)
+            };
+            dependencies.insert(name.into(), dependency);
         }
         let node = self.graph.node(id);
-        let mut config =
-            Config { features: node.features.clone(), options: ["ONLINE_JUDGE".into()].into() };
-        config.options.extend(self.options.for_javascript.then(|| "JS_JUDGE".into()));
+        let options = self.options.platform.options().collect();
+        let script = node.package.targets.iter().find(|target| target.is_custom_build());
         Ok(self.crates.push(Crate {
             is_foreign: node.package.source.is_some(),
-            environment: environment(&node.package, &target),
+            environment: environment::of_crate(&node.package, &target, id == self.solver),
+            // Cargo itself builds a procedural macro, script and all.
+            pending_script: script.filter(|_| !target.is_proc_macro()).cloned(),
             package: node.package.clone(),
             target,
-            config,
+            config: Config { features: node.features.clone(), options },
             dependencies,
             native_libraries: Vec::new(),
         }))
@@ -176,29 +212,8 @@ fn library_of(package: &Package) -> Option<&Target> {
         .find(|t| t.is_lib() || t.is_rlib() || t.is_dylib() || t.is_proc_macro())
 }
 
-fn environment(package: &Package, target: &Target) -> BTreeMap<String, String> {
-    let text = |value: &Option<String>| value.clone().unwrap_or_default();
-    let version = &package.version;
-    let mut variables = vec![
-        ("CARGO_PKG_NAME", package.name.to_string()),
-        ("CARGO_PKG_VERSION", version.to_string()),
-        ("CARGO_PKG_VERSION_MAJOR", version.major.to_string()),
-        ("CARGO_PKG_VERSION_MINOR", version.minor.to_string()),
-        ("CARGO_PKG_VERSION_PATCH", version.patch.to_string()),
-        ("CARGO_PKG_VERSION_PRE", version.pre.to_string()),
-        ("CARGO_PKG_AUTHORS", package.authors.join(":")),
-        ("CARGO_PKG_DESCRIPTION", text(&package.description)),
-        ("CARGO_PKG_HOMEPAGE", text(&package.homepage)),
-        ("CARGO_PKG_REPOSITORY", text(&package.repository)),
-        ("CARGO_PKG_LICENSE", text(&package.license)),
-        ("CARGO_CRATE_NAME", target.name.replace('-', "_")),
-        ("CARGO_MANIFEST_DIR", packages::folder_of(package).display().to_string()),
-    ];
-    variables.extend(target.is_bin().then(|| ("CARGO_BIN_NAME", target.name.clone())));
-    variables.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()
-}
-
-/// `a/b/../c` as `a/c`, for showing only: a symbolic link can make them two files.
+/// Turns `a/b/../c` into `a/c`. This is only for messages, since a symbolic link can make the two
+/// different files.
 fn without_dots(path: &Path) -> PathBuf {
     let mut clean = PathBuf::new();
     for component in path.components() {

@@ -1,48 +1,44 @@
-//! Finds the package that a dependency means.
-//!
-//! Members need only what the workspace has loaded already. Anything else needs Cargo to resolve
-//! and download, which is slower, so that waits until it is needed.
+//! Finds the package that a dependency means on one platform.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
+use cargo_metadata::cargo_platform::Cfg;
 use cargo_metadata::{CargoOpt, Dependency, Metadata, MetadataCommand, Package};
-use proc_macro2::TokenStream;
 
-use crate::bundler::syntax::Tokens;
-use crate::bundler::syntax::cfg::{Config, Truth};
-use crate::workspace::{Problem, Workspace, read_metadata};
+use crate::compile::{Platform, Toolchain, get_or_try_init};
+use crate::ui;
+use crate::workspace::{Problem, read_metadata};
 
-/// What most judges run. It decides only which `[target.….dependencies]` count.
-const JUDGE_TARGET: &str = "x86_64-unknown-linux-gnu";
-const JUDGE_OPTIONS: [&str; 8] = [
-    "unix",
-    r#"target_family="unix""#,
-    r#"target_os="linux""#,
-    r#"target_arch="x86_64""#,
-    r#"target_env="gnu""#,
-    r#"target_endian="little""#,
-    r#"target_pointer_width="64""#,
-    r#"target_has_atomic="ptr""#,
-];
-
-pub struct Packages<'a> {
-    workspace: &'a Workspace,
-    problem: &'a Problem,
-    resolved: Option<Metadata>,
+/// What Cargo and rustc know about a problem's dependencies. Each is asked only when its answer is
+/// needed, which it is not for a bundle of workspace members alone.
+pub struct Packages {
+    platform: Platform,
+    command: MetadataCommand,
+    resolved: OnceLock<Metadata>,
+    cfgs: OnceLock<Vec<Cfg>>,
 }
 
-impl<'a> Packages<'a> {
-    pub fn new(workspace: &'a Workspace, problem: &'a Problem) -> Self {
-        Self { workspace, problem, resolved: None }
+impl Packages {
+    pub fn new(problem: &Problem, platform: Platform) -> Self {
+        let mut command = MetadataCommand::new();
+        command.manifest_path(&problem.package.manifest_path);
+        command.other_options(["--filter-platform".to_owned(), platform.target.clone()]);
+        command.features(CargoOpt::SomeFeatures(problem.binary.required_features.clone()));
+        let (variable, flags) = platform.rustflags();
+        command.env(variable, flags);
+        Self { platform, command, resolved: OnceLock::new(), cfgs: OnceLock::new() }
     }
 
-    pub fn find(&mut self, owner: &Package, dependency: &Dependency) -> Result<&Package> {
-        let path = dependency.path.as_ref().map(|path| path.as_std_path());
-        let members = &self.workspace.metadata.packages;
-        if let Some(member) = members.iter().find(|member| Some(folder_of(member)) == path) {
-            return Ok(member);
-        }
+    /// Whether `dependency` counts here, given the `[target.….dependencies]` table that it is in.
+    pub fn applies(&self, dependency: &Dependency) -> Result<bool> {
+        let Some(condition) = &dependency.target else { return Ok(true) };
+        let cfgs = get_or_try_init(&self.cfgs, || Toolchain::default().cfgs(&self.platform))?;
+        Ok(condition.matches(&self.platform.target, cfgs))
+    }
+
+    pub fn find(&self, owner: &Package, dependency: &Dependency) -> Result<&Package> {
         let metadata = self.resolved()?;
         let mut nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
         let used = nodes.find(|node| node.id == owner.id).into_iter().flat_map(|node| &node.deps);
@@ -59,17 +55,27 @@ impl<'a> Packages<'a> {
             })
     }
 
-    fn resolved(&mut self) -> Result<&Metadata> {
-        if let Some(metadata) = self.resolved.take() {
-            return Ok(self.resolved.insert(metadata));
+    /// The packages that `[patch.crates-io]` puts in the place of published ones.
+    pub fn patches(&self) -> Result<Vec<&Package>> {
+        let packages = &self.resolved()?.packages;
+        let mut patches: Vec<&Package> = Vec::new();
+        for owner in packages {
+            let published = (owner.dependencies.iter())
+                .filter(|wanted| wanted.source.as_ref().is_some_and(|from| from.is_crates_io()));
+            for found in published.filter_map(|wanted| self.find(owner, wanted).ok()) {
+                let is_published = found.source.as_ref().is_some_and(|from| from.is_crates_io());
+                if !is_published && patches.iter().all(|other| other.name != found.name) {
+                    patches.push(found);
+                }
+            }
         }
-        let mut command = MetadataCommand::new();
-        command.manifest_path(&self.problem.package.manifest_path);
-        command.other_options(["--filter-platform".to_owned(), JUDGE_TARGET.to_owned()]);
-        if !self.problem.binary.required_features.is_empty() {
-            command.features(CargoOpt::AllFeatures);
-        }
-        Ok(self.resolved.insert(read_metadata(&command)?))
+        Ok(patches)
+    }
+
+    fn resolved(&self) -> Result<&Metadata> {
+        get_or_try_init(&self.resolved, || {
+            ui::announce_if_slow("fetching the dependencies", || read_metadata(&self.command))
+        })
     }
 }
 
@@ -77,24 +83,7 @@ pub fn folder_of(package: &Package) -> &Path {
     package.manifest_path.parent().unwrap_or(&package.manifest_path).as_std_path()
 }
 
-pub fn is_for_judge(dependency: &Dependency) -> bool {
-    let Some(platform) = dependency.target.as_ref().map(ToString::to_string) else { return true };
-    let Some(predicate) = platform.strip_prefix("cfg") else { return platform == JUDGE_TARGET };
-    let predicate = Tokens::new(predicate.parse::<TokenStream>().unwrap_or_default());
-    predicate.group(0).is_some_and(|group| holds_on_judge(&Tokens::new(group.stream()).0))
-}
-
-fn holds_on_judge(predicate: &[proc_macro2::TokenTree]) -> bool {
-    let tokens = Tokens(predicate.to_vec());
-    let Some(operands) = tokens.group(1).map(|group| Tokens::new(group.stream())) else {
-        let config =
-            Config { options: JUDGE_OPTIONS.map(String::from).into(), ..Config::default() };
-        return config.evaluate(predicate) == Truth::Known(true);
-    };
-    let mut values = operands.split_commas().map(holds_on_judge);
-    if tokens.is_word(0, "any") {
-        values.any(|value| value)
-    } else {
-        values.all(|value| value) != tokens.is_word(0, "not")
-    }
+/// The name under which `dependency` stands in its manifest.
+pub fn key_of(dependency: &Dependency) -> &str {
+    dependency.rename.as_ref().unwrap_or(&dependency.name)
 }

@@ -70,8 +70,7 @@ impl<'a> Scan<'a> {
         let krate = &self.rewriter.plan.crates[self.krate(context.caller)];
         let text = || constant_text(arguments.stream(), &krate.environment);
         let quoted = |text: &str| Literal::string(text).to_string();
-        // A path of this machine means nothing on the judge.
-        let variable = |name: &str| krate.environment.get(name).filter(|_| !name.ends_with("_DIR"));
+        let variable = |name: &str| krate.portable_variable(name);
         let file = &self.rewriter.sources[self.file];
         Ok(Some(match name {
             "cfg" => match krate.config.evaluate_stream(arguments.stream()) {

@@ -14,6 +14,7 @@ use super::race::{Measured, race};
 use super::table::{Table, Target, size, time};
 use super::{Bench, output_of};
 use crate::bundler::{self, Edition};
+use crate::submission::{JudgeBuild, Language};
 use crate::workspace::Problem;
 
 const MOST_TIMES_FOR_TENFOLD: f64 = 12.0;
@@ -150,7 +151,8 @@ impl Solver {
         let plan = read_plan()
             .with_context(|| format!("cannot read {}", bench.workspace.display(&plan_file)))?;
 
-        let options = bundler::Options { edition: Some(Edition::E2021), ..Default::default() };
+        let mut options = JudgeBuild::new(bench.workspace, None, Language::Rust).options();
+        options.edition = Some(Edition::E2021);
         let bundle = bench.scratch.join("bundle.rs");
         fs::write(&bundle, bundler::bundle(bench.workspace, problem, &options)?.text)?;
         Ok(Self {

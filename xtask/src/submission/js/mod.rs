@@ -12,7 +12,8 @@ use anyhow::{Context, Result};
 
 pub use check::check;
 use signature::Signature;
-use wasm::{Aim, Builder};
+use wasm::Aim;
+pub use wasm::{Builder, TARGET};
 
 use super::Request;
 use crate::bundler::Bundle;

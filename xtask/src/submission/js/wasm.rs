@@ -9,7 +9,7 @@ use crate::bundler::Bundle;
 use crate::submission::room::Room;
 use crate::toolchain;
 
-const TARGET: &str = "wasm32-unknown-unknown";
+pub const TARGET: &str = "wasm32-unknown-unknown";
 const HOST_LIBRARY: &str = "libjudge_host.rlib";
 
 /// Pages that are never touched cost nothing, so Node's own stack is what limits recursion.
@@ -49,11 +49,22 @@ impl Builder {
         }
     }
 
-    pub fn build(&self, bundle: &Bundle, aim: Aim) -> Result<Module> {
+    /// A `rustc` for the target that knows `judge_host`, to ask questions about a bundle.
+    pub fn linking_host(&self) -> Command {
+        let mut rustc = toolchain::rustc();
+        rustc.args(["--target", TARGET, "-Cpanic=abort"]).arg(self.host_argument());
+        rustc
+    }
+
+    fn host_argument(&self) -> OsString {
         let mut host = OsString::from("--extern=judge_host=");
         host.push(self.0.path(HOST_LIBRARY));
+        host
+    }
+
+    pub fn build(&self, bundle: &Bundle, aim: Aim) -> Result<Module> {
         let mut rustc = rustc(aim);
-        rustc.arg(host).args(["-Clto", "-Cstrip=symbols"]);
+        rustc.arg(self.host_argument()).args(["-Clto", "-Cstrip=symbols"]);
         rustc.args(["-Clink-arg=--export=show_panics", "-Clink-arg=--compress-relocations"]);
         rustc.arg(format!("-Clink-arg=-zstack-size={STACK_BYTES}"));
         let warnings = self.0.compile(rustc, bundle, "main.wasm")?;

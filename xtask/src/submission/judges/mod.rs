@@ -1,11 +1,14 @@
 //! What each judge accepts: the built-in table, and a workspace's changes to it.
 
+mod crates;
 mod profile;
+mod values;
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
-pub use profile::{Fact, Judge, Language, RustVersion, Unit};
+pub use crates::CrateRelease;
+pub use profile::{Fact, Judge, Language, Unit};
 
 use crate::workspace::{Workspace, nearest};
 

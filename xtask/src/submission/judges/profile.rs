@@ -3,12 +3,19 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use cargo_metadata::cargo_platform::Cfg;
 use serde_json::Value;
 
+use super::CrateRelease;
+use super::values::{flag, list, one, table};
 use crate::bundler::Edition;
+use crate::compile::RustVersion;
+use crate::runner::MB;
 use crate::ui::grouped;
-use crate::workspace::nearest;
+
+/// What a judge compiles for, unless its profile says otherwise.
+const USUAL_TARGET: &str = "x86_64-unknown-linux-gnu";
 
 #[derive(Clone, Debug, Default)]
 pub struct Judge {
@@ -21,6 +28,12 @@ pub struct Judge {
     pub source_limit: Option<usize>,
     pub source_limit_unit: Unit,
     pub crates: Vec<CrateRelease>,
+    /// What the judge passes with `--cfg`.
+    pub cfgs: Vec<Cfg>,
+    /// The target that it compiles for, where that is known.
+    pub target: Option<String>,
+    /// The main thread's stack, where that does not follow the problem's memory limit.
+    pub stack_bytes: Option<u64>,
     /// The compiler to check with, from the workspace's root.
     pub rustc: Option<PathBuf>,
     /// Whether the judge calls a function instead of feeding standard input.
@@ -45,19 +58,6 @@ pub enum Unit {
     Characters,
 }
 
-/// A release of Rust. Patch releases accept the same programs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct RustVersion {
-    pub minor: u32,
-}
-
-/// A crate that the judge has, written `name` or `name@version`.
-#[derive(Clone, Debug)]
-pub struct CrateRelease {
-    pub name: String,
-    pub version: Option<String>,
-}
-
 /// A fact that can be marked as unconfirmed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fact {
@@ -66,15 +66,21 @@ pub enum Fact {
     Edition,
     SourceLimit,
     Crates,
+    Cfg,
+    Target,
+    StackSize,
 }
 
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 14] = [
     "languages",
     "rust-version",
     "edition",
     "source-limit",
     "source-limit-unit",
     "crates",
+    "cfg",
+    "target",
+    "stack-size",
     "rustc",
     "calls-function",
     "aliases",
@@ -92,6 +98,10 @@ impl Judge {
         self.languages.contains(&language)
     }
 
+    pub fn target(&self) -> &str {
+        self.target.as_deref().unwrap_or(USUAL_TARGET)
+    }
+
     /// The edition to submit as: the solver's `own` if the judge has it, or else the newest.
     pub fn edition_for(&self, own: Edition) -> Edition {
         match self.editions.iter().max() {
@@ -107,11 +117,7 @@ impl Judge {
 
     /// Takes over the keys that `entry` has. A fact that it states is no longer unconfirmed.
     pub(super) fn update(&mut self, entry: &Value) -> Result<()> {
-        let Value::Object(entry) = entry else { bail!("expected a table, found {entry}") };
-        if let Some(key) = entry.keys().find(|key| !KEYS.contains(&key.as_str())) {
-            let near = nearest(key, KEYS.into_iter()).unwrap_or_default();
-            bail!("unknown key `{key}`; did you mean `{near}`? The keys are {}", KEYS.join(", "));
-        }
+        let entry = table(entry, &KEYS)?;
         for key in KEYS {
             let Some(value) = entry.get(key) else { continue };
             self.unconfirmed.retain(|&fact| Some(fact) != Fact::parse(key));
@@ -146,38 +152,36 @@ impl Judge {
                 let parse = |name: &str| units.into_iter().find(|unit| unit.to_string() == name);
                 self.source_limit_unit = one(value, r#""bytes" or "characters""#, parse)?;
             }
-            "crates" => self.crates = list(value, "a crate's name", CrateRelease::parse)?,
-            "rustc" => self.rustc = Some(one(value, "a path", text)?.into()),
-            "calls-function" => {
-                self.calls_function = one(value, "true or false", |flag| flag.parse().ok())?;
+            "crates" => self.crates = CrateRelease::read_all(value)?,
+            "cfg" => {
+                let expected = r#"a name, or 'name="value"'"#;
+                self.cfgs = list(value, expected, |cfg| cfg.parse().ok())?;
             }
+            "target" => {
+                let is_word = |part: &str| part.starts_with(char::is_alphanumeric);
+                let is_target = |name: &String| name.contains('-') && name.split('-').all(is_word);
+                let expected = format!("a target of rustc's, such as {USUAL_TARGET:?}");
+                self.target = Some(one(value, &expected, |name| text(name).filter(is_target))?);
+            }
+            "stack-size" => {
+                // A number this large was surely meant as bytes.
+                let parse =
+                    |size: &str| size.parse().ok().filter(|size| (1..1 << 16).contains(size));
+                self.stack_bytes =
+                    Some(MB * one::<u64>(value, "whole MB, from 1 to 65535", parse)?);
+            }
+            "rustc" => self.rustc = Some(one(value, "a path", text)?.into()),
+            "calls-function" => self.calls_function = flag(value)?,
             "aliases" => self.aliases = list(value, "a name", text)?,
             "note" => self.note = Some(one(value, "a string", text)?).filter(|n| !n.is_empty()),
             "unconfirmed" => {
-                let expected = "languages, rust-version, edition, source-limit or crates";
+                let expected = "languages, rust-version, edition, source-limit, crates, cfg, target or stack-size";
                 self.unconfirmed = list(value, expected, Fact::parse)?;
             }
             _ => unreachable!("every key is handled"),
         }
         Ok(())
     }
-}
-
-/// Reads one value. Whole numbers may come with or without quotes; `1.70` without them may not,
-/// since it would arrive as 1.7.
-fn one<T>(value: &Value, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<T> {
-    let parsed = match value {
-        Value::String(text) => parse(text),
-        _ if value.is_boolean() || value.is_u64() => parse(&value.to_string()),
-        _ => None,
-    };
-    parsed.with_context(|| format!("expected {expected}, found {value}"))
-}
-
-/// Reads a list, or one value as a list of one.
-fn list<T>(value: &Value, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Vec<T>> {
-    let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-    values.iter().map(|value| one(value, expected, &parse)).collect()
 }
 
 impl Fact {
@@ -188,31 +192,11 @@ impl Fact {
             "edition" => Self::Edition,
             "source-limit" => Self::SourceLimit,
             "crates" => Self::Crates,
+            "cfg" => Self::Cfg,
+            "target" => Self::Target,
+            "stack-size" => Self::StackSize,
             _ => return None,
         })
-    }
-}
-
-impl CrateRelease {
-    fn parse(text: &str) -> Option<Self> {
-        let (name, version) = text.split_once('@').map_or((text, None), |(n, v)| (n, Some(v)));
-        let is_name = name.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        (is_name && !name.is_empty())
-            .then(|| Self { name: name.into(), version: version.map(String::from) })
-    }
-}
-
-impl RustVersion {
-    /// Reads the start of `1.89`, `1.89.0` or `1.89-x86_64-apple-darwin`.
-    pub fn parse(text: &str) -> Option<Self> {
-        let minor = text.strip_prefix("1.")?.split(['.', '-']).next()?;
-        Some(Self { minor: minor.parse().ok()? })
-    }
-}
-
-impl fmt::Display for RustVersion {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "1.{}", self.minor)
     }
 }
 

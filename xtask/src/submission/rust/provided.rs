@@ -1,91 +1,114 @@
-//! Builds the crates that a judge provides, so that the check can link them.
+//! Compares a crate that the judge provides with what the solver asks of it.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 
-use anyhow::{Context, Result};
-use cargo_metadata::camino::Utf8Path;
-use cargo_metadata::{Artifact, Message, PackageId};
+use cargo_metadata::Package;
 
-use super::compiler::Compiler;
-use crate::bundler::Bundle;
-use crate::submission::{Judge, Request};
+use crate::bundler::ProvidedCrate;
+use crate::compile::{Library, Source};
+use crate::submission::judges::{CrateRelease, Judge};
 
-/// The arguments with which `rustc` finds the crates that `bundle` leaves to the judge.
-pub fn link_arguments(
-    request: &Request,
-    compiler: &Compiler,
-    bundle: &Bundle,
-) -> Result<Vec<OsString>> {
-    if bundle.externs.is_empty() {
-        return Ok(Vec::new());
-    }
-    let Request { workspace, problem, .. } = request;
-    // Building the solver itself gives each crate the features that the solver asks for. Whether
-    // the solver builds does not matter here: the check reports that.
-    let output = (compiler.cargo())
-        .args(["build", "--release", "--message-format=json-render-diagnostics"])
-        .args(["--bin", &problem.binary.name, "--manifest-path"])
-        .arg(&problem.package.manifest_path)
-        .arg("--target-dir")
-        .arg(workspace.target_dir().join("xtask").join("provided"))
-        // Either setting would make libraries that a bare `rustc` cannot link.
-        .envs([("CARGO_PROFILE_RELEASE_LTO", "off"), ("CARGO_PROFILE_RELEASE_PANIC", "unwind")])
-        .output()
-        .context("cannot run cargo")?;
-    let artifacts: Vec<Artifact> = Message::parse_stream(&output.stdout[..])
-        .filter_map(|message| match message {
-            Ok(Message::CompilerArtifact(artifact)) => Some(artifact),
-            _ => None,
-        })
-        .filter(|artifact| library_file(artifact).is_some())
-        .collect();
-
-    let mut arguments = Vec::new();
-    for provided in &bundle.externs {
-        // A crate that a macro uses too is built twice, and unoptimised for the macro.
-        let file = (artifacts.iter().filter(|artifact| artifact.package_id == provided.package))
-            .max_by_key(|artifact| artifact.profile.opt_level != "0")
-            .and_then(library_file)
-            .with_context(|| {
-                let complaint = String::from_utf8_lossy(&output.stderr);
-                format!("cannot build `{}` for the check:\n{}", provided.name, complaint.trim_end())
-            })?;
-        arguments.extend(["--extern".into(), format!("{}={file}", provided.name).into()]);
-    }
-    let folders: BTreeSet<_> = artifacts.iter().filter_map(|a| library_file(a)?.parent()).collect();
-    arguments.extend(folders.iter().map(|folder| format!("-Ldependency={folder}").into()));
-    Ok(arguments)
+/// One crate as the judge has it, and as the solver uses it.
+#[derive(Clone, Copy)]
+pub struct Pair<'a> {
+    judge: &'a Judge,
+    pub theirs: &'a CrateRelease,
+    pub ours: &'a ProvidedCrate,
 }
 
-/// The check links the solver's release of a crate, so it proves little if the judge has another.
-pub fn other_releases(judge: &Judge, bundle: &Bundle) -> Vec<String> {
-    let releases = bundle.externs.iter().filter_map(|provided| release(&provided.package));
-    let warning = |(name, ours): (&str, &str)| {
-        let theirs = judge.crates.iter().find(|release| release.name == name)?.version.as_ref()?;
-        (series(theirs) != series(ours)).then(|| {
-            format!(
-                "{} has {name} {theirs}, but the solver uses {ours}; depend on {theirs} to be \
-                 sure that it compiles there",
-                judge.name
-            )
+impl<'a> Pair<'a> {
+    pub fn all(judge: &'a Judge, externs: &'a [ProvidedCrate]) -> impl Iterator<Item = Self> {
+        externs.iter().filter_map(move |ours| {
+            let theirs = judge.crates.iter().find(|theirs| ours.release.name == theirs.name)?;
+            Some(Self { judge, theirs, ours })
+        })
+    }
+
+    /// The crate as the judge builds it. The solver's manifest fills in what is not known.
+    pub fn judges_library(self) -> Library {
+        let mut library = self.solvers_library();
+        if let Some(release) = self.theirs.version.as_ref().filter(|_| !self.is_same_release()) {
+            library.source = Source::CratesIo(release.requirement().to_string());
+            // Another release may have other default features.
+            library.default_features = true;
+            library.features = &library.features - &implied(&self.ours.release, ["default"]);
+        }
+        if let Some(features) = &self.theirs.features {
+            library.default_features = features.default;
+            library.features = features.listed.clone();
+        }
+        library
+    }
+
+    pub fn solvers_library(self) -> Library {
+        Library::resolved(&self.ours.release, self.ours.features.clone())
+    }
+
+    pub fn is_same_release(self) -> bool {
+        let ours = &self.ours.release.version;
+        self.theirs.version.as_ref().is_none_or(|theirs| theirs.requirement().matches(ours))
+    }
+
+    pub fn is_compatible(self) -> bool {
+        let ours = &self.ours.release.version;
+        let theirs = self.theirs.version.as_ref();
+        self.is_same_release() || theirs.is_some_and(|theirs| theirs.series().matches(ours))
+    }
+
+    /// The features that the solver turns on and the judge does not.
+    pub fn missing_features(self) -> Vec<String> {
+        let Some(features) = &self.theirs.features else { return Vec::new() };
+        let listed = features.listed.iter().map(String::as_str);
+        let theirs =
+            implied(&self.ours.release, listed.chain(features.default.then_some("default")));
+        self.ours.features.difference(&theirs).filter(|name| *name != "default").cloned().collect()
+    }
+
+    /// Whether nothing promises that the solver compiles with the judge's crate.
+    pub fn is_doubtful(self) -> bool {
+        !self.is_compatible() || !self.missing_features().is_empty()
+    }
+
+    /// How the two differ, if they do.
+    pub fn difference(self) -> Option<String> {
+        let (judge, theirs, missing) = (&self.judge.name, self.theirs, self.missing_features());
+        if self.is_compatible() && !missing.is_empty() {
+            let noun = if missing.len() == 1 { "feature" } else { "features" };
+            let names = missing.join("`, `");
+            return Some(format!("{judge} has {theirs} without the {noun} `{names}`"));
+        }
+        let ours = &self.ours.release.version;
+        (!self.is_same_release())
+            .then(|| format!("{judge} has {theirs}, but the solver uses {ours}"))
+    }
+}
+
+/// The judge's crates whose release is known exactly, for when another crate depends on one.
+pub fn pins(judge: &Judge) -> Vec<Library> {
+    let pin = |theirs: &CrateRelease| {
+        let release = theirs.version.as_ref().filter(|release| release.is_exact())?;
+        Some(Library {
+            package: theirs.name.clone(),
+            rename: None,
+            source: Source::CratesIo(release.requirement().to_string()),
+            default_features: theirs.features.as_ref().is_some_and(|features| features.default),
+            features: theirs.features.iter().flat_map(|all| all.listed.clone()).collect(),
         })
     };
-    releases.filter_map(warning).collect()
+    judge.crates.iter().filter_map(pin).collect()
 }
 
-fn library_file(artifact: &Artifact) -> Option<&Utf8Path> {
-    let extension =
-        if artifact.target.is_proc_macro() { std::env::consts::DLL_EXTENSION } else { "rlib" };
-    artifact.filenames.iter().map(|file| file.as_path()).find(|f| f.extension() == Some(extension))
-}
-
-/// The name and version in `registry+URL#name@version`.
-fn release(package: &PackageId) -> Option<(&str, &str)> {
-    package.repr.rsplit_once('#')?.1.split_once('@')
-}
-
-/// What compatible versions have in common: `1` of `1.4.2`, `0.5` of `0.5.1`.
-fn series(version: &str) -> Vec<&str> {
-    version.split('.').take(if version.starts_with("0.") { 2 } else { 1 }).collect()
+/// The features of `package` that are on once `roots` are.
+fn implied<'a>(package: &'a Package, roots: impl IntoIterator<Item = &'a str>) -> BTreeSet<String> {
+    let (mut on, mut waiting) = (BTreeSet::new(), Vec::from_iter(roots));
+    while let Some(entry) = waiting.pop() {
+        // `key/name` also turns on the feature that an optional dependency `key` has.
+        let feature = entry.split_once('/').map_or(entry, |(key, _)| key);
+        if let Some(entries) = package.features.get(feature)
+            && on.insert(feature.to_owned())
+        {
+            waiting.extend(entries.iter().map(String::as_str));
+        }
+    }
+    on
 }

@@ -1,0 +1,56 @@
+//! Decides whether a crate that the judge has in another form stays a dependency.
+//!
+//! Most code compiles with the next release of a crate too, and its file stays small. Where it
+//! does not, the solver's own release goes into the file.
+
+use anyhow::{Context, Result};
+
+use super::JudgeBuild;
+use super::provided::Pair;
+use crate::bundler::{self, Bundle, Compiler, Options};
+use crate::submission::Request;
+use crate::submission::room::Room;
+
+/// Bundles the problem so that it compiles with the crates that the judge really has.
+pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Result<Bundle> {
+    let Request { workspace, problem, .. } = request;
+    let attempt = bundler::bundle(workspace, problem, options);
+    // A refusal can come from compiling the text with the judge's crates, too.
+    let externs = attempt.as_ref().map_or_else(|_| build.requested(), |made| made.externs.clone());
+    let doubtful = Vec::from_iter(Pair::all(&build.judge, &externs).filter(|p| p.is_doubtful()));
+    if doubtful.is_empty() {
+        return attempt;
+    }
+    let mut differences = Vec::from_iter(doubtful.iter().filter_map(|pair| pair.difference()));
+    differences.sort();
+    differences.dedup();
+    let failure = match attempt.and_then(|made| type_check(build, &made).map(|()| made)) {
+        Ok(mut made) => {
+            let advice = "ask for the same in Cargo.toml to be sure that it behaves alike there";
+            made.warnings.extend(differences.iter().map(|fact| format!("{fact}; {advice}")));
+            return Ok(made);
+        }
+        Err(failure) => failure,
+    };
+
+    let mut options = options.clone();
+    options.provided.retain(|provision| {
+        !doubtful.iter().any(|pair| pair.theirs.name == provision.name && pair.is_compatible())
+    });
+    for provision in &mut options.provided {
+        let theirs = build.judge.crates.iter().find(|theirs| theirs.name == provision.name);
+        provision.releases = theirs.and_then(|theirs| Some(theirs.version.as_ref()?.series()));
+    }
+    let differences = differences.join("; ");
+    let mut made = bundler::bundle(workspace, problem, &options).with_context(|| {
+        format!("{differences}, and with that {failure:#}\n\nThe solver's own cannot be inlined")
+    })?;
+    made.warnings.push(format!("{differences}; the file holds the solver's own instead"));
+    Ok(made)
+}
+
+fn type_check(build: &JudgeBuild, bundle: &Bundle) -> Result<()> {
+    let mut rustc = build.rustc(&bundle.externs)?;
+    rustc.arg("--emit=metadata");
+    Room::new()?.compile(rustc, bundle, "main.rmeta").map(drop)
+}
