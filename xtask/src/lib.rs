@@ -6,6 +6,7 @@ mod bundler;
 mod cli;
 mod commands;
 mod compile;
+mod destination;
 mod files;
 mod runner;
 mod submission;

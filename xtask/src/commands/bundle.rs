@@ -6,9 +6,8 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValue;
 
 use super::failures::Failures;
-use crate::submission::{
-    Destination, Fact, Judge, Judges, Language, Request, Submission, clipboard,
-};
+use crate::destination::{Destination, Output};
+use crate::submission::{Fact, Judge, Judges, Language, Request, Submission, clipboard};
 use crate::ui::{note, status, style, warn};
 use crate::workspace::{Problem, Workspace};
 
@@ -100,23 +99,20 @@ fn own_judge<'a>(
 
 fn submit(request: Request, args: &Args) -> Result<()> {
     let Request { workspace, problem, language, .. } = request;
-    let destination = match &args.output {
-        Some(path) => Destination::parse(path)?,
-        None => {
-            let name = format!("{}.{}", problem.name, language.extension());
-            Destination::File(workspace.target_dir().join("submissions").join(name))
-        }
-    };
+    let path = args.output.clone().unwrap_or_else(|| {
+        let name = format!("{}.{}", problem.name, language.extension());
+        workspace.target_dir().join("submissions").join(name)
+    });
     let submission = Submission::new(request)?;
-    destination.guard(workspace, &submission.bundle.sources)?;
+    let output = Output::Submission { sources: &submission.bundle.sources };
+    let destination = Destination::new(workspace, &path, output)?;
     submission.warnings().into_iter().for_each(warn);
     let size = submission.measure()?;
     let proof = if args.no_check { "not checked".into() } else { submission.check()?.to_string() };
-    destination.write(workspace, submission.text())?;
+    destination.write(submission.text())?;
 
-    let (name, place) =
-        (style(&problem.name).for_stderr().green().bold(), destination.display(workspace));
-    status(format_args!("{name}: wrote {place} ({size})\n  {proof}"));
+    let name = style(&problem.name).for_stderr().green().bold();
+    status(format_args!("{name}: wrote {destination} ({size})\n  {proof}"));
     if let Some(judge) = request.judge.filter(|judge| !judge.takes(language)) {
         note(wrong_language(judge, problem, args));
     }

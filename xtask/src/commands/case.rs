@@ -67,7 +67,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
 fn read_sample(args: &Args) -> Result<Sample> {
     let input = args.input_file.as_deref().map(text::read).transpose()?;
     let answer = args.answer_file.as_deref().map(text::read).transpose()?;
-    let answer = answer.or_else(|| Some(text::normalize(args.answer.clone()?.into_bytes())));
+    let answer = answer.or_else(|| Some(text::normalize(args.answer.as_ref()?.as_bytes())));
     if input.is_none() && answer.is_none() && !io::stdin().is_terminal() {
         return split(&text::read_stdin()?);
     }

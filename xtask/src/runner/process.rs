@@ -24,13 +24,13 @@ pub enum Input<'a> {
 pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
-    /// The end of it, where there was a flood.
+    /// Of a very long standard error, only the end is kept.
     pub stderr: Vec<u8>,
     /// Wall time.
     pub time: Duration,
-    /// Peak resident bytes. Linux starts a child's count at the heap that its parent has in use,
-    /// so hold nothing large while measuring.
-    pub peak_memory: u64,
+    /// Peak resident bytes, where they could be measured. Linux starts a child's count at the heap
+    /// that its parent has in use, so hold nothing large while measuring.
+    pub peak_memory: Option<u64>,
     pub limits: Limits,
 }
 
@@ -50,7 +50,7 @@ pub fn execute(command: Command, input: Input, limits: &Limits) -> Result<Run> {
 }
 
 /// Like [`execute`] at a fraction of the cost, for thousands of tiny runs. In return
-/// [`Run::peak_memory`] may be 0 where it is less than xtask's own, and all runs that overlap in
+/// [`Run::peak_memory`] is unknown where it is less than xtask's own, and all runs that overlap in
 /// time must ask for the same stack.
 pub fn execute_one_of_many(command: Command, input: Input, limits: &Limits) -> Result<Run> {
     start_and_supervise(command, input, limits, Start::Quick)
@@ -99,7 +99,8 @@ fn supervise(mut process: Process, limits: &Limits) -> io::Result<Run> {
         None if time > limits.time => Ending::TimeLimit,
         None => Ending::Exited(usage.status),
     };
-    let is_too_large = limits.memory.is_some_and(|limit| usage.peak_memory > limit);
+    let is_too_large =
+        usage.peak_memory.zip(limits.memory).is_some_and(|(used, limit)| used > limit);
     let ending = match ending {
         // Endless recursion fills the memory too, but the crash says more.
         Ending::Exited(status) if !status.success() && says(&stderr, "overflowed its stack") => {

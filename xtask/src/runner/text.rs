@@ -1,9 +1,10 @@
-//! Text as people save it, and as a terminal can safely show it.
+//! Text as people save it, and its lines as a report shows them.
 
 use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::ui::{counted, printable};
 
@@ -12,24 +13,22 @@ pub(super) const BOM: &[u8] = "\u{feff}".as_bytes();
 /// Reads a test data file as a judge would hold it: see [`normalize`].
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let saved = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(normalize(saved))
+    Ok(normalize(&saved))
 }
 
 /// [`read`], for all of standard input.
 pub fn read_stdin() -> Result<Vec<u8>> {
     let mut piped = Vec::new();
     io::stdin().read_to_end(&mut piped).context("cannot read standard input")?;
-    Ok(normalize(piped))
+    Ok(normalize(&piped))
 }
 
 /// Turns UTF-16 with a mark into UTF-8, drops a byte-order mark, and makes every line end LF.
 /// All other bytes stay, valid UTF-8 or not.
-pub fn normalize(saved: Vec<u8>) -> Vec<u8> {
-    let mut text = match &saved[..] {
-        [0xFF, 0xFE, rest @ ..] => from_utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => from_utf16(rest, u16::from_be_bytes),
-        _ => saved,
-    };
+pub fn normalize(saved: &[u8]) -> Vec<u8> {
+    let mut text = Vec::with_capacity(saved.len());
+    let mut decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(saved);
+    decoder.read_to_end(&mut text).expect("reading from memory cannot fail");
     while text.starts_with(BOM) {
         text.drain(..BOM.len());
     }
@@ -42,8 +41,8 @@ pub fn normalize(saved: Vec<u8>) -> Vec<u8> {
     text
 }
 
-/// A [`normalize`]d sample from a web page as a judge's file has it: with plain spaces for no-break
-/// ones, and one line end after its last line.
+/// Makes a [`normalize`]d sample from a web page look like the judge's own file: no-break spaces
+/// become plain ones, invisible characters go, and one line end follows the last line.
 pub fn tidy_sample(sample: &[u8]) -> Vec<u8> {
     let mut tidy = match str::from_utf8(sample) {
         Ok(text) => text.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "").into_bytes(),
@@ -54,11 +53,6 @@ pub fn tidy_sample(sample: &[u8]) -> Vec<u8> {
         tidy.push(b'\n');
     }
     tidy
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units).into_bytes()
 }
 
 pub(super) fn trim_end<'a>(text: &'a [u8], unwanted: &[u8]) -> &'a [u8] {
@@ -86,6 +80,7 @@ pub fn last_lines(text: &[u8], count: usize) -> Vec<String> {
     shown
 }
 
+/// How many characters of a line a report shows.
 const WIDE: usize = 240;
 
 /// The lines of `text`, without trailing blanks and trailing empty lines.
@@ -109,11 +104,11 @@ mod tests {
     #[case::utf16_le(b"\xff\xfe1\0 \x002\0\r\0\n\x003\0\r\0\n\0")]
     #[case::utf16_be(b"\xfe\xff\x001\0 \x002\0\n\x003\0\n")]
     fn saved_forms_become_clean_text(#[case] saved: &[u8]) {
-        assert_eq!(normalize(saved.to_vec()), b"1 2\n3\n");
+        assert_eq!(normalize(saved), b"1 2\n3\n");
     }
 
     #[test]
     fn other_bytes_stay() {
-        assert_eq!(normalize(b"\xb0\xa1 a\rb \n\n".to_vec()), b"\xb0\xa1 a\rb \n\n");
+        assert_eq!(normalize(b"\xb0\xa1 a\rb \n\n"), b"\xb0\xa1 a\rb \n\n");
     }
 }

@@ -24,7 +24,7 @@ pub enum Verdict {
 pub struct Outcome {
     pub verdict: Verdict,
     pub time: Duration,
-    pub peak_memory: u64,
+    pub peak_memory: Option<u64>,
     pub limits: Limits,
     /// The last lines of standard error, safe to print.
     pub stderr: Vec<String>,

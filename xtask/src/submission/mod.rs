@@ -1,11 +1,9 @@
 //! Turns a bundle into what one judge accepts, and proves it.
 //!
-//! A [`Request`] becomes a [`Submission`], which is measured against the judge's limit, checked,
-//! and only then written to a [`Destination`].
+//! A [`Request`] becomes a [`Submission`], which is measured against the judge's limit and checked.
 
 mod cases;
 pub mod clipboard;
-mod destination;
 mod diagnostics;
 mod js;
 mod judges;
@@ -17,7 +15,6 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 pub use cases::Proof;
-pub use destination::Destination;
 pub use judges::{Fact, Judge, Judges, Language, Unit};
 pub use rust::JudgeBuild;
 

@@ -36,6 +36,11 @@ impl Workspace {
         Ok(Self { metadata: read_metadata(command.no_deps())? })
     }
 
+    /// The workspace as it is on disk now.
+    pub fn reload(&self) -> Result<Self> {
+        Self::load(Some(&self.manifest_path()))
+    }
+
     pub fn root(&self) -> &Path {
         self.metadata.workspace_root.as_std_path()
     }
@@ -46,6 +51,16 @@ impl Workspace {
 
     pub fn target_dir(&self) -> &Path {
         self.metadata.target_directory.as_std_path()
+    }
+
+    /// Where xtask keeps its own files between runs.
+    pub fn state_dir(&self) -> PathBuf {
+        self.target_dir().join("xtask")
+    }
+
+    /// The folder for the cases of the problem called `name`.
+    pub fn testdata_of(&self, name: &str) -> PathBuf {
+        self.root().join("testdata").join(name)
     }
 
     /// Every binary except xtask's own, by name.
@@ -105,7 +120,7 @@ impl Workspace {
         Ok(Problem {
             facts: Facts::of(binary.package)
                 .with_context(|| format!("{manifest}: [package.metadata.problem]"))?,
-            testdata: self.root().join("testdata").join(&name),
+            testdata: self.testdata_of(&name),
             package: binary.package.clone(),
             binary: binary.target.clone(),
             name,

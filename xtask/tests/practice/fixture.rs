@@ -97,11 +97,6 @@ impl Running {
         }
         panic!("expected {needle:?} in:\n{}", skipped.join("\n"));
     }
-
-    /// The next line, if one comes within `time`.
-    pub fn next_line(&self, time: Duration) -> Option<String> {
-        self.lines.recv_timeout(time).ok()
-    }
 }
 
 impl Drop for Running {

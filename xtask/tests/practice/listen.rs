@@ -148,3 +148,26 @@ fn a_port_in_use_is_an_error() {
     let outcome = app("", "").run(&["new", "--listen", "--port", &port]);
     outcome.failure().says(&format!("cannot listen on port {port}; give --port another"));
 }
+
+#[test]
+fn only_an_extension_or_a_program_may_send() {
+    let listener = Listener::start();
+    let status = |header| {
+        let request = post(problem("탈옥", BOJ)).replace("Origin: moz-extension://id", header);
+        listener.send(&request)[..3].to_owned()
+    };
+    let pages = ["Origin: null", "origin: NULL", "Origin: file://", "Origin: http://a-extension"];
+    assert_eq!(pages.map(status), ["403"; 4]);
+    assert!(!listener.project.path("crates").exists());
+    let others =
+        ["Origin: chrome-extension://id", "Origin: safari-web-extension://id", "Accept: *"];
+    assert_eq!(others.map(status), ["200"; 3]);
+}
+
+#[test]
+fn idle_connections_make_room_for_a_request() {
+    let listener = Listener::start();
+    let _idle: Vec<_> = (0..100).map(|_| listener.connect()).collect();
+    assert_eq!(listener.send(&post(problem("탈옥", BOJ))), "200");
+    listener.xtask.expect("created");
+}

@@ -1,7 +1,5 @@
 //! `new <name>`, in workspaces of every shape.
 
-use std::process::Command;
-
 use rstest::rstest;
 
 use crate::fixture::{app, manifest};
@@ -20,11 +18,8 @@ fn workspace(root: &str, folders: &[&str]) -> Project {
 
 #[track_caller]
 fn assert_clean_and_unwritten(project: &Project, name: &str) {
-    for arguments in ["fmt --check -p NAME", "clippy -q --all-targets -p NAME -- -D warnings"] {
-        let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(arguments.replace("NAME", name).split(' ')).current_dir(project.root());
-        Outcome::of(cargo.env_remove("CARGO_TARGET_DIR"), b"", project.root()).success();
-    }
+    project.cargo(&["fmt", "--check", "-p", name]).success();
+    project.cargo(&["clippy", "-q", "--all-targets", "-p", name, "--", "-Dwarnings"]).success();
     project.xtask(&["case", name]).stdin("1 2 3\n---\n0\n").run().success();
     project.run(&["test", name]).failure().says("the solver is not written yet");
     project.run(&["stress", name]).failure().says("the brute force is not written yet");
@@ -105,4 +100,79 @@ fn nothing_is_overwritten_and_nothing_left_half_made() {
     assert_eq!(project.read("Cargo.toml"), root);
     assert_eq!(project.read("notes/mine.txt"), "mine");
     assert!(["old", "banned", "blocked"].iter().all(|name| !project.path(name).exists()));
+}
+
+#[rstest]
+#[case::default_members("default-members = ['tools/*']")]
+#[case::comment("# members = ['tools/*']")]
+fn only_the_list_of_members_says_where_problems_go(#[case] decoy: &str) {
+    let root = format!("[workspace]\nresolver = '2'\n{decoy}\nmembers = ['solved/*', 'tools/*']\n");
+    let project = workspace(&root, &["tools/xtask"]);
+    project.write("solved/library/Cargo.toml", manifest("library"));
+    project.write("solved/library/src/lib.rs", "");
+    project.run(&["new", "fresh"]).success().says("created solved/fresh ");
+    assert_eq!(project.read("Cargo.toml"), root);
+}
+
+#[test]
+fn a_shared_library_is_found_however_it_is_spelled() {
+    let root = "[workspace]\nresolver = '2'\ndependencies.'grid-utils'.path = 'library'\n";
+    let project = workspace(root, &[]);
+    project.write("library/Cargo.toml", manifest("grid-utils"));
+    project.write("library/src/lib.rs", "");
+    project.run(&["new", "fresh"]).success();
+    assert!(project.read("crates/fresh/Cargo.toml").contains("grid-utils.workspace = true"));
+}
+
+#[test]
+fn several_at_once_all_become_members() {
+    let project = workspace("[workspace]\nresolver = '2'\nmembers = ['old']\n", &["old"]);
+    let names = ["one", "two", "three", "four"];
+    std::thread::scope(|scope| {
+        for name in names {
+            let project = &project;
+            scope.spawn(move || project.run(&["new", name]).success());
+        }
+    });
+    names.into_iter().fold(project.run(&["list"]).success(), Outcome::says);
+}
+
+#[test]
+fn packages_below_a_lone_package_still_build() {
+    let root = manifest("app") + "[dependencies]\nown-root.path = 'own-root'\n";
+    let project = workspace(&root, &["old/contest", "crates/stray", "own-root"]);
+    project.write("src/main.rs", "fn main() {}\n");
+    project.write("own-root/Cargo.toml", manifest("own-root") + "[workspace]\n");
+    project.run(&["new", "fresh"]).success();
+    for folder in ["old/contest", "crates/stray", "own-root", "crates/fresh"] {
+        let manifest = format!("{folder}/Cargo.toml");
+        project.cargo(&["locate-project", "--workspace", "--manifest-path", &manifest]).success();
+    }
+}
+
+/// Under a limit on the size of files, a write fails as on a full disk, or else kills the process.
+#[cfg(unix)]
+#[rstest]
+fn a_run_that_is_cut_short_does_not_block_the_next(
+    #[values("trap '' XFSZ", "trap - XFSZ")] on_limit: &str,
+    #[values("crate", "root manifest")] too_large: &str,
+) {
+    let padding = |file| if file == too_large { "x".repeat(20_000) } else { "x".into() };
+    let root = format!("# {}\n[workspace]\nmembers = ['old']\n", padding("root manifest"));
+    let project = workspace(&root, &["old"]);
+    let arguments = ["new", "fresh", "--title", &padding("crate")];
+
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", &format!("{on_limit}; ulimit -c 0; ulimit -f 16; exec \"$0\" \"$@\"")]);
+    limited.arg(env!("CARGO_BIN_EXE_xtask")).args(arguments).current_dir(project.root());
+    let outcome = Outcome::of(limited.env_remove("CARGO_TARGET_DIR"), b"", project.root());
+    assert_ne!(outcome.code, Some(0));
+    assert_eq!(project.read("Cargo.toml"), root);
+    if outcome.code.is_some() {
+        outcome.failure().says("cannot create `fresh`");
+        assert!(!project.path("fresh").exists() && !project.path("testdata").exists());
+    }
+
+    project.run(&arguments).success();
+    project.run(&["list"]).success().says("fresh");
 }

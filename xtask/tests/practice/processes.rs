@@ -31,9 +31,19 @@ fn a_child_that_holds_the_output_open_neither_delays_the_verdict_nor_lives_on() 
 
 #[cfg(unix)]
 #[rstest::rstest]
-fn an_interrupt_ends_the_solver_and_its_child(#[values("INT", "TERM")] signal: &str) {
+fn the_end_of_xtask_ends_the_solver_and_its_child(
+    #[values("test", "stress")] command: &str,
+    #[values("INT", "TERM", "KILL")] signal: &str,
+) {
     let project = actor("time-limit = 600", &[("hang with a child", "")]);
-    let mut xtask = crate::fixture::Running::start(project.xtask(&["test", "app"]));
+    // Only the first size hangs, so that one solver alone takes the locks.
+    let generator = r#"fn main() {
+        let is_first = std::env::args().nth(2).unwrap() == "1";
+        println!("{}", if is_first { "hang with a child" } else { "sleep" });
+    }"#;
+    project.write("examples/generator.rs", generator);
+    project.write("examples/brute.rs", "fn main() {}");
+    let mut xtask = crate::fixture::Running::start(project.xtask(&[command, "app"]));
     wait_until("the solver runs", || project.path("solver.lock").exists());
     let kill = format!("kill -{signal} {}", xtask.child.id());
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());

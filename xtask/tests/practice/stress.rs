@@ -92,3 +92,16 @@ fn the_helpers_are_found_by_the_end_of_their_names() {
     project.write("examples/app_brute.rs", adder(""));
     stress().success();
 }
+
+#[test]
+fn another_binarys_helper_is_never_used() {
+    let project = app(&adder(""), "");
+    project.write("src/bin/a.rs", adder(""));
+    project.write("src/bin/b.rs", adder("sum *= 2;"));
+    project.write("examples/generator.rs", GENERATOR);
+    project.write("examples/a-brute.rs", adder(""));
+    let stress = |name| project.run(&["stress", name, "--cases", "5"]);
+    stress("b").failure().says("add examples/b-brute.rs");
+    assert!(!project.path("testdata").exists());
+    stress("a").success().says("`a` has no `a-generator`, so `generator` is used");
+}

@@ -1,7 +1,5 @@
 //! `test --watch`.
 
-use std::time::Duration;
-
 use crate::fixture::{Running, add_case, manifest};
 use crate::support::Project;
 
@@ -33,9 +31,11 @@ pub fn value() -> u32 { 1 }
 
     project.write("other/src/lib.rs", "// not used by app");
     project.write("src/.main.rs.swp", "an editor's");
-    assert_eq!(xtask.next_line(Duration::from_secs(1)), None);
+    project.write("helper/src/lib.rs", "pub fn value() -> u32 { 22 }");
+    // Had either of the first two files counted, this line would name it.
+    assert_eq!(xtask.expect("changed:"), "changed: helper/src/lib.rs");
+    xtask.expect("found:    22");
 
-    after_saving("helper/src/lib.rs", "pub fn value() -> u32 { 22 }", "found:    22");
     after_saving("testdata/app/1.out", "22", "1 case passed");
     after_saving("src/main.rs", "fn main() {", "does not compile");
     let main = r#"fn main() { println!("{}", helper::value() + include!("offset.txt")) }"#;

@@ -165,3 +165,96 @@ fn devices_and_links_stay_what_they_are() {
     write_to(&project, "link.rs").success();
     assert!(project.path("link.rs").is_symlink() && project.read("real.rs").contains("fn double"));
 }
+
+/// The file that a report names as the copy of what was replaced.
+#[track_caller]
+fn kept_copy(report: &str) -> &str {
+    let (_, rest) = report.split_once("is kept as ").unwrap_or_else(|| panic!("{report}"));
+    rest.lines().next().unwrap()
+}
+
+#[rstest]
+#[case::notes("notes.md", "My notes.\n")]
+#[case::hand_written_solution("old/mine.rs", "use std::io;\nfn main() {}\n")]
+#[case::edited_submission(BUNDLE, "// My edit.\nfn main() {}\n")]
+fn any_other_file_is_copied_before_it_is_replaced(#[case] file: &str, #[case] content: &str) {
+    let project = workspace("");
+    let replace = |content: &str| {
+        project.write(file, content);
+        write_to(&project, file).success().stderr
+    };
+    let (first, second) = (replace(content), replace("A later version."));
+    assert!(project.read(file).contains("fn double"));
+    assert!(kept_copy(&first).starts_with("target/"), "{first}");
+    assert_eq!(project.read(kept_copy(&first)), content);
+    assert_eq!(project.read(kept_copy(&second)), "A later version.");
+
+    append(&project, "app/src/main.rs", "// Second version.");
+    assert!(!write_to(&project, file).success().stderr.contains("copy"));
+}
+
+#[test]
+fn a_file_stays_if_no_copy_can_be_kept() {
+    let project = workspace("-- notes.md --\nMine.\n-- target/xtask/replaced --\nIn the way.\n");
+    write_to(&project, "notes.md").failure().says("cannot keep a copy");
+    assert_eq!(project.read("notes.md"), "Mine.\n");
+}
+
+#[test]
+fn what_another_problem_includes_stays() {
+    let project = workspace(
+        r#"
+-- maths/src/bin/other.rs --
+#[cfg_attr(unix, path = "../../../shared/solution.rs")]
+mod solution;
+const TABLE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/table.txt"));
+-- maths/table.txt --
+1 2
+-- shared/solution.rs --
+mod inner { mod part; }
+pub fn main() { include!("body.in") }
+-- shared/inner/part.rs --
+// Nothing yet.
+-- shared/body.in --
+()
+"#,
+    );
+    for file in ["shared/solution.rs", "shared/inner/part.rs", "shared/body.in", "maths/table.txt"]
+    {
+        let before = project.read(file);
+        write_to(&project, file).failure().says("it is a source file");
+        assert_eq!(project.read(file), before);
+    }
+}
+
+#[test]
+fn version_controls_files_stay() {
+    let files = [".git/HEAD", ".gitignore", "app/.git", ".hg/hgrc", "bare/HEAD", "bare/refs/main"];
+    let project = workspace("-- bare/objects/pack --\n");
+    files.iter().for_each(|file| project.write(file, "mine"));
+    for file in files {
+        write_to(&project, file).failure().says("version control");
+        assert_eq!(project.read(file), "mine");
+    }
+    write_to(&project, ".git/index.lock").failure().says("version control");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_and_its_copy_keep_the_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = workspace("-- out.rs --\n// Private.\n");
+    std::fs::set_permissions(project.path("out.rs"), PermissionsExt::from_mode(0o700)).unwrap();
+    let report = write_to(&project, "out.rs").success().stderr;
+    let mode = |file| project.path(file).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(["out.rs", kept_copy(&report)].map(mode), [0o700; 2]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_nowhere_yet_does_not_hide_a_source() {
+    let project = workspace("");
+    std::os::unix::fs::symlink("gone/../maths/src/lib.rs", project.path("link.rs")).unwrap();
+    write_to(&project, "link.rs").failure().says("it is a source file");
+}

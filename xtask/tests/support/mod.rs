@@ -99,6 +99,15 @@ impl Project {
         xtask
     }
 
+    /// Runs `cargo ARGS` in this workspace, with the same `target` folder as xtask.
+    pub fn cargo(&self, args: &[&str]) -> Outcome {
+        let mut cargo = Command::new(env!("CARGO"));
+        for name in ["CARGO_TARGET_DIR", "CARGO_BUILD_TARGET_DIR", "RUSTFLAGS"] {
+            cargo.env_remove(name);
+        }
+        Outcome::of(cargo.args(args).current_dir(&self.root), b"", &self.root)
+    }
+
     /// Runs `xtask ARGS` in this workspace, with nothing on its standard input.
     pub fn run(&self, args: &[&str]) -> Outcome {
         self.xtask(args).run()

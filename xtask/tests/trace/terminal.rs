@@ -52,3 +52,13 @@ fn a_page_replaces_an_earlier_page_and_nothing_else() {
     again.run().failure().says("wrote out/page.html: 2 frames");
     assert!(project.read("out/page.html").contains("off the board"));
 }
+
+#[test]
+fn a_detour_through_a_missing_folder_does_not_hide_a_file_from_html() {
+    let project = project();
+    project.write("README.md", "Mine.");
+    let outcome = project.run(&["trace", "app", "--html", "gone/../README.md"]);
+    outcome.failure().says("is not a trace page");
+    assert_eq!(project.read("README.md"), "Mine.");
+    assert!(!project.path("gone").exists());
+}

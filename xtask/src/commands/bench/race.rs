@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use crate::runner::{Input, Limits, Outcome, execute};
 
@@ -32,7 +32,8 @@ impl Measured {
             bail!("{name} {outcome}");
         }
         let stdout = String::from_utf8_lossy(&run.stdout).trim().into();
-        Ok(Self { time: run.time, peak_memory: run.peak_memory, stdout })
+        let peak_memory = run.peak_memory.context("the system did not report peak memory")?;
+        Ok(Self { time: run.time, peak_memory, stdout })
     }
 
     /// How many times as long as `other` this took.

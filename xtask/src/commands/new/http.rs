@@ -8,7 +8,7 @@ use crate::runner::MB;
 
 const LARGEST_HEAD: usize = 16 << 10;
 const LARGEST_BODY: usize = 8 * MB as usize;
-/// For a whole request, so that one which trickles in ends too.
+/// The time allowed for a whole request, so that one which trickles in ends too.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Why a request is not taken.
@@ -28,8 +28,8 @@ impl Refusal {
 }
 
 /// One request and its reply.
-pub struct Exchange {
-    stream: TcpStream,
+pub struct Exchange<'a> {
+    stream: &'a TcpStream,
     deadline: Instant,
 }
 
@@ -40,8 +40,8 @@ struct Head {
     expects_continue: bool,
 }
 
-impl Exchange {
-    pub fn new(stream: TcpStream) -> Self {
+impl<'a> Exchange<'a> {
+    pub fn new(stream: &'a TcpStream) -> Self {
         Self { stream, deadline: Instant::now() + PATIENCE }
     }
 
@@ -111,8 +111,12 @@ fn parse_head(bytes: &[u8]) -> Result<Option<Head>, Refusal> {
     if request.method != Some("POST") {
         return Err(Refusal::new("405 Method Not Allowed", "only POST is taken"));
     }
-    // Any web page can send to localhost. An extension's origin has a scheme of its own.
-    if header("origin").starts_with("http") {
+    // Any web page can send to localhost, and a sandboxed or local one gives its origin as `null`.
+    // An extension's origin is like `moz-extension://…`, and other programs give none.
+    let origin = header("origin");
+    let is_extension =
+        origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"));
+    if !origin.is_empty() && !is_extension {
         return Err(Refusal::new("403 Forbidden", "it comes from a web page"));
     }
     if header("content-type").split(';').next().map(str::trim) != Some("application/json") {

@@ -2,10 +2,11 @@
 //! gives up after half a second; crates are made one at a time, in the order of arrival.
 
 use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
-use std::sync::Arc;
+use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
 use std::sync::mpsc::{self, SyncSender};
-use std::thread;
+use std::sync::{Arc, Weak};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -26,7 +27,7 @@ pub fn forever(workspace: &Workspace, port: u16) -> Result<()> {
     let (sender, problems) = mpsc::sync_channel(MOST_WAITING_PROBLEMS);
     for listener in listeners {
         let sender = sender.clone();
-        thread::spawn(move || accept(&listener, sender));
+        thread::spawn(move || accept(&listener, &sender));
     }
     say(format_args!("listening for Competitive Companion on localhost:{port}; Ctrl-C ends it"));
     for problem in problems {
@@ -48,18 +49,48 @@ fn bind(port: u16) -> io::Result<Vec<TcpListener>> {
     }
 }
 
-fn accept(listener: &TcpListener, problems: SyncSender<Received>) {
-    // Each open connection holds a clone, so the count of clones bounds them.
-    let problems = Arc::new(problems);
-    for stream in listener.incoming().flatten() {
-        if Arc::strong_count(&problems) <= MOST_CONNECTIONS {
-            let problems = Arc::clone(&problems);
-            let _ = thread::Builder::new().spawn(move || serve(stream, &problems));
+/// A connection that a thread is serving.
+struct Connection {
+    /// Weak, so that the connection closes as soon as its thread is done.
+    stream: Weak<TcpStream>,
+    thread: JoinHandle<()>,
+}
+
+impl Connection {
+    /// Stops waiting for more of the request. What has already arrived is still answered.
+    fn cut_short(self) {
+        if let Some(stream) = self.stream.upgrade() {
+            let _ = stream.shutdown(Shutdown::Read);
+        }
+        let _ = self.thread.join();
+    }
+}
+
+fn accept(listener: &TcpListener, problems: &SyncSender<Received>) {
+    let mut open = Vec::<Connection>::new();
+    for stream in listener.incoming() {
+        open.retain(|connection| !connection.thread.is_finished());
+        // The extension sends its request at once, so the oldest connection is an idle one.
+        if open.len() == MOST_CONNECTIONS {
+            open.remove(0).cut_short();
+        }
+        let connection = stream.map(Arc::new).and_then(|stream| {
+            let (weak, problems) = (Arc::downgrade(&stream), problems.clone());
+            let thread = thread::Builder::new().spawn(move || serve(&stream, &problems))?;
+            Ok(Connection { stream: weak, thread })
+        });
+        match connection {
+            Ok(connection) => open.push(connection),
+            Err(error) => {
+                warn(format_args!("cannot take a request: {error}"));
+                // The cause, such as too many open files, will not have passed at once.
+                thread::sleep(Duration::from_millis(200));
+            }
         }
     }
 }
 
-fn serve(stream: TcpStream, problems: &SyncSender<Received>) {
+fn serve(stream: &TcpStream, problems: &SyncSender<Received>) {
     let mut exchange = Exchange::new(stream);
     let body = exchange.read_json_body();
     match body.and_then(|json| companion::read(&json).map_err(Refusal::bad_request)) {
@@ -76,9 +107,7 @@ fn serve(stream: TcpStream, problems: &SyncSender<Received>) {
 }
 
 fn create(workspace: &Workspace, Received { draft, caveat }: &Received) -> Result<()> {
-    // Every problem changes the workspace.
-    let workspace = Workspace::load(Some(&workspace.manifest_path()))?;
-    let folder = workspace.display(&scaffold::create(&workspace, draft)?);
+    let folder = workspace.display(&scaffold::create(workspace, draft)?);
     let title = printable(draft.facts.title.as_deref().unwrap_or_default().as_bytes(), 80);
     say(format_args!("created {folder} with {}: {title}", counted(draft.samples.len(), "sample")));
     if let Some(caveat) = caveat {

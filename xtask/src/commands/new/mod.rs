@@ -2,8 +2,10 @@
 
 mod companion;
 mod http;
+mod install;
 mod listen;
 mod name;
+mod root_manifest;
 mod scaffold;
 mod template;
 

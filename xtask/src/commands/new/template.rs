@@ -2,8 +2,13 @@
 //!
 //! Only the crate's name enters Rust code. A title or a URL goes into the manifest, quoted.
 
+use std::io::Write;
 use std::path::{Component, Path};
+use std::process::{Command, Stdio};
 
+use toml_writer::{ToTomlValue, TomlStringBuilder};
+
+use super::root_manifest::RootManifest;
 use super::{CrateName, Draft};
 use crate::workspace::{Facts, Workspace, display_from};
 
@@ -20,23 +25,43 @@ pub struct SourceFile {
     pub text: String,
 }
 
-/// The manifest lines of the libraries that the new crate uses.
-pub struct Template {
+/// Judges with an older compiler take this edition, and the rest take it too.
+const EDITION: &str = "2021";
+
+/// What a new crate takes from its workspace.
+pub struct Template<'a> {
+    root_manifest: &'a RootManifest,
+    folder: &'a Path,
+    /// The manifest's line for each library that the crate uses.
     grid_utils: Option<String>,
     fastrand: Option<String>,
 }
 
-impl Template {
-    /// For a crate in `folder`, given the text of the workspace's `root_manifest`.
-    pub fn new(workspace: &Workspace, root_manifest: &str, folder: &Path) -> Self {
-        let grid_utils = inherited(root_manifest, "grid-utils").or_else(|| {
-            Some(format!("grid-utils = {{ {} }}", grid_utils_source(workspace, folder)?))
+impl<'a> Template<'a> {
+    /// For a crate that will be in `folder`.
+    pub fn new(workspace: &Workspace, root_manifest: &'a RootManifest, folder: &'a Path) -> Self {
+        let inherited = |name| root_manifest.shared("dependencies", name).map(|_| inherit(name));
+        let grid_utils = inherited("grid-utils").or_else(|| {
+            Some(format!("grid-utils = {{ {} }}\n", grid_utils_source(workspace, folder)?))
         });
-        let fastrand = grid_utils.as_ref().and_then(|_| inherited(root_manifest, "fastrand"));
-        Self { grid_utils, fastrand }
+        let fastrand = grid_utils.as_ref().and_then(|_| inherited("fastrand"));
+        Self { root_manifest, folder, grid_utils, fastrand }
     }
 
-    pub fn sources(&self, name: &CrateName) -> Vec<SourceFile> {
+    /// Every file of the crate.
+    pub fn files(&self, draft: &Draft) -> Vec<SourceFile> {
+        let mut files = self.sources(&draft.name);
+        for file in &mut files {
+            // Without rustfmt nobody checks the layout, so the text may stay as it is.
+            if let Some(formatted) = self.formatted(&file.text) {
+                file.text = formatted;
+            }
+        }
+        files.push(SourceFile { path: "Cargo.toml".into(), text: self.manifest(draft) });
+        files
+    }
+
+    fn sources(&self, name: &CrateName) -> Vec<SourceFile> {
         let (lib, main) = match self.grid_utils {
             Some(_) => (template!("grid-utils/lib.rs"), template!("grid-utils/main.rs")),
             None => (template!("std/lib.rs"), template!("std/main.rs")),
@@ -59,19 +84,43 @@ impl Template {
         ]
     }
 
-    /// Completes the manifest from `cargo new`, which inherits what the workspace shares.
-    pub fn manifest(&self, from_cargo: &str, draft: &Draft) -> String {
-        let mut tables = format!("[package.metadata.problem]\n{}\n", facts_table(&draft.facts));
-        tables += "[dependencies]\n";
-        tables.extend(self.grid_utils.iter().map(|line| format!("{line}\n")));
-        tables.extend(self.fastrand.iter().map(|line| format!("\n[dev-dependencies]\n{line}\n")));
-        // Judges with an older compiler take 2021, and the rest take it too.
-        let manifest = from_cargo.replace("edition = \"2024\"", "edition = \"2021\"");
-        match manifest.split_once("[dependencies]\n") {
-            Some((before, after)) => format!("{before}{tables}{after}"),
-            None => format!("{manifest}\n{tables}"),
+    /// Like `cargo new`, it inherits all that the workspace shares.
+    fn manifest(&self, draft: &Draft) -> String {
+        let shared = self.root_manifest.shared_package_keys();
+        let mut text = format!("[package]\nname = {}\n", quoted(draft.name.as_str()));
+        for (key, own) in [("version", "0.1.0"), ("edition", EDITION)] {
+            let own = format!("{key} = {}\n", quoted(own));
+            text += &if shared.contains(&key) { inherit(key) } else { own };
         }
+        let others = shared.into_iter().filter(|key| !["version", "edition"].contains(key));
+        text.extend(others.map(inherit));
+        text += &format!("\n[package.metadata.problem]\n{}\n", facts_table(&draft.facts));
+        text += "[dependencies]\n";
+        text.extend(self.grid_utils.as_deref());
+        text.extend(self.fastrand.iter().map(|line| format!("\n[dev-dependencies]\n{line}")));
+        if self.root_manifest.shares_lints() {
+            text += "\n[lints]\nworkspace = true\n";
+        }
+        text
     }
+
+    /// `code` as `cargo fmt` wants it, which depends on the length of the crate's name, on the
+    /// edition, and on the rustfmt.toml that is nearest to the crate.
+    fn formatted(&self, code: &str) -> Option<String> {
+        let edition = self.root_manifest.shared("package", "edition").and_then(|it| it.as_str());
+        let mut rustfmt = Command::new("rustfmt");
+        rustfmt.args(["--edition", edition.unwrap_or(EDITION)]);
+        rustfmt.current_dir(self.folder.ancestors().find(|folder| folder.is_dir())?);
+        rustfmt.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut rustfmt = rustfmt.spawn().ok()?;
+        let sent = rustfmt.stdin.take()?.write_all(code.as_bytes());
+        let output = rustfmt.wait_with_output().ok()?;
+        String::from_utf8(output.stdout).ok().filter(|_| sent.is_ok() && output.status.success())
+    }
+}
+
+fn inherit(key: &str) -> String {
+    format!("{}.workspace = true\n", toml_edit::Key::new(key))
 }
 
 /// A fact that is not known appears as a comment to fill in.
@@ -92,24 +141,9 @@ fn facts_table(facts: &Facts) -> String {
     .concat()
 }
 
-/// A TOML string. JSON's escapes are all TOML's too, and TOML wants one more.
-pub fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007f")
-}
-
-/// The line that takes `name` from `[workspace.dependencies]`. `cargo metadata` does not show that
-/// table, so this reads its usual spellings; with any other, the crate names the library's source.
-fn inherited(root_manifest: &str, name: &str) -> Option<String> {
-    let mut table = "";
-    let is_listed = root_manifest.lines().map(str::trim).any(|line| {
-        if let Some(header) = line.strip_prefix('[') {
-            table = header.split(']').next().unwrap_or_default();
-        }
-        let key = line.split(['=', '.', ' ']).next();
-        table == format!("workspace.dependencies.{name}")
-            || (table == "workspace.dependencies" && key == Some(name))
-    });
-    is_listed.then(|| format!("{name}.workspace = true"))
+/// A TOML string on one line.
+fn quoted(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
 }
 
 /// Where grid-utils comes from, if it is a member or some member uses it.

@@ -1,5 +1,6 @@
 //! `cargo xtask stress`: a solver against its brute force, on generated inputs.
 
+mod helpers;
 mod parallel;
 mod shrink;
 mod trial;

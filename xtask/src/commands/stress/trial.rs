@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::Target;
 
-use crate::runner::{self, Ending, Input, Limits, MB, Outcome, execute_one_of_many, text};
+use super::helpers::{self, Role};
+use crate::runner::{Build, Ending, Input, Limits, MB, Outcome, execute_one_of_many, text};
 use crate::workspace::{Facts, Problem, Workspace};
 
 /// The generator's arguments.
@@ -73,15 +74,15 @@ impl Programs {
             memory: limits.memory.max(Some(LEAST_MEMORY)),
             ..limits
         };
-        let generator =
-            example(workspace, problem, "generator", "prints an input for `SEED SIZE`")?;
-        let brute = example(workspace, problem, "brute", "solves the problem the plain way")?;
+        let generator = helpers::find(workspace, problem, Role::Generator)?;
+        let brute = helpers::find(workspace, problem, Role::Brute)?;
+        let solver = Build::solver(workspace, problem);
         let helper = |target: &Target| {
-            let program = runner::build_for_many_runs(&problem.package, target, &helper_limits)?;
+            let program = Build { target, ..solver }.program_for_many_runs(&helper_limits)?;
             anyhow::Ok(Helper { name: target.name.clone(), program })
         };
         Ok(Self {
-            solver: runner::build_for_many_runs(&problem.package, &problem.binary, &limits)?,
+            solver: solver.program_for_many_runs(&limits)?,
             generator: helper(generator)?,
             brute: helper(brute)?,
             limits,
@@ -101,7 +102,7 @@ impl Programs {
         match Outcome::of_failed(&run) {
             Some(outcome) => Err(broken(&outcome)),
             None if run.stdout.is_empty() => Err(broken(&"printed nothing")),
-            None => Ok(Sample { recipe, input: text::normalize(run.stdout) }),
+            None => Ok(Sample { recipe, input: text::normalize(&run.stdout) }),
         }
     }
 
@@ -134,35 +135,6 @@ impl Programs {
     /// The command line that makes this input again.
     pub fn generator_call(&self, recipe: Recipe) -> String {
         format!("{} {} {}", self.generator.name, recipe.seed, recipe.size)
-    }
-}
-
-/// The example whose name ends in `role`; of several, the one that is named after the problem.
-fn example<'a>(
-    workspace: &Workspace,
-    problem: &'a Problem,
-    role: &str,
-    duty: &str,
-) -> Result<&'a Target> {
-    let Problem { name, package, binary, .. } = problem;
-    let usual_name = format!("{}-{role}", binary.name);
-    let examples = package.targets.iter().filter(|target| target.is_example());
-    let found: Vec<_> = examples.filter(|target| target.name.ends_with(role)).collect();
-    let is_usual = |target: &&Target| target.name.replace('_', "-") == usual_name.replace('_', "-");
-    match (&found[..], found.iter().copied().find(is_usual)) {
-        (&[target], _) | (_, Some(target)) => Ok(target),
-        ([], None) => {
-            let file = package.manifest_path.with_file_name("examples");
-            let file = workspace.display(file.join(format!("{usual_name}.rs")).as_std_path());
-            bail!("`{name}` has no example whose name ends in `{role}`; add {file}, which {duty}")
-        }
-        (several, None) => {
-            let names: Vec<_> = several.iter().map(|target| target.name.as_str()).collect();
-            bail!(
-                "`{name}` has several examples that end in `{role}` ({}); name one `{usual_name}`",
-                names.join(", ")
-            )
-        }
     }
 }
 

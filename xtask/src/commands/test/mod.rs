@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::failures::Failures;
 use super::options::RunOptions;
-use crate::runner::{self, Limits, MB, Outcome};
+use crate::runner::{self, Build, Limits, MB, Outcome};
 use crate::ui::{self, counted, printable, say, say_indented, style};
 use crate::workspace::{Problem, Workspace};
 
@@ -73,7 +73,7 @@ fn test(workspace: &Workspace, problem: &Problem, options: &RunOptions) -> Resul
     }
     let facts = options.applied_to(&problem.facts);
     let limits = Limits::of(&facts);
-    let program = runner::build(&problem.package, &problem.binary, &limits)?;
+    let program = Build::solver(workspace, problem).program(&limits)?;
 
     say(style(name).bold());
     let labels: Vec<_> = cases.iter().map(|case| printable(case.name.as_bytes(), 80)).collect();
@@ -98,12 +98,13 @@ fn test(workspace: &Workspace, problem: &Problem, options: &RunOptions) -> Resul
 
 /// Time and peak memory, each beside its limit.
 fn usage(outcome: &Outcome) -> String {
+    let megabytes =
+        outcome.peak_memory.map_or("?".into(), |bytes| format!("{:.1}", bytes as f64 / MB as f64));
     let limit = |text: String| style(format!("/ {text}")).dim();
     format!(
-        "{:>5} ms {}  {:>6.1} MB {}",
+        "{:>5} ms {}  {megabytes:>6} MB {}",
         outcome.time.as_millis(),
         limit(format!("{} s", outcome.limits.time.as_secs_f64())),
-        outcome.peak_memory as f64 / MB as f64,
         limit(format!("{} MB", outcome.limits.memory.unwrap_or_default() / MB)),
     )
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use cargo_metadata::{DependencyKind, Package};
 
 use super::{Args, test_each};
+use crate::runner::Build;
 use crate::ui::{self, complain, say, style};
 use crate::workspace::{Problem, Workspace};
 
@@ -20,7 +21,7 @@ pub fn forever(workspace: &Workspace, problems: &[Problem], args: &Args) -> ! {
     let mut seen = watched.stamps();
     loop {
         // A manifest may have changed. While it is broken, the same files stay watched.
-        let round = Workspace::load(Some(&workspace.manifest_path())).and_then(|workspace| {
+        let round = workspace.reload().and_then(|workspace| {
             let problems = args.problems(&workspace)?;
             // Stamped before the run, so that a file saved during it counts as a change.
             watched = Watched::of(&workspace, &problems);
@@ -28,7 +29,8 @@ pub fn forever(workspace: &Workspace, problems: &[Problem], args: &Args) -> ! {
             let started = SystemTime::now();
             let result = test_each(&workspace, &problems, &args.options);
             for file in problems.iter().flat_map(|problem| compiled_files(&workspace, problem)) {
-                // The build has only now shown that it reads this file, which may be newer.
+                // The build may have shown a file that was not watched yet. If that file was
+                // saved during the run, it gets no stamp, and so counts as a change.
                 if let Some(stamp) = Stamp::of(&file).filter(|stamp| stamp.modified < started) {
                     seen.entry(file.clone()).or_insert(stamp);
                 }
@@ -40,8 +42,23 @@ pub fn forever(workspace: &Workspace, problems: &[Problem], args: &Args) -> ! {
             complain(&error);
         }
         say(style("watching for changes; Ctrl-C ends it").dim());
-        seen = watched.wait_for_change(&seen);
+        let now = watched.wait_for_change(&seen);
         ui::start_afresh();
+        say(style(format!("changed: {}", changes(workspace, &seen, &now))).dim());
+        seen = now;
+    }
+}
+
+/// Names the files that were added, removed or saved, or the first few of them.
+fn changes(workspace: &Workspace, before: &Stamps, after: &Stamps) -> String {
+    const SHOWN: usize = 5;
+    let files: BTreeSet<_> = before.keys().chain(after.keys()).collect();
+    let mut changed = files.into_iter().filter(|&file| before.get(file) != after.get(file));
+    let name = |file: &PathBuf| ui::printable(workspace.display(file).as_bytes(), 100);
+    let names = changed.by_ref().take(SHOWN).map(name).collect::<Vec<_>>().join(", ");
+    match changed.count() {
+        0 => names,
+        more => format!("{names} and {more} more"),
     }
 }
 
@@ -152,13 +169,9 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
 }
 
-/// What Cargo's dep-info file says the last build read, which covers `#[path]` and `include_str!`.
+/// What the last build read, less the files that it generated itself.
 fn compiled_files(workspace: &Workspace, problem: &Problem) -> Vec<PathBuf> {
-    let list = workspace.target_dir().join("release").join(format!("{}.d", problem.binary.name));
-    let list = std::fs::read_to_string(list).unwrap_or_default();
-    let files = list.lines().next().and_then(|rule| rule.split_once(": ")).unwrap_or_default().1;
-    // A space within a path is written `\ `.
-    let files = files.replace("\\ ", "\0");
-    let files = files.split_whitespace().map(|file| PathBuf::from(file.replace('\0', " ")));
-    files.filter(|file| !file.starts_with(workspace.target_dir())).collect()
+    let mut files = Build::solver(workspace, problem).sources();
+    files.retain(|file| !file.starts_with(workspace.target_dir()));
+    files
 }

@@ -12,7 +12,8 @@ use anyhow::{Context, Result, bail, ensure};
 use self::drawing::Pen;
 use self::frame::Frame;
 use super::options::RunOptions;
-use crate::runner::{self, Case, Input, Limits, Outcome, text};
+use crate::destination::{Destination, Output};
+use crate::runner::{self, Build, Case, Input, Limits, Outcome, text};
 use crate::ui::{self, counted, say, say_indented, style, warn};
 use crate::workspace::{Facts, Problem, Workspace};
 
@@ -47,13 +48,13 @@ struct Trace {
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let problem = workspace.problem(&args.problem)?;
-    if let Some(file) = &args.html {
-        page::ensure_replaceable(file)?;
-    }
+    let output = Output::Page { signature: page::SIGNATURE };
+    let page =
+        args.html.as_ref().map(|file| Destination::new(workspace, file, output)).transpose()?;
     let trace = record(workspace, &problem, args)?;
     if !trace.frames.is_empty() {
-        match &args.html {
-            Some(file) => write_page(file, &problem, &trace)?,
+        match &page {
+            Some(page) => write_page(page, &problem, &trace)?,
             None => show(&trace),
         }
     }
@@ -80,7 +81,7 @@ fn record(workspace: &Workspace, problem: &Problem, args: &Args) -> Result<Trace
     let facts = Facts { tolerance: problem.facts.tolerance, ..Facts::default() };
     let facts = args.options.applied_to(&facts);
     let limits = Limits::of(&facts);
-    let mut solver = Command::new(runner::build(&problem.package, &problem.binary, &limits)?);
+    let mut solver = Command::new(Build::solver(workspace, problem).program(&limits)?);
     let frames_file = tempfile::NamedTempFile::new().context("cannot create a temporary file")?;
     solver.env("GRID_TRACE", frames_file.path());
     let run = runner::execute(solver, Input::Bytes(input), &limits)?;
@@ -141,9 +142,9 @@ fn show(trace: &Trace) {
     }
 }
 
-fn write_page(file: &Path, problem: &Problem, trace: &Trace) -> Result<()> {
-    page::write(file, problem, trace)?;
-    ui::status(format_args!("wrote {}: {}", file.display(), counted(trace.frames.len(), "frame")));
+fn write_page(destination: &Destination, problem: &Problem, trace: &Trace) -> Result<()> {
+    destination.write(&page::html(problem, trace)?)?;
+    ui::status(format_args!("wrote {destination}: {}", counted(trace.frames.len(), "frame")));
     if let Some(last) = trace.frames.last().filter(|frame| frame.cut) {
         warn(ui::printable(last.note.as_bytes(), 240));
     }

@@ -2,16 +2,10 @@
 //!
 //! All of the solver's text travels as JSON, and the page's script only ever sets it as text.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::Path;
-
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::json;
 
 use super::Trace;
-use crate::files;
-use crate::ui::say;
 use crate::workspace::Problem;
 
 const PAGE: &str = include_str!("../../../templates/trace/page.html");
@@ -19,27 +13,9 @@ const STYLE: &str = include_str!("../../../templates/trace/page.css");
 const SCRIPT: &str = include_str!("../../../templates/trace/page.js");
 
 /// How every page of ours begins.
-const SIGNATURE: &str = "<!doctype html>\n<!-- Written by cargo xtask trace";
+pub const SIGNATURE: &str = "<!doctype html>\n<!-- Written by cargo xtask trace";
 
-/// A slip on the command line must not cost a source or a case, so only our own page is replaced.
-pub fn ensure_replaceable(file: &Path) -> Result<()> {
-    let Ok(found) = file.metadata() else { return Ok(()) };
-    let is_our_page = || {
-        let mut start = [0; SIGNATURE.len()];
-        let read = File::open(file).and_then(|mut file| file.read_exact(&mut start));
-        read.is_ok() && start == SIGNATURE.as_bytes()
-    };
-    let is_placeholder = found.len() == 0 && file.extension() == Some("html".as_ref());
-    ensure!(
-        found.is_file() && (is_placeholder || is_our_page()),
-        "{} exists and is not a trace page; give --html another name",
-        file.display()
-    );
-    Ok(())
-}
-
-/// `-` stands for standard output.
-pub fn write(file: &Path, problem: &Problem, trace: &Trace) -> Result<()> {
+pub fn html(problem: &Problem, trace: &Trace) -> Result<String> {
     let run = json!({
         "problem": problem.name,
         "title": problem.facts.title,
@@ -55,9 +31,5 @@ pub fn write(file: &Path, problem: &Problem, trace: &Trace) -> Result<()> {
         .replace("/* STYLE */", STYLE)
         .replace("/* SCRIPT */", SCRIPT)
         .replace("/* DATA */", &data.replace('<', "\\u003c"));
-    if file == Path::new("-") {
-        say(page.trim_end());
-        return Ok(());
-    }
-    files::replace(file, page.as_bytes())
+    Ok(page)
 }

@@ -3,8 +3,10 @@
 
 use std::io;
 use std::process::{Child, Command};
-use std::sync::Once;
 use std::sync::atomic::{AtomicI32, Ordering::SeqCst};
+use std::sync::{LazyLock, Once};
+
+use super::watchdog::Watchdog;
 
 /// A fixed table, because a signal handler can take no lock. Zero marks a free slot.
 static GROUPS: [AtomicI32; 1024] = [const { AtomicI32::new(0) }; 1024];
@@ -13,20 +15,31 @@ static STARTING: AtomicI32 = AtomicI32::new(0);
 /// The signal that has come, or zero.
 static INTERRUPT: AtomicI32 = AtomicI32::new(0);
 
-/// While this lives, an interrupt kills a process group.
-pub struct KillOnInterrupt(Option<&'static AtomicI32>);
+/// It has a copy of [`GROUPS`]. If it cannot be started, programs still run without it.
+static WATCHDOG: LazyLock<Option<Watchdog>> = LazyLock::new(|| Watchdog::start(GROUPS.len()).ok());
+
+/// While this lives, the end of xtask kills a process group.
+pub struct KillOnInterrupt {
+    /// The group's place in [`GROUPS`], unless that was full.
+    slot: Option<usize>,
+}
 
 impl KillOnInterrupt {
     /// Starts a command that leads its own process group.
     pub fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
         static HANDLERS: Once = Once::new();
         HANDLERS.call_once(install_handlers);
+        let watchdog = WATCHDOG.as_ref();
         STARTING.fetch_add(1, SeqCst);
         let started = (INTERRUPT.load(SeqCst) == 0).then(|| {
             let child = command.spawn()?;
             let group = child.id().cast_signed();
-            let claim = |slot: &&AtomicI32| slot.compare_exchange(0, group, SeqCst, SeqCst).is_ok();
-            Ok((child, Self(GROUPS.iter().find(claim))))
+            let claim = |slot: &AtomicI32| slot.compare_exchange(0, group, SeqCst, SeqCst).is_ok();
+            let slot = GROUPS.iter().position(claim);
+            if let (Some(watchdog), Some(slot)) = (watchdog, slot) {
+                watchdog.set(slot, Some(group));
+            }
+            Ok((child, Self { slot }))
         });
         STARTING.fetch_sub(1, SeqCst);
         match (started, INTERRUPT.load(SeqCst)) {
@@ -44,8 +57,11 @@ impl KillOnInterrupt {
 
 impl Drop for KillOnInterrupt {
     fn drop(&mut self) {
-        if let Some(slot) = self.0 {
-            slot.store(0, SeqCst);
+        if let Some(slot) = self.slot {
+            if let Some(watchdog) = WATCHDOG.as_ref() {
+                watchdog.set(slot, None);
+            }
+            GROUPS[slot].store(0, SeqCst);
         }
         // A program that the interrupt killed must not be judged as one that crashed.
         while INTERRUPT.load(SeqCst) != 0 {

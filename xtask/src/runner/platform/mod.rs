@@ -8,6 +8,8 @@ mod interrupt;
 mod pipes;
 #[cfg(unix)]
 mod unix;
+#[cfg(unix)]
+mod watchdog;
 #[cfg(windows)]
 mod windows;
 
@@ -19,9 +21,9 @@ pub use windows::{Process, crash_name, scratch_file};
 /// How a program is started, where the system has a choice.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Start {
-    /// In a copy of xtask, which can set the program's limits and leaves its peak memory true.
+    /// By `fork`, so that the program gets limits of its own and its peak memory is exact.
     Measured,
-    /// Without that copy.
+    /// By `posix_spawn`, which is much faster but gives neither.
     Quick,
 }
 
@@ -35,7 +37,7 @@ pub struct Output {
 /// What the system says of a process that has ended.
 pub struct Usage {
     pub status: std::process::ExitStatus,
-    pub peak_memory: u64,
+    pub peak_memory: Option<u64>,
 }
 
 /// The rustc arguments that give a binary a stack of `bytes`, on systems that fix it when linking.

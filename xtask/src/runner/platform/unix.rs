@@ -106,8 +106,8 @@ impl Process {
             }
             (its.ru_maxrss, ours.ru_maxrss)
         };
-        // After a quick start, Linux counts xtask's peak as the program's too.
-        let peak_memory = if its > ours { its as u64 * MAXRSS_UNIT } else { 0 };
+        // After a quick start, Linux reports the larger of xtask's peak and the program's.
+        let peak_memory = (its > ours).then(|| its as u64 * MAXRSS_UNIT);
         Ok(Usage { status: ExitStatus::from_raw(status), peak_memory })
     }
 }
@@ -122,7 +122,7 @@ impl Drop for Process {
 
 fn prepare_child(stack: Option<u64>) -> io::Result<()> {
     set_own_limits(stack);
-    // No handler runs when xtask itself gets SIGKILL.
+    // This covers the moment between the program's start and the watchdog's learning of it.
     #[cfg(target_os = "linux")]
     // SAFETY: the call takes no pointers.
     unsafe {

@@ -97,7 +97,7 @@ impl Process {
         let _ = self.child.kill();
         // The channel closes when all three threads are done.
         while self.receive(Duration::from_secs(1), output).is_some() {}
-        Ok(Usage { status: self.child.wait()?, peak_memory: self.memory().unwrap_or(0) })
+        Ok(Usage { status: self.child.wait()?, peak_memory: self.memory() })
     }
 }
 

@@ -1,0 +1,125 @@
+//! Puts the files of a new crate into the workspace: all of them, or none.
+//!
+//! The crate is written elsewhere and moved into place by one rename, so Ctrl-C or a full disk
+//! never leaves half of it. Should xtask die just before it lists the crate in the root manifest,
+//! the same command finishes the job.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+use super::Sample;
+use super::template::SourceFile;
+use crate::files;
+use crate::runner::{Case, text};
+use crate::workspace::Workspace;
+
+/// Changes to the workspace, which are undone when this is dropped before [`Self::keep`].
+pub struct Installation<'a> {
+    workspace: &'a Workspace,
+    changes: Vec<Change>,
+}
+
+enum Change {
+    MadeFolder(PathBuf),
+    SavedCase(Case),
+    PlacedCrate(PathBuf),
+    EditedRootManifest { earlier: String },
+}
+
+impl<'a> Installation<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self { workspace, changes: Vec::new() }
+    }
+
+    /// Saves those of the `samples` that `testdata` does not have yet.
+    pub fn save_samples(&mut self, samples: &[Sample], testdata: &Path) -> Result<()> {
+        self.make_folder(testdata)?;
+        for sample in samples {
+            let [input, answer] = [&sample.input, &sample.output]
+                .map(|text| text::tidy_sample(&text::normalize(text.as_bytes())));
+            if Case::find_same(testdata, &input, &answer)?.is_none() {
+                let case = Case::next_free(testdata, "sample");
+                case.create(&input, &answer)?;
+                self.changes.push(Change::SavedCase(case));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn place_crate(&mut self, sources: &[SourceFile], folder: &Path) -> Result<()> {
+        self.make_folder(folder.parent().unwrap_or(folder))?;
+        let place_from = |staging| write_and_move(sources, staging, folder);
+        let placed = match place_from(self.workspace.state_dir().join("new")) {
+            // A rename cannot leave its disk, and `target/` may be on another.
+            Err(error) if error.kind() == ErrorKind::CrossesDevices => {
+                place_from(self.workspace.root().join("testdata").join(".xtask-new"))
+            }
+            placed => placed,
+        };
+        placed.with_context(|| format!("cannot write {}", self.workspace.display(folder)))?;
+        self.changes.push(Change::PlacedCrate(folder.into()));
+        Ok(())
+    }
+
+    pub fn edit_root_manifest(&mut self, earlier: &str, edited: &str) -> Result<()> {
+        if edited != earlier {
+            files::replace(&self.workspace.manifest_path(), edited.as_bytes())?;
+            self.changes.push(Change::EditedRootManifest { earlier: earlier.into() });
+        }
+        Ok(())
+    }
+
+    pub fn keep(mut self) {
+        self.changes.clear();
+    }
+
+    fn make_folder(&mut self, folder: &Path) -> Result<()> {
+        let missing: Vec<_> = folder.ancestors().take_while(|path| !path.exists()).collect();
+        self.changes.extend(missing.iter().rev().map(|&path| Change::MadeFolder(path.into())));
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", self.workspace.display(folder)))
+    }
+}
+
+impl Drop for Installation<'_> {
+    fn drop(&mut self) {
+        // The error that led here is the one to report, so errors of the clean-up are dropped.
+        for change in self.changes.drain(..).rev() {
+            match change {
+                Change::MadeFolder(folder) => drop(fs::remove_dir(folder)),
+                Change::SavedCase(case) => drop([case.input, case.answer].map(fs::remove_file)),
+                Change::PlacedCrate(folder) => drop(fs::remove_dir_all(folder)),
+                Change::EditedRootManifest { earlier } => {
+                    // While the manifest lists the crate, removing it would break the workspace.
+                    if files::replace(&self.workspace.manifest_path(), earlier.as_bytes()).is_err()
+                    {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Whether `folder` already holds these `sources`, from a run that was cut short.
+pub fn is_placed(sources: &[SourceFile], folder: &Path) -> bool {
+    let is_there = |file: &SourceFile| {
+        fs::read_to_string(folder.join(&file.path)).is_ok_and(|t| t == file.text)
+    };
+    sources.iter().all(is_there)
+}
+
+fn write_and_move(sources: &[SourceFile], staging: PathBuf, folder: &Path) -> io::Result<()> {
+    let write = |file: &SourceFile| {
+        let path = staging.join(&file.path);
+        fs::create_dir_all(path.parent().unwrap_or(&staging))?;
+        fs::write(path, &file.text)
+    };
+    // An interrupted run may have left its files here.
+    let _ = fs::remove_dir_all(&staging);
+    let moved = sources.iter().try_for_each(write).and_then(|()| fs::rename(&staging, folder));
+    moved.inspect_err(|_| drop(fs::remove_dir_all(&staging)))
+}

@@ -1,0 +1,119 @@
+//! The program that runs is the right package's, built from the sources as they are now.
+
+use std::fs::{self, File};
+use std::time::SystemTime;
+
+use rstest::rstest;
+
+use crate::fixture::{Running, manifest, wait_until};
+use crate::support::Project;
+
+/// Prints `ANSWER`. On the input `wait`, it first waits for the test to make the file `go`.
+const WAITING_SOLVER: &str = r#"fn main() {
+    if std::io::read_to_string(std::io::stdin()).unwrap() == "wait\n" {
+        std::fs::write("waiting", "").unwrap();
+        while std::fs::metadata("go").is_err() {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+    }
+    println!("ANSWER");
+}"#;
+
+#[test]
+fn another_packages_binary_of_the_same_name_does_not_take_its_place() {
+    let project = Project::new("-- Cargo.toml --\n[workspace]\nmembers = ['r1', 'r2']\n");
+    for round in ["r1", "r2"] {
+        project.write(&format!("{round}/Cargo.toml"), manifest(round));
+        project.write(&format!("{round}/src/bin/a.rs"), WAITING_SOLVER.replace("ANSWER", round));
+        project.write(&format!("{round}/src/bin/b.rs"), "fn main() {}");
+        project.write(&format!("testdata/{round}/a/2.in"), "");
+        project.write(&format!("testdata/{round}/a/2.out"), round);
+    }
+    project.write("testdata/r1/a/1.in", "wait\n");
+    project.write("testdata/r1/a/1.out", "r1");
+
+    let mut first = Running::start(project.xtask(&["test", "r1/a"]));
+    wait_until("the first case runs", || project.path("waiting").exists());
+    let second = project.run(&["test", "r2/a"]);
+    project.write("go", "");
+    second.success();
+    assert!(first.child.wait().unwrap().success());
+}
+
+/// Prints `1111`, of which each digit comes from another kind of source.
+const FOUR_SOURCES: &str = r#"
+-- Cargo.toml --
+[package]
+name = "app"
+edition = "2021"
+
+[dependencies]
+helper.path = "helper lib"
+-- src/main.rs --
+fn main() { println!("1{}{}{}", include!("digit.txt"), helper::DIGIT, env!("DIGIT")) }
+-- src/digit.txt --
+1
+-- build.rs --
+fn main() {
+    println!("cargo:rerun-if-changed=built.txt");
+    println!("cargo:rustc-env=DIGIT={}", std::fs::read_to_string("built.txt").unwrap());
+}
+-- built.txt --
+1
+-- testdata/app/case.in --
+-- testdata/app/case.out --
+1111
+"#;
+
+fn four_sources() -> Project {
+    let project = Project::new(FOUR_SOURCES);
+    project.write("helper lib/Cargo.toml", manifest("helper"));
+    project.write("helper lib/src/lib.rs", "mod digit;\npub use digit::DIGIT;");
+    project.write("helper lib/src/digit.rs", "pub const DIGIT: u8 = 1;");
+    project
+}
+
+/// Changes the digit in `file` as `mv older.rs file` would: the file keeps an old time.
+fn move_older_over(project: &Project, file: &str) {
+    project.write("older", project.read(file).replace('1', "2"));
+    let older = File::options().write(true).open(project.path("older")).unwrap();
+    older.set_modified(SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(1 << 30)).unwrap();
+    fs::rename(project.path("older"), project.path(file)).unwrap();
+}
+
+#[test]
+fn a_source_that_is_replaced_by_an_older_file_is_built_again() {
+    let project = four_sources();
+    project.run(&["test", "app"]).success();
+    let changes = [
+        ("src/main.rs", "2111"),
+        ("src/digit.txt", "2211"),
+        ("helper lib/src/digit.rs", "2221"),
+        ("built.txt", "2222"),
+    ];
+    for (file, output) in changes {
+        move_older_over(&project, file);
+        project.run(&["test", "app"]).failure().says(&format!("found:    {output}"));
+    }
+}
+
+#[rstest]
+fn a_build_by_cargo_alone_is_not_trusted(
+    #[values("src/main.rs", "helper lib/src/digit.rs")] file: &str,
+) {
+    let project = four_sources();
+    project.cargo(&["build", "--release"]).success();
+    move_older_over(&project, file);
+    project.run(&["test", "app"]).failure().says("WA");
+}
+
+#[test]
+fn unchanged_sources_are_not_built_again() {
+    let project = four_sources();
+    let built_at = || {
+        project.run(&["test", "app"]).success();
+        let program = format!("target/release/app{}", std::env::consts::EXE_SUFFIX);
+        project.path(&program).metadata().unwrap().modified().unwrap()
+    };
+    assert_eq!(built_at(), built_at());
+}
