@@ -52,7 +52,7 @@ jobs:
           if-no-files-found: error
 
   toolchains:
-    name: Old Rust, JavaScript, the browser and installing
+    name: Old Rust, other systems, JavaScript, the browser and installing
     runs-on: ubuntu-latest
     timeout-minutes: 30
     env:
@@ -65,7 +65,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
-      - run: .ci/run ignored bundles workflow install
+      - run: .ci/run ignored bundles platforms javascript workflow install
       - run: RUSTC="$WASM_RUSTC" target/debug/xtask bundle --all --lang js
       - name: Upload the scripts
         uses: actions/upload-artifact@v4
