@@ -6,6 +6,7 @@ mod support;
 mod builds;
 mod case;
 mod fixture;
+mod format_1;
 mod list;
 mod listen;
 mod new;

@@ -126,8 +126,10 @@ fn a_shared_library_is_found_however_it_is_spelled() {
 
 #[test]
 fn several_at_once_all_become_members() {
-    let project = workspace("[workspace]\nresolver = '2'\nmembers = ['old']\n", &["old"]);
-    let names = ["one", "two", "three", "four"];
+    // A long manifest takes a while to edit, which makes the edits overlap.
+    let notes: String = (0..3000).map(|key| format!("metadata.note-{key} = ''\n")).collect();
+    let project = workspace(&format!("[workspace]\nmembers = ['old']\n{notes}"), &["old"]);
+    let names = ["one", "two", "three", "four", "five", "six"];
     std::thread::scope(|scope| {
         for name in names {
             let project = &project;

@@ -14,6 +14,8 @@ mod summary;
 mod wasm;
 
 use support::Project;
+#[cfg(unix)]
+use support::write_script;
 
 /// `app` doubles a number with the library `maths`.
 const WORKSPACE: &str = r#"
@@ -65,17 +67,6 @@ fn workspace(changes: &str) -> Project {
 
 fn append(project: &Project, file: &str, text: &str) {
     project.write(file, format!("{}\n{text}\n", project.read(file)));
-}
-
-/// Writes a shell script that stands in for a program.
-#[cfg(unix)]
-fn write_script(project: &Project, file: &str, body: &str) {
-    // A child writes it: a thread that forks while this process has it open would make it busy.
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", r#"mkdir -p "${0%/*}" && cat >"$0" && chmod +x "$0""#]);
-    let script = format!("#!/bin/sh\n{body}\n");
-    support::Outcome::of(shell.arg(project.path(file)), script.as_bytes(), project.root())
-        .success();
 }
 
 /// Snapshots a run without the sizes and tool versions, which other changes move.

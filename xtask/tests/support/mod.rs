@@ -114,6 +114,17 @@ impl Project {
     }
 }
 
+/// Writes a shell script that stands in for a program.
+#[cfg(unix)]
+pub fn write_script(project: &Project, file: &str, body: &str) {
+    // A child process writes it. If this process had it open while another test forked, running
+    // it would fail with "text file busy".
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"mkdir -p "${0%/*}" && cat >"$0" && chmod +x "$0""#]);
+    let script = format!("#!/bin/sh\n{body}\n");
+    Outcome::of(shell.arg(project.path(file)), script.as_bytes(), project.root()).success();
+}
+
 /// A run of the built xtask that has not started yet.
 pub struct Xtask {
     /// For tests that spawn it themselves.
