@@ -26,8 +26,8 @@ pub fn executable(name: &str) -> String {
     format!("{name}{}", env::consts::EXE_SUFFIX)
 }
 
-/// `cargo run` describes xtask's own package to it. A judge sets none of that, so a leftover
-/// `env!` must not find it.
+/// Removes the variables with which `cargo run` describes xtask's own package. A judge sets none
+/// of them, so an `env!` in a solver must not find them here either.
 pub fn hide_package_variables(command: &mut Command) {
     const PREFIXES: [&str; 5] =
         ["CARGO_PKG_", "CARGO_CRATE_", "CARGO_BIN_", "CARGO_MANIFEST_", "OUT_DIR"];

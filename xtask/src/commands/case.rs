@@ -47,7 +47,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         Some(name) => Case::named(&folder, name),
         None => Case::next_free(&folder, "sample"),
     };
-    // Before the user is asked to paste anything.
+    // This is checked first, so that nobody pastes a sample in vain.
     let shown = workspace.display(&case.input.with_extension(""));
     ensure!(!case.exists(), "the case {shown} exists; choose another --name");
 

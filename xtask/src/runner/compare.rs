@@ -8,7 +8,7 @@ use crate::ui::printable;
 /// Where an output first departs from the answer, clipped for showing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Difference {
-    /// Both count from 1, and the column is that of the output.
+    /// The line and the column count from 1, in the program's output.
     line: usize,
     column: usize,
     /// `None` where the text has already ended.
@@ -67,7 +67,7 @@ fn exact_mismatch(expected: &[u8], found: &[u8]) -> Offsets {
 }
 
 fn near_mismatch(expected: &[u8], found: &[u8], tolerance: f64) -> Option<Offsets> {
-    // Runs of blanks are pieces too, so spacing still counts.
+    // Each line is cut into words and the blanks between them, so spacing must still match.
     let [mut expected, mut found] = [expected, found]
         .map(|line| line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()));
     let mut at = Offsets::default();

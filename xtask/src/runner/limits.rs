@@ -14,10 +14,10 @@ pub struct Limits {
     pub time: Duration,
     /// Peak resident memory.
     pub memory: Option<u64>,
-    /// The main thread's stack; `None` leaves the system's.
+    /// The size of the main thread's stack; `None` leaves the system's default.
     /// On macOS and Windows the binary also needs [`stack_link_args`](super::stack_link_args).
     pub stack: Option<u64>,
-    /// Standard output.
+    /// The size of standard output.
     pub output: u64,
 }
 

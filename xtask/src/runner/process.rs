@@ -102,7 +102,8 @@ fn supervise(mut process: Process, limits: &Limits) -> io::Result<Run> {
     let is_too_large =
         usage.peak_memory.zip(limits.memory).is_some_and(|(used, limit)| used > limit);
     let ending = match ending {
-        // Endless recursion fills the memory too, but the crash says more.
+        // Rust aborts alike for both of these, so only its message tells them apart. Endless
+        // recursion fills the memory too, but a stack overflow is the more useful report.
         Ending::Exited(status) if !status.success() && says(&stderr, "overflowed its stack") => {
             ending
         }
@@ -122,7 +123,8 @@ fn watch(
     limits: &Limits,
 ) -> io::Result<Option<Ending>> {
     const MEMORY_CHECKS: Duration = Duration::from_millis(10);
-    /// Lets a stack as large as the limit overflow, and say so, before the program is stopped.
+    /// The stack may be as large as the memory limit. With this margin, endless recursion overflows
+    /// it and says so before the program is stopped for its memory.
     const HEADROOM: u64 = 16 * MB;
     /// A panic shows at the end of standard error, so the end is what is kept of a flood.
     const STDERR_KEPT: usize = 64 << 10;

@@ -1,4 +1,4 @@
-//! A judge's word on a run, and how it is shown.
+//! The verdict on a run, and how it is shown.
 
 use std::fmt;
 use std::process::ExitStatus;
@@ -33,7 +33,8 @@ pub struct Outcome {
 impl Outcome {
     /// Judges `run` against the `expected` output.
     pub fn of(run: &Run, expected: &[u8], tolerance: Option<f64>) -> Self {
-        // An endless loop of short lines meets the time limit long before the output limit.
+        // An endless loop that prints short lines runs out of time long before it reaches the
+        // output limit. Its real fault is the printing, so it is reported as that.
         const FAR_MORE: usize = 64 << 10;
         if run.ending == Ending::TimeLimit && run.stdout.len() > 2 * expected.len() + FAR_MORE {
             return Self::new(run, Verdict::OutputLimit);
@@ -66,7 +67,8 @@ impl Outcome {
     }
 }
 
-/// The end of standard error, without the backtrace that would push a panic's message out of it.
+/// The lines of standard error to show: its end, or the start of a long panic message. A backtrace
+/// is left out, since it would push that message out of view.
 fn last_words(stderr: &[u8]) -> Vec<String> {
     const SHOWN: usize = 8;
     let lines = text::lines(stderr)

@@ -1,5 +1,5 @@
-//! The clipboard, through the system's own tool: on X11 and Wayland its content lives only as long
-//! as a process serves it, and those tools stay behind to do so.
+//! Copies text with the system's own tool. On X11 and Wayland the clipboard keeps its content only
+//! while a process serves it, and those tools leave one running for that.
 
 use std::io::{self, Read, Seek, Write};
 use std::process::{Command, Stdio};
@@ -21,7 +21,7 @@ const TOOLS: &[&[&str]] = if cfg!(target_os = "macos") {
 } else if cfg!(windows) {
     &[POWERSHELL]
 } else {
-    // The last is for Linux under Windows.
+    // PowerShell is for WSL.
     &[&["wl-copy"], &["xclip", "-selection", "clipboard"], &["xsel", "-b", "-i"], POWERSHELL]
 };
 
@@ -42,7 +42,7 @@ pub fn copy(text: &str) -> Result<()> {
 }
 
 fn feed(tool: &[&str], text: &str) -> io::Result<()> {
-    // Not a pipe, which the part of the tool that stays behind would hold open.
+    // A file takes the place of a pipe, which the tool's background process would hold open.
     let mut stderr = tempfile::tempfile()?;
     let mut command = Command::new(tool[0]);
     if cfg!(target_os = "macos") {

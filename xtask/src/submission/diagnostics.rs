@@ -1,4 +1,4 @@
-//! Retells what is said about a bundle in terms of the user's own files and lines.
+//! Rewrites rustc's messages and panics about a bundle to name the user's own files and lines.
 
 use std::fmt::Write;
 
@@ -28,7 +28,7 @@ impl Diagnostics {
         let mut found = Self::default();
         for line in stderr.lines().filter(|line| !line.trim().is_empty()) {
             let Ok(diagnostic) = serde_json::from_str::<Diagnostic>(line) else {
-                // rustup's or a crash's own words.
+                // A line that is not JSON comes from rustup, or from a crash of rustc.
                 found.errors.push(line.into());
                 continue;
             };

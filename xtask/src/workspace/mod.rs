@@ -74,6 +74,7 @@ impl Workspace {
 
     /// The problem that `name` means: a package, a binary, or `package/binary`.
     pub fn problem(&self, name: &str) -> Result<Problem> {
+        // The first of these meanings that fits any binary decides.
         let meanings: [&dyn Fn(&Binary) -> bool; 5] = [
             &|found| found.package.name == name && found.target.name == name,
             &|found| found.package.name == name && found.is_default(),

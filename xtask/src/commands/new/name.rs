@@ -122,7 +122,8 @@ impl<'a> Address<'a> {
         if !name.starts_with(|c: char| c.is_ascii_lowercase()) {
             name = words(&format!("problem-{name}"));
         }
-        // Where the name cannot hold the id, a digest keeps two problems apart.
+        // Where the name cannot hold the id, a hash keeps two problems apart. It is FNV-1a, which
+        // gives a problem the same name in every release.
         if id.is_empty() || id.contains('%') || !id.is_ascii() || name.len() > LONGEST {
             let digest = id.bytes().chain(title.bytes()).fold(0x811c_9dc5_u32, |hash, byte| {
                 (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
@@ -133,7 +134,8 @@ impl<'a> Address<'a> {
         name.parse()
     }
 
-    /// For an address of no known shape: its path and its query's values, less the usual filler.
+    /// The id for an address of no known shape: its path and its query's values, without the words
+    /// that every problem's address has.
     fn telling_parts(&self) -> Vec<&'a str> {
         const FILLER: [&str; 7] =
             ["contest", "contests", "problem", "problems", "problemset", "task", "tasks"];

@@ -8,7 +8,8 @@ use std::thread;
 pub fn find_first<T: Send>(count: usize, attempt: impl Fn(usize) -> Option<T> + Sync) -> Option<T> {
     let next = AtomicUsize::new(0);
     let found = on_every_core(|| {
-        // Indices go out in order, so all below a find are already in some worker's hands.
+        // Indices are handed out in order. Once one has a result, every lower one has been
+        // started already, so the rest can be skipped.
         let found = indices(&next, count).find_map(|index| Some((index, attempt(index)?)));
         next.fetch_max(count, Relaxed);
         found

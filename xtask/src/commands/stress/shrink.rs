@@ -2,7 +2,7 @@
 //!
 //! Cutting pieces out of an input could make it invalid, so every candidate comes from the
 //! generator. A round generates many, and tries those smaller than the best so far, smallest
-//! first: so a solver that hangs costs one time-out a round, and not one a candidate.
+//! first. It stops at the first failure, so a solver that hangs costs one time-out a round.
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
@@ -28,7 +28,7 @@ pub fn smallest(programs: &Programs, mut best: Failure, run_seed: u64) -> Failur
         let length = best.sample.input.len();
         let _spinner = ui::spinner(format!("the smallest so far has {length} bytes"));
         let recipes = recipes_near(best.sample.recipe, seeds.u64(..));
-        // A failure is in hand, so a candidate on which a helper breaks is only passed over.
+        // We already have a failure to show, so a candidate that breaks a helper is just skipped.
         let mut candidates = parallel::find_all(recipes.len(), |index| {
             let sample = has_time().then(|| programs.generate(recipes[index]))?.ok()?;
             (rank(&sample) < rank(&best.sample)).then_some(sample)
@@ -50,7 +50,7 @@ pub fn smallest(programs: &Programs, mut best: Failure, run_seed: u64) -> Failur
     best
 }
 
-/// Fewer bytes is smaller; the text breaks a tie, which favours low digits.
+/// Orders inputs by length, and those of one length by their text, which favours low digits.
 fn rank(sample: &Sample) -> (usize, &[u8]) {
     (sample.input.len(), &sample.input)
 }

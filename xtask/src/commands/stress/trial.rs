@@ -25,7 +25,8 @@ impl Recipe {
         const MOST_STEPS: u64 = 50;
         let start = fastrand::Rng::with_seed(run_seed).u64(..);
         let mut rng = fastrand::Rng::with_seed(start.wrapping_add(index as u64)).fork();
-        // Each step of the climb has a band of sizes, which is one size wide up to `MOST_STEPS`.
+        // The climb has at most `MOST_STEPS` steps, so that a short run reaches large sizes too.
+        // Where there are more sizes than steps, each step picks from a range of them.
         let steps = MOST_STEPS.min(max_size.into());
         let top = |step: u64| (step * u64::from(max_size) / steps) as u32;
         let step = index as u64 % steps;

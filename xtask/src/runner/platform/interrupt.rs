@@ -8,14 +8,15 @@ use std::sync::{LazyLock, Once};
 
 use super::watchdog::Watchdog;
 
-/// A fixed table, because a signal handler can take no lock. Zero marks a free slot.
+/// The process groups that are running. It is a fixed table of atomics, because a signal handler
+/// can take no lock. Zero marks a free slot.
 static GROUPS: [AtomicI32; 1024] = [const { AtomicI32::new(0) }; 1024];
 /// How many programs are being started, and so are not in the table yet.
 static STARTING: AtomicI32 = AtomicI32::new(0);
 /// The signal that has come, or zero.
 static INTERRUPT: AtomicI32 = AtomicI32::new(0);
 
-/// It has a copy of [`GROUPS`]. If it cannot be started, programs still run without it.
+/// The watchdog has its own copy of [`GROUPS`]. If it cannot be started, programs still run without it.
 static WATCHDOG: LazyLock<Option<Watchdog>> = LazyLock::new(|| Watchdog::start(GROUPS.len()).ok());
 
 /// While this lives, the end of xtask kills a process group.
@@ -44,6 +45,7 @@ impl KillOnInterrupt {
         STARTING.fetch_sub(1, SeqCst);
         match (started, INTERRUPT.load(SeqCst)) {
             (Some(started), 0) => started,
+            // An interrupt came meanwhile. Keeping the guard keeps the new group in the table.
             (_still_in_the_table, signal) => {
                 on_interrupt(signal);
                 // Another thread is still starting a program, and will end xtask.

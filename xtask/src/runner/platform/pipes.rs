@@ -1,5 +1,5 @@
-//! Waits for a program's output and for its exit in one `poll`, so that no flood blocks it and no
-//! exit is noticed late.
+//! Waits for a program's output and for its exit in one `poll`, so that the program never blocks on
+//! a full pipe and its exit is noticed at once.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -112,7 +112,7 @@ mod tests {
 
     use super::*;
 
-    /// The way that macOS and old Linux kernels take.
+    /// macOS and old Linux kernels have no `pidfd_open`, so they rely on this.
     #[test]
     fn a_thread_notices_the_exit_and_leaves_the_status() {
         let mut cat = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();

@@ -17,7 +17,7 @@ pub struct Process {
     id: libc::pid_t,
     start: Start,
     pipes: Pipes,
-    /// Present until the process is reaped, after which its id may be another's.
+    /// Present until the process is reaped. After that, another process may get its id.
     alive: Option<KillOnInterrupt>,
 }
 
@@ -147,7 +147,7 @@ fn set_own_limits(stack: Option<u64>) {
     }
 }
 
-/// A forked child's peak memory starts at its parent's resident heap, freed parts included.
+/// Returns freed heap to the system. A forked child's peak memory would otherwise include it.
 fn release_free_heap() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: the call takes no pointers, and is thread-safe.

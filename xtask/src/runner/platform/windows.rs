@@ -40,7 +40,7 @@ enum Event {
 }
 
 impl Process {
-    /// The stack's size is part of the binary here, and there is one way to start.
+    /// Windows takes the stack's size from the binary, and has only one way to start a program.
     pub fn spawn(command: &mut Command, _stack: Option<u64>, _: Start) -> io::Result<Self> {
         let job = new_job()?;
         let mut child = command.spawn()?;

@@ -40,7 +40,7 @@ pub fn check(request: &Request, script: &Script, bundle: &Bundle) -> Result<Proo
         case.check(node, &limits, problem.facts.tolerance)
     };
 
-    // `.cjs`, so that no package.json further up makes a module of it.
+    // The files end in `.cjs`, so that no package.json further up makes ES modules of them.
     let Some(signature) = &script.signature else {
         let program = room.write("main.cjs", &script.text)?;
         let setting = format!("compiled to WebAssembly for Node {version}");

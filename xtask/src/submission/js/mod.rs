@@ -26,7 +26,7 @@ const SAFE_BYTES: usize = 64_000;
 pub struct Script {
     pub text: String,
     pub warnings: Vec<String>,
-    /// Present in the function form.
+    /// Present where the judge calls a function instead of feeding standard input.
     signature: Option<Signature>,
 }
 

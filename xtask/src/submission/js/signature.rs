@@ -22,7 +22,7 @@ pub struct Type {
     pub depth: usize,
 }
 
-/// What JavaScript tells apart.
+/// The types that JavaScript treats differently.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
@@ -72,7 +72,7 @@ impl Parameter {
             .with_context(|| format!("expected `name: type`, found `{text}`"))?;
         let name = without_words(name, &["mut"]).trim_start_matches("r#");
         ensure!(is_name(name), "`{name}` cannot name a parameter");
-        // Arguments go by position, so the name is free to change.
+        // A reserved word gets a `$`. Arguments are passed by position, so no caller notices.
         let suffix = if is_reserved(name) { "$" } else { "" };
         Ok(Self { name: format!("{name}{suffix}"), ty: Type::parse(ty)? })
     }

@@ -12,7 +12,8 @@ use crate::toolchain;
 pub const TARGET: &str = "wasm32-unknown-unknown";
 const HOST_LIBRARY: &str = "libjudge_host.rlib";
 
-/// Pages that are never touched cost nothing, so Node's own stack is what limits recursion.
+/// The stack is generous, since memory that is never touched costs nothing. Recursion then ends
+/// at Node's own limit.
 const STACK_BYTES: usize = 64 << 20;
 
 /// What the optimiser aims for.
@@ -40,7 +41,7 @@ impl Builder {
         let complaint = String::from_utf8_lossy(&output.stderr);
         match output.status.success() {
             true => Ok(Self(room)),
-            // "can't find crate for `std`"
+            // This code means "can't find crate for `std`".
             false if complaint.contains("E0463") => bail!(
                 "--lang js needs Rust's WebAssembly target; install it with \
                  `rustup target add {TARGET}`"
