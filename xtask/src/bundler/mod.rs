@@ -6,7 +6,9 @@
 mod comments;
 mod compiler;
 mod editions;
+mod idle;
 mod index;
+mod layout;
 mod load;
 mod macro_rules;
 mod minify;
@@ -28,6 +30,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 pub use cargo_metadata::Edition;
 pub use compiler::{Compiler, ProvidedCrate, Provision};
+pub use idle::Likeness;
+pub use layout::Margin;
 
 use crate::compile::Platform;
 use crate::workspace::{Problem, Workspace};
@@ -85,6 +89,22 @@ impl Bundle {
     /// The source line that the byte at `offset` of the text came from.
     pub fn locate(&self, offset: usize) -> Option<Location> {
         self.origins.find(offset).map(Origin::location)
+    }
+
+    /// The same program without the code that rustc shows to be idle. The answer is kept in the
+    /// folder `memory` for the next time.
+    pub fn without_idle_code(
+        &self,
+        options: &Options,
+        likeness: Likeness,
+        memory: PathBuf,
+    ) -> Result<Bundle> {
+        on_deep_stack(|| idle::remove(self, options, likeness, memory))
+    }
+
+    /// The same program, laid out to be read.
+    pub fn laid_out(&self, margin: Margin) -> Result<Bundle> {
+        on_deep_stack(|| layout::lay_out(self, margin))
     }
 
     /// The same program without comments and needless white space. Licence notices stay.

@@ -71,6 +71,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
             judge: chosen.or_else(|| own_judge(workspace, problem, &judges)),
             language: args.lang,
             keep_unused: args.no_shake,
+            remove_idle: !args.no_check,
             minify: args.minify,
         };
         submit(request, args).with_context(|| problem.name.clone())

@@ -18,8 +18,9 @@ pub use cases::Proof;
 pub use judges::{Fact, Judge, Judges, Language, Unit};
 pub use rust::JudgeBuild;
 
-use crate::bundler::Bundle;
-use crate::ui::grouped;
+use crate::bundler::{Bundle, Compiler, Likeness, Margin, Options};
+use crate::files::fingerprint;
+use crate::ui::{announce_if_slow, grouped};
 use crate::workspace::{Problem, Workspace};
 
 /// What to make, and for whom.
@@ -30,6 +31,8 @@ pub struct Request<'a> {
     pub judge: Option<&'a Judge>,
     pub language: Language,
     pub keep_unused: bool,
+    /// Whether rustc is asked what else is unused, which takes a few runs of it.
+    pub remove_idle: bool,
     pub minify: bool,
 }
 
@@ -52,10 +55,11 @@ impl<'a> Submission<'a> {
         options.edition =
             request.rust_judge().map(|judge| judge.edition_for(problem.binary.edition));
         let mut bundle = rust::bundle(&request, &build, &options)?;
-        let script = for_javascript.then(|| js::Script::new(&request, &bundle)).transpose()?;
-        if request.minify && !for_javascript {
-            bundle = bundle.minified()?;
+        if request.remove_idle && !keep_unused {
+            bundle = request.without_idle_code(&bundle, &build, &options)?;
         }
+        let bundle = request.laid_out(&bundle)?;
+        let script = for_javascript.then(|| js::Script::new(&request, &bundle)).transpose()?;
         Ok(Self { request, build, bundle, script })
     }
 
@@ -106,8 +110,53 @@ impl<'a> Submission<'a> {
 }
 
 impl<'a> Request<'a> {
+    fn without_idle_code(
+        &self,
+        bundle: &Bundle,
+        build: &JudgeBuild,
+        options: &Options,
+    ) -> Result<Bundle> {
+        let likeness = match (self.language, build.judge.rust_version) {
+            (Language::Js, _) => Likeness::SameBuild,
+            (_, Some(theirs)) if build.toolchain()?.version != Some(theirs) => {
+                Likeness::OtherRelease
+            }
+            _ => Likeness::SameRelease,
+        };
+        let folder =
+            fingerprint((&self.problem.name, &build.judge.name, self.language.extension()));
+        let memory = self.workspace.state_dir().join("idle").join(folder);
+        announce_if_slow("asking rustc what is idle", || {
+            bundle.without_idle_code(options, likeness, memory)
+        })
+    }
+
+    /// Indents the modules, unless that alone would take the file over the judge's limit.
+    fn laid_out(&self, bundle: &Bundle) -> Result<Bundle> {
+        if self.minify && self.language == Language::Rust {
+            return bundle.laid_out(Margin::Flush)?.minified();
+        }
+        let indented = bundle.laid_out(Margin::Indented)?;
+        let Some(judge) = self.rust_judge().filter(|judge| !fits(judge, &indented)) else {
+            return Ok(indented);
+        };
+        let mut flush = bundle.laid_out(Margin::Flush)?;
+        if !fits(judge, &flush) {
+            return Ok(indented);
+        }
+        let name = &judge.name;
+        flush.warnings.push(format!(
+            "modules are not indented, as the file would then be over {name}'s limit"
+        ));
+        Ok(flush)
+    }
+
     /// The judge, if it is the one to compile the Rust file.
     fn rust_judge(&self) -> Option<&'a Judge> {
         self.judge.filter(|judge| self.language == Language::Rust && judge.takes(Language::Rust))
     }
+}
+
+fn fits(judge: &Judge, bundle: &Bundle) -> bool {
+    judge.source_limit.is_none_or(|limit| judge.source_limit_unit.measure(&bundle.text) <= limit)
 }

@@ -17,7 +17,7 @@ use super::reader::Reader;
 use super::rewrite::Layout;
 use super::source::{Action, Edit, SourceFile, Sources, Wrapping};
 use super::table::FileId;
-use writer::Writer;
+pub use writer::Writer;
 
 pub struct Rendered {
     pub text: String,
@@ -72,18 +72,19 @@ impl Renderer<'_> {
     fn file(&mut self, id: FileId) -> Result<()> {
         let file = &self.sources[id];
         let name: Arc<str> = file.name.as_str().into();
-        let origin =
-            |offset| Origin { file: name.clone(), line: file.line_of(offset), krate: file.krate };
+        let origin = |offset| {
+            Some(Origin { file: name.clone(), line: file.line_of(offset), krate: file.krate })
+        };
         let mut copied = 0;
         for (range, action) in ordered_edits(file) {
             if range.start < copied {
                 continue;
             }
-            self.copy(file, copied..range.start, &origin);
+            self.writer.copy(file, copied..range.start, &origin);
             copied = range.end;
             match action {
                 Action::Replace(text) => {
-                    self.writer.push("", Some(origin(range.start)));
+                    self.writer.push("", origin(range.start));
                     self.writer.write(text);
                 }
                 Action::Remove | Action::RemoveFromList | Action::Erase => {
@@ -97,23 +98,11 @@ impl Renderer<'_> {
                 }
             }
         }
-        self.copy(file, copied..file.text.len(), &origin);
+        self.writer.copy(file, copied..file.text.len(), &origin);
         Ok(())
     }
 
-    fn copy(&mut self, file: &SourceFile, range: Range<usize>, origin: &dyn Fn(usize) -> Origin) {
-        let mut offset = range.start;
-        for piece in file.text[range].split_inclusive('\n') {
-            let line = piece.strip_suffix('\n');
-            self.writer.push(line.unwrap_or(piece), Some(origin(offset)));
-            offset += piece.len();
-            if line.is_some() {
-                self.writer.end_line(file.is_in_string(offset - 1));
-            }
-        }
-    }
-
-    /// The file keeps its own indentation: more would cost a sixth of a bundle's size.
+    /// The file keeps its own indentation here. The layout adds the module's at the end.
     fn splice(&mut self, id: FileId, wrapping: Wrapping) -> Result<()> {
         let indentation = self.writer.own_indentation();
         self.writer.write(match wrapping {
@@ -126,10 +115,7 @@ impl Renderer<'_> {
         self.writer.start_fresh();
         self.writer.write(&indentation);
         match wrapping {
-            Wrapping::ModuleBody => {
-                let name = &self.index.scopes[self.index.file_scopes[&id]].name;
-                self.writer.close_module(name);
-            }
+            Wrapping::ModuleBody => self.writer.close_module(),
             Wrapping::Expression => self.writer.write(")"),
             Wrapping::Items => self.writer.note_removal(),
         }

@@ -1,15 +1,19 @@
 //! Builds the text line by line: closes the gaps that removals leave, and remembers
 //! where each part came from.
 
+use std::ops::Range;
+
 use crate::bundler::origins::{Origin, Origins};
+use crate::bundler::source::SourceFile;
 
 #[derive(Default)]
 pub struct Writer {
     text: String,
     origins: Origins,
     line: Line,
-    blank_lines: usize,
-    /// Something was removed since the last line, so the blank lines there shrink to one or none.
+    /// A blank line is due before the next line, unless that would put it at the edge of a block.
+    wants_blank_line: bool,
+    /// Something was removed since the last line.
     is_in_gap: bool,
 }
 
@@ -18,8 +22,8 @@ struct Line {
     text: String,
     origins: Vec<(usize, Origin)>,
     has_removal: bool,
-    /// The module whose file ends with this line's brace.
-    closes: Option<String>,
+    /// A module's file ends on this line, so a blank line follows.
+    closes_module: bool,
 }
 
 impl Writer {
@@ -27,6 +31,24 @@ impl Writer {
     pub fn push(&mut self, text: &str, origin: Option<Origin>) {
         self.line.origins.extend(origin.map(|origin| (self.line.text.len(), origin)));
         self.line.text += text;
+    }
+
+    /// Adds `range` of `file`. `origin` says where an offset of it came from.
+    pub fn copy(
+        &mut self,
+        file: &SourceFile,
+        range: Range<usize>,
+        origin: &dyn Fn(usize) -> Option<Origin>,
+    ) {
+        let mut offset = range.start;
+        for piece in file.text[range].split_inclusive('\n') {
+            let line = piece.strip_suffix('\n');
+            self.push(line.unwrap_or(piece), origin(offset));
+            offset += piece.len();
+            if line.is_some() {
+                self.end_line(file.is_in_string(offset - 1));
+            }
+        }
     }
 
     /// Adds text of our own, in which no string spans lines.
@@ -39,39 +61,42 @@ impl Writer {
         }
     }
 
-    pub fn end_line(&mut self, is_in_string: bool) {
+    /// `is_in_string` says that the line break is part of a string, like the blanks before it.
+    fn end_line(&mut self, is_in_string: bool) {
         let line = std::mem::take(&mut self.line);
         let content = line.text.trim();
         if content.is_empty() && !is_in_string {
             self.is_in_gap |= line.has_removal;
-            self.blank_lines += usize::from(!line.has_removal);
+            self.wants_blank_line |= !line.has_removal;
             return;
         }
-        if std::mem::take(&mut self.is_in_gap) {
-            let is_at_edge =
-                self.text.is_empty() || self.text.ends_with("{\n") || content.starts_with('}');
-            self.blank_lines = if is_at_edge { 0 } else { self.blank_lines.min(1) };
+        let previous = self.text.lines().next_back().unwrap_or_default();
+        let opens_block = previous.ends_with('{') && !previous.contains("//");
+        let is_at_edge = self.text.is_empty() || opens_block || content.starts_with('}');
+        if std::mem::take(&mut self.wants_blank_line) && !is_at_edge {
+            self.text.push('\n');
         }
-        self.text.extend(std::iter::repeat_n('\n', std::mem::take(&mut self.blank_lines)));
-        let kept = if is_in_string { &line.text } else { line.text.trim_end_matches([' ', '\t']) };
-        for (offset, origin) in line.origins.iter().filter(|(offset, _)| *offset < kept.len()) {
-            self.origins.add(self.text.len() + offset, origin);
-        }
-        self.text += kept;
-        if let Some(module) = line.closes.as_ref().filter(|_| content == "}") {
-            self.text += &format!(" // mod {module}");
+        if std::mem::take(&mut self.is_in_gap) && opens_block && content == "}" {
+            // All that the block held is gone, so it closes on the line that opens it.
+            self.text.pop();
+            self.text += content;
+        } else {
+            let kept =
+                if is_in_string { &line.text } else { line.text.trim_end_matches([' ', '\t']) };
+            for (offset, origin) in line.origins.iter().filter(|(offset, _)| *offset < kept.len()) {
+                self.origins.add(self.text.len() + offset, origin);
+            }
+            self.text += kept;
         }
         self.text.push('\n');
-        if line.closes.is_some() && !is_in_string {
-            self.blank_line();
-        }
+        self.wants_blank_line = line.closes_module && !is_in_string;
     }
 
     pub fn note_removal(&mut self) {
         self.line.has_removal = true;
     }
 
-    /// Ends the current line if it has anything, and drops blank lines at the edge of what follows.
+    /// Ends the current line if it has anything.
     pub fn start_fresh(&mut self) {
         self.note_removal();
         self.end_line(false);
@@ -81,12 +106,12 @@ impl Writer {
     /// Makes sure of one blank line here, unless it would be at the edge of a block.
     pub fn blank_line(&mut self) {
         self.start_fresh();
-        self.blank_lines += 1;
+        self.wants_blank_line = true;
     }
 
-    pub fn close_module(&mut self, name: &str) {
+    pub fn close_module(&mut self) {
         self.write("}");
-        self.line.closes = Some(name.to_owned());
+        self.line.closes_module = true;
     }
 
     /// The blanks that the current line starts with.

@@ -1,0 +1,283 @@
+//! Reads rustc's objections to a proposal, and picks the removals that probably caused them.
+//!
+//! The wording of rustc's messages is no contract. Where it is misread, the next proposal fails
+//! too and more is kept; nothing is ever accepted on the strength of this file.
+
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+
+use super::catalogue::Catalogue;
+use super::outline::{Header, Kind, Names, Outline, PieceId, Pieces};
+use super::program::SOURCE_NAME;
+use super::running::words;
+use crate::bundler::syntax::Name;
+
+/// The errors that do not name the trait whose impl is missing.
+const UNNAMED_TRAITS: [(&str, &str); 3] =
+    [("E0608", "Index"), ("E0614", "Deref"), ("E0600", "Neg")];
+
+/// The notes that list what exists instead of what is missing.
+const DISTRACTIONS: [&str; 5] = [
+    "other types implement",
+    "is implemented for",
+    "implements trait",
+    "similar name",
+    "consider using",
+];
+
+/// How well a removed piece explains an error.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// Only its type or only its trait is mentioned.
+    Remote,
+    Possible,
+    Likely,
+    Close,
+    Exact,
+}
+
+/// What one error is about.
+struct Complaint {
+    /// The names that the error says are missing.
+    missing: Names,
+    /// Every name that it quotes.
+    quoted: Names,
+    place: Option<PieceId>,
+}
+
+pub struct Blame<'a> {
+    pub catalogue: &'a Catalogue<'a>,
+    pub kept: &'a Pieces,
+}
+
+impl Blame<'_> {
+    /// The imports that lead to something which is gone.
+    pub fn dangling_imports(&self, errors: &[Diagnostic]) -> Pieces {
+        let outline = self.catalogue.outline;
+        let unresolved = errors.iter().filter(|error| matches!(code(error), "E0432" | "E0433"));
+        let places = unresolved.flat_map(primary_offsets).filter_map(|offset| outline.at(offset));
+        places.filter(|&id| outline[id].is_import()).collect()
+    }
+
+    /// The removed pieces that best explain `errors`.
+    pub fn for_errors(&self, errors: &[Diagnostic]) -> Pieces {
+        let outline = self.catalogue.outline;
+        let mut explanations = Vec::new();
+        for complaint in errors.iter().map(|error| Complaint::of(error, outline)) {
+            let candidates = self.candidates(&complaint);
+            let best = candidates.iter().map(|(fit, _)| *fit).max();
+            explanations.extend(candidates.into_iter().filter(|(fit, _)| Some(*fit) == best));
+        }
+        // An error without a good explanation often follows from one that has one.
+        if explanations.iter().any(|(fit, _)| *fit > Fit::Remote) {
+            explanations.retain(|(fit, _)| *fit > Fit::Remote);
+        }
+        explanations.into_iter().map(|(_, id)| id).collect()
+    }
+
+    /// The removed pieces that have a name in common with `affected` or what is around those.
+    pub fn related_to(&self, affected: &Pieces) -> Pieces {
+        let outline = self.catalogue.outline;
+        let around = affected.iter().flat_map(|&id| outline.lineage(id)).map(|id| &outline[id]);
+        let mut words: Names =
+            around.flat_map(|it| it.words.iter().chain(&it.name)).cloned().collect();
+        // The bounds on a trait's impls decide which of them is chosen.
+        let is_of_named_trait =
+            |&&id: &&PieceId| outline.trait_name(id).is_some_and(|it| words.contains(it));
+        let impls: Vec<_> = self.kept.iter().filter(is_of_named_trait).collect();
+        words.extend(impls.into_iter().flat_map(|&id| outline[id].words.iter().cloned()));
+        self.removed(|id| {
+            outline[id].is_named_in(&words)
+                || outline.trait_name(id).is_some_and(|name| words.contains(name))
+        })
+    }
+
+    /// The removed pieces that can matter without being named: trait impls and imports.
+    pub fn unnamed(&self) -> Pieces {
+        let outline = self.catalogue.outline;
+        self.removed(|id| match &outline[id].kind {
+            Kind::Impl(header) => !header.is_inherent,
+            Kind::Import { source, .. } => source.as_ref().is_none_or(|name| self.is_there(name)),
+            _ => false,
+        })
+    }
+
+    /// The removed pieces that pass `test` and whose types are kept, and the calls that make them.
+    fn removed(&self, test: impl Fn(PieceId) -> bool) -> Pieces {
+        let is_suspect = |id| test(id) && self.could_return(id);
+        let removed = self.catalogue.outline.pieces.ids().filter(|id| !self.kept.contains(id));
+        removed
+            .filter(|&id| {
+                is_suspect(id) || self.catalogue.expansion(id).iter().any(|&id| is_suspect(id))
+            })
+            .collect()
+    }
+
+    fn candidates(&self, complaint: &Complaint) -> Vec<(Fit, PieceId)> {
+        let outline = self.catalogue.outline;
+        let mut found = Vec::new();
+        for (id, piece) in outline.pieces.iter() {
+            if !self.kept.contains(&id) {
+                // A template says more together with its call, if it has one among items.
+                let cap = if piece.is_template { Fit::Remote } else { Fit::Exact };
+                found.extend(self.fit(id, None, complaint).map(|fit| (fit.min(cap), id)));
+            }
+            let templates = if piece.is_template { &[] } else { self.catalogue.expansion(id) };
+            for &template in templates {
+                let Some(fit) = self.fit(template, Some(id), complaint) else { continue };
+                // A template is reached through the calls in other templates.
+                let relays = templates
+                    .iter()
+                    .filter(|&&relay| self.catalogue.expansion(relay).contains(&template));
+                let pieces = [id, template].into_iter().chain(relays.copied());
+                found.extend(pieces.filter(|id| !self.kept.contains(id)).map(|id| (fit, id)));
+            }
+        }
+        found
+    }
+
+    /// `call` is the macro call for which the template `id` stands.
+    fn fit(&self, id: PieceId, call: Option<PieceId>, complaint: &Complaint) -> Option<Fit> {
+        let outline = self.catalogue.outline;
+        let piece = &outline[id];
+        let arguments = call.map(|call| &outline[call].words);
+        let is_missing = match (&piece.kind, &piece.name) {
+            (Kind::Impl(header), _) => {
+                return complaint.fit_of_impl(header, arguments).filter(|_| self.could_return(id));
+            }
+            (Kind::Import { is_glob: true, .. }, _) => false,
+            // rustc names the trait that is not in scope.
+            (Kind::Import { source, .. }, Some(name)) => {
+                let is_quoted = complaint.quoted.contains(source.as_ref().unwrap_or(name));
+                let here = outline.module_around(id);
+                let is_near = complaint.place.is_some_and(|at| outline.module_around(at) == here);
+                let is_there = source.as_ref().is_none_or(|name| self.is_there(name));
+                return match complaint.missing.contains(name) {
+                    true if is_there => Some(if is_near { Fit::Close } else { Fit::Possible }),
+                    true => Some(Fit::Possible),
+                    false => (is_quoted && is_near && is_there).then_some(Fit::Likely),
+                };
+            }
+            (_, Some(name)) => complaint.missing.contains(name),
+            (Kind::Function { .. } | Kind::Type | Kind::Value | Kind::Trait, None) => {
+                arguments.is_some_and(|words| !words.is_disjoint(&complaint.missing))
+            }
+            (Kind::Call { .. }, None) => {
+                self.catalogue.may_declare_names(id) && !piece.words.is_disjoint(&complaint.missing)
+            }
+            _ => false,
+        };
+        if !is_missing {
+            return None;
+        }
+        let Some(owner) = outline.owner(id).or_else(|| outline.owner(call?)) else {
+            return Some(Fit::Possible);
+        };
+        let is_quoted =
+            |name: Option<&Name>| name.is_some_and(|name| complaint.quoted.contains(name));
+        match outline[owner].header() {
+            _ if complaint.place == Some(owner) => Some(Fit::Exact),
+            _ if !self.could_return(owner) => None,
+            Some(header) if is_quoted(header.self_type.as_ref()) => Some(Fit::Close),
+            Some(_) => Some(Fit::Remote),
+            None if self.kept.contains(&owner) => Some(Fit::Likely),
+            None => Some(Fit::Possible),
+        }
+    }
+
+    /// Whether the types that `id` or its impl are for are kept. Otherwise nothing can use it.
+    fn could_return(&self, id: PieceId) -> bool {
+        let outline = self.catalogue.outline;
+        let mut types = (outline.lineage(id).filter_map(|id| outline[id].header()))
+            .flat_map(|header| &header.types);
+        types.all(|name| self.catalogue.types(name).next().is_none() || self.is_there(name))
+    }
+
+    /// Whether `name` is kept, or is not the bundle's own.
+    fn is_there(&self, name: &str) -> bool {
+        let declarations = self.catalogue.declarations(name);
+        declarations.is_empty() || declarations.iter().any(|id| self.kept.contains(id))
+    }
+}
+
+impl Complaint {
+    fn of(error: &Diagnostic, outline: &Outline) -> Self {
+        let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
+        let notes = error.children.iter().map(|child| child.message.as_str());
+        let notes = notes.filter(|note| !DISTRACTIONS.iter().any(|words| note.contains(words)));
+        let texts = [error.message.as_str()].into_iter().chain(labels).chain(notes);
+        let mut quoted: Names = texts.flat_map(quotations).flat_map(words).collect();
+        let unnamed = UNNAMED_TRAITS.iter().filter(|(listed, _)| *listed == code(error));
+        quoted.extend(unnamed.map(|(_, name)| Name::from(*name)));
+
+        let subjects = match code(error) {
+            // These two list all the members that an impl lacks, and all the unresolved imports.
+            "E0046" | "E0432" => usize::MAX,
+            // These are about types that do not fit.
+            "E0277" | "E0308" | "E0369" => 0,
+            _ => 1,
+        };
+        let missing = quotations(&error.message).take(subjects).filter_map(|it| words(it).last());
+        let place = primary_offsets(error).next().and_then(|offset| outline.at(offset));
+        Self { missing: missing.collect(), quoted, place }
+    }
+
+    fn fit_of_impl(&self, header: &Header, arguments: Option<&Names>) -> Option<Fit> {
+        let is_quoted = |name: &Name| self.quoted.contains(name);
+        let has_argument = arguments.is_some_and(|words| !words.is_disjoint(&self.quoted));
+        let has_trait = header.of_trait.as_ref().map_or(has_argument, is_quoted);
+        let has_type = header.self_type.as_ref().map_or(has_argument, is_quoted);
+        match (has_trait, has_type) {
+            _ if header.is_inherent => None,
+            (true, true) if header.types.iter().all(is_quoted) => Some(Fit::Exact),
+            (true, true) => Some(Fit::Close),
+            (true, false) if header.self_type.is_none() && arguments.is_none() => Some(Fit::Likely),
+            // A lost `Deref` shows as a missing method or field, or as the wrong type.
+            (false, true) if header.of_trait.as_deref() == Some("Deref") => Some(Fit::Possible),
+            (false, false) => None,
+            _ => Some(Fit::Remote),
+        }
+    }
+}
+
+/// The pieces that `lints` call unused.
+pub fn unused(outline: &Outline, lints: &[Diagnostic]) -> Pieces {
+    let mut found = Pieces::default();
+    for lint in lints {
+        for span in lint.spans.iter().filter(|span| span.is_primary && span.expansion.is_none()) {
+            let offset = span.byte_start as usize;
+            // A lint may also be about a field, or about an item inside a function.
+            found.extend(outline.at(offset).filter(|&id| match (code(lint), &outline[id].kind) {
+                ("unused_imports", _) => outline[id].is_import(),
+                ("unused_macro_rules", Kind::Rule { .. }) => outline[id].range.start == offset,
+                _ => outline[id].name_offset == Some(offset),
+            }));
+        }
+    }
+    found
+}
+
+/// The pieces at which `errors` are reported.
+pub fn places(outline: &Outline, errors: &[Diagnostic]) -> Pieces {
+    errors.iter().flat_map(primary_offsets).filter_map(|offset| outline.at(offset)).collect()
+}
+
+fn code(diagnostic: &Diagnostic) -> &str {
+    diagnostic.code.as_ref().map_or("", |code| &code.code)
+}
+
+/// Where in the bundle `error` is. For an error inside a macro of std, that is the macro's call.
+fn primary_offsets(error: &Diagnostic) -> impl Iterator<Item = usize> {
+    fn offset(span: &DiagnosticSpan) -> Option<usize> {
+        if span.file_name == SOURCE_NAME {
+            Some(span.byte_start as usize)
+        } else {
+            offset(&span.expansion.as_ref()?.span)
+        }
+    }
+    error.spans.iter().filter(|span| span.is_primary).filter_map(offset)
+}
+
+/// The parts of `message` between backticks.
+fn quotations(message: &str) -> impl Iterator<Item = &str> {
+    message.split('`').skip(1).step_by(2)
+}

@@ -1,0 +1,108 @@
+//! Look-ups by name in an outline. Names are not resolved, so each answer is a guess that rustc
+//! later confirms or corrects.
+
+use rustc_hash::FxHashMap;
+
+use super::outline::{Kind, Outline, PieceId, Pieces};
+use crate::bundler::syntax::Name;
+
+pub struct Catalogue<'a> {
+    pub outline: &'a Outline,
+    /// The pieces that declare each name, without members and imports.
+    declarations: FxHashMap<&'a str, Vec<PieceId>>,
+    /// The members of each name in traits.
+    trait_members: FxHashMap<&'a str, Vec<PieceId>>,
+    /// For each call of one of the bundle's macros, all that it may expand to.
+    expansions: FxHashMap<PieceId, Vec<PieceId>>,
+}
+
+impl<'a> Catalogue<'a> {
+    pub fn new(outline: &'a Outline) -> Self {
+        let mut catalogue = Self {
+            outline,
+            declarations: FxHashMap::default(),
+            trait_members: FxHashMap::default(),
+            expansions: FxHashMap::default(),
+        };
+        for (id, piece) in outline.pieces.iter().filter(|(_, piece)| !piece.is_import()) {
+            let table = match outline.owner(id).map(|owner| &outline[owner].kind) {
+                None => &mut catalogue.declarations,
+                Some(Kind::Trait) => &mut catalogue.trait_members,
+                Some(_) => continue,
+            };
+            piece.name.iter().for_each(|name| table.entry(name).or_default().push(id));
+        }
+        let calls =
+            outline.pieces.ids().filter(|&id| matches!(outline[id].kind, Kind::Call { .. }));
+        for call in calls {
+            catalogue.expansions.insert(call, catalogue.follow_calls(call));
+            if catalogue.may_declare_names(call) {
+                for name in outline[call].declared_names() {
+                    catalogue.declarations.entry(name).or_default().push(call);
+                }
+            }
+        }
+        catalogue
+    }
+
+    pub fn declarations(&self, name: &str) -> &[PieceId] {
+        self.declarations.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The types and traits of the bundle that are called `name`.
+    pub fn types(&self, name: &str) -> impl Iterator<Item = PieceId> {
+        let is_type = |id: &PieceId| matches!(self.outline[*id].kind, Kind::Type | Kind::Trait);
+        self.declarations(name).iter().copied().filter(is_type)
+    }
+
+    /// What `member` of a trait impl implements, if the trait is one of the bundle's.
+    pub fn implemented(&self, member: PieceId) -> Vec<PieceId> {
+        let outline = self.outline;
+        let trait_of = |id| outline.owner(id).and_then(|owner| outline.trait_name(owner));
+        let namesakes =
+            outline[member].name.as_ref().and_then(|name| self.trait_members.get(&**name));
+        let namesakes = namesakes.into_iter().flatten().copied();
+        namesakes.filter(|&id| id != member && trait_of(id) == trait_of(member)).collect()
+    }
+
+    /// The macros, rules and templates that `call` may go through. Empty for a macro of std.
+    pub fn expansion(&self, call: PieceId) -> &[PieceId] {
+        self.expansions.get(&call).map_or(&[], Vec::as_slice)
+    }
+
+    /// The calls outside of macros that may expand to `template`.
+    pub fn calls_of(&self, template: PieceId) -> impl Iterator<Item = PieceId> {
+        let calls = self.expansions.iter().filter(move |(_, pieces)| pieces.contains(&template));
+        calls.map(|(&call, _)| call).filter(|&call| !self.outline[call].is_template)
+    }
+
+    /// Whether `call` may make something else than functions and impls.
+    pub fn may_declare_names(&self, call: PieceId) -> bool {
+        let declares = |&id: &PieceId| match &self.outline[id].kind {
+            Kind::Call { callee, .. } => self.macros(callee).next().is_none(),
+            Kind::Rule { is_opaque } => *is_opaque,
+            Kind::Type | Kind::Value => self.outline.owner(id).is_none(),
+            Kind::Module | Kind::Trait | Kind::Fixture => true,
+            _ => false,
+        };
+        declares(&call) || self.expansion(call).iter().any(declares)
+    }
+
+    fn macros(&self, name: &Name) -> impl Iterator<Item = PieceId> {
+        let is_macro = |id: &PieceId| matches!(self.outline[*id].kind, Kind::Macro);
+        self.declarations(name).iter().copied().filter(is_macro)
+    }
+
+    fn follow_calls(&self, call: PieceId) -> Vec<PieceId> {
+        let (mut found, mut seen) = (vec![call], Pieces::default());
+        let mut next = 0;
+        while let Some(&id) = found.get(next) {
+            if let Kind::Call { callee, .. } = &self.outline[id].kind {
+                let unseen = self.macros(callee).filter(|&id| seen.insert(id));
+                found.extend(unseen.flat_map(|id| self.outline.subtree(id)));
+            }
+            next += 1;
+        }
+        found.split_off(1)
+    }
+}

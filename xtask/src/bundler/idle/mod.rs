@@ -1,0 +1,85 @@
+//! The second pass of shaking: removes from a finished bundle what rustc shows to be idle.
+//!
+//! A function is idle if the program never instantiates it. The [`search`] makes a [`proposal`]
+//! without such functions and what only they use, and [`blame`] puts back whatever rustc misses.
+//! Those two only guess. A proposal stands when its [`program`] equals the bundle's in each of the
+//! [`configurations`]; code that no configuration shows to rustc is [`pinned`].
+
+mod blame;
+mod catalogue;
+mod configurations;
+mod cuts;
+mod oracle;
+mod outline;
+mod pinned;
+mod program;
+mod proposal;
+mod running;
+mod scan;
+mod search;
+mod trial;
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::Result;
+
+use super::source::SourceFile;
+use super::table::{CrateId, Id};
+use super::{Bundle, Options};
+use crate::compile::{Inputs, Memo};
+use configurations::Configurations;
+use cuts::Cut;
+use oracle::Oracle;
+use search::Search;
+
+/// How the compiler at hand compares with the one that builds the submission.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    /// It builds the submission itself, so no `cfg` is open.
+    SameBuild,
+    /// The judge has the same release of Rust, or none that we know of.
+    SameRelease,
+    /// The judge's std may call other methods of an iterator, say, than the one at hand does.
+    OtherRelease,
+}
+
+/// The answer is kept in the folder `memory` for as long as the text and the compiler are the same.
+pub fn remove(
+    bundle: &Bundle,
+    options: &Options,
+    likeness: Likeness,
+    memory: PathBuf,
+) -> Result<Bundle> {
+    let (name, text) = ("the bundle".to_owned(), bundle.text.clone());
+    // The limits on nesting hold for each source, so a whole bundle can be past them.
+    let Ok(file) = SourceFile::new(Path::new(""), name, CrateId::from_index(0), text) else {
+        return Ok(bundle.clone());
+    };
+    // Another build of xtask may cut differently.
+    let xtask = env::current_exe().and_then(fs::metadata).and_then(|file| file.modified());
+    let compiler = options.compiler.identity(&bundle.externs)?;
+    let recipe = format!("{xtask:?} {compiler} {likeness:?} {}\n{}", bundle.edition, bundle.text);
+    // A folder that cannot be written only costs time.
+    let memo = Memo::open(memory, recipe).ok();
+    if let Some(cuts) = memo.as_ref().and_then(Memo::recall::<Vec<Cut>>) {
+        return Ok(cuts::apply(bundle, &file, &cuts));
+    }
+    let Some(cuts) = find_cuts(&Oracle { bundle, options }, &file, likeness)? else {
+        return Ok(bundle.clone());
+    };
+    memo.inspect(|memo| memo.keep(Inputs::default(), &cuts));
+    Ok(cuts::apply(bundle, &file, &cuts))
+}
+
+/// `None` if the bundle does not compile.
+fn find_cuts(oracle: &Oracle, file: &SourceFile, likeness: Likeness) -> Result<Option<Vec<Cut>>> {
+    let Some(outline) = scan::outline(file.tokens.clone()) else { return Ok(None) };
+    let configurations = match likeness {
+        Likeness::SameBuild => Configurations::default(),
+        _ => Configurations::of(file.tokens.clone(), oracle)?,
+    };
+    let search = Search::start(&outline, configurations, oracle, likeness)?;
+    let kept = search.map(Search::finish).transpose()?;
+    Ok(kept.map(|kept| cuts::find(oracle.bundle, file, &outline, &kept)))
+}

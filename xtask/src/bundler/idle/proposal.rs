@@ -1,0 +1,272 @@
+//! Guesses the least that has to stay: what runs, and what that seems to need.
+//!
+//! A guess that keeps too little costs one more run of rustc, and one that keeps too much may never
+//! be corrected. So the rules here keep only what is all but certain to be needed.
+
+use rustc_hash::FxHashSet;
+
+use super::catalogue::Catalogue;
+use super::outline::{Header, Kind, Names, Outline, PieceId, Pieces};
+use crate::bundler::syntax::{Name, is_listed};
+
+/// For traits of std, the others that a type cannot implement them without.
+const SUPERTRAITS: [(&str, &str); 10] = [
+    ("Copy", "Clone"),
+    ("Eq", "PartialEq"),
+    ("PartialOrd", "PartialEq"),
+    ("Ord", "Eq PartialOrd"),
+    ("Error", "Debug Display"),
+    ("DerefMut", "Deref"),
+    ("IndexMut", "Index"),
+    ("DoubleEndedIterator", "Iterator"),
+    ("ExactSizeIterator", "Iterator"),
+    ("FusedIterator", "Iterator"),
+];
+
+/// The traits that change what the language does with a type, even if no method of theirs runs.
+const LANGUAGE_TRAITS: &str = "Copy Drop Send Sync Unpin";
+
+/// What rustc has shown so far.
+#[derive(Default)]
+pub struct Findings {
+    /// The pieces that run, that are pinned, or whose removal rustc did not confirm.
+    pub needed: Pieces,
+    /// The pieces that rustc calls unused, whatever their names suggest.
+    pub unused: Pieces,
+    /// The pieces that run.
+    pub running: Pieces,
+    /// Whether a function that stays without running keeps every method of a name that it
+    /// mentions. Until this is set, rustc's errors say which ones it needs, a level at a time.
+    pub keeps_methods_by_name: bool,
+    /// Whether an impl of another crate's trait stays whole or not at all.
+    pub keeps_overrides: bool,
+}
+
+/// The pieces to keep.
+pub fn propose(catalogue: &Catalogue, findings: &Findings) -> Pieces {
+    let mut proposal = Proposal {
+        catalogue,
+        outline: catalogue.outline,
+        findings,
+        kept: Pieces::default(),
+        mentioned: Names::default(),
+        called_idly: Names::default(),
+        implied: FxHashSet::default(),
+    };
+    findings.needed.iter().for_each(|&id| proposal.keep(id));
+    loop {
+        let progress = (proposal.kept.len(), proposal.mentioned.len(), proposal.called_idly.len());
+        catalogue.outline.pieces.ids().for_each(|id| proposal.consider(id));
+        if progress == (proposal.kept.len(), proposal.mentioned.len(), proposal.called_idly.len()) {
+            return proposal.kept;
+        }
+    }
+}
+
+struct Proposal<'a> {
+    catalogue: &'a Catalogue<'a>,
+    outline: &'a Outline,
+    findings: &'a Findings,
+    kept: Pieces,
+    /// The words of the kept pieces.
+    mentioned: Names,
+    /// The words of the kept constants and idle functions, whose calls rustc's output lacks.
+    called_idly: Names,
+    /// The impls that kept impls cannot do without.
+    implied: FxHashSet<ImplName>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct ImplName {
+    of_trait: Name,
+    self_type: Name,
+}
+
+impl Proposal<'_> {
+    fn consider(&mut self, id: PieceId) {
+        let piece = &self.outline[id];
+        if let (Kind::Import { source: Some(source), .. }, Some(name)) = (&piece.kind, &piece.name)
+        {
+            for words in [&mut self.mentioned, &mut self.called_idly] {
+                if words.contains(name) {
+                    words.insert(source.clone());
+                }
+            }
+        }
+        let is_unused = || self.outline.lineage(id).any(|id| self.findings.unused.contains(&id));
+        if !self.kept.contains(&id) && self.seems_needed(id) && !is_unused() {
+            self.keep(id);
+        }
+    }
+
+    fn seems_needed(&self, id: PieceId) -> bool {
+        let piece = &self.outline[id];
+        let around = |test: fn(&Kind) -> bool| {
+            self.outline.lineage(id).skip(1).find(|&id| test(&self.outline[id].kind))
+        };
+        let rule = around(|kind| matches!(kind, Kind::Rule { .. }));
+        if rule.is_some_and(|rule| !self.kept.contains(&rule)) {
+            return false;
+        }
+        if let Some(owner) = self.outline.owner(id) {
+            return self.member_seems_needed(id, owner);
+        }
+        match &piece.kind {
+            Kind::Module | Kind::Derives | Kind::Repetition => false,
+            Kind::Use { .. } | Kind::ImportList => false,
+            Kind::Fixture => true,
+            Kind::Rule { .. } => piece.parent.is_some_and(|parent| self.kept.contains(&parent)),
+            Kind::Function { .. } => piece.is_named_in(&self.called_idly),
+            Kind::Type | Kind::Value | Kind::Trait | Kind::Macro => {
+                piece.name.is_none() || piece.is_named_in(&self.mentioned)
+            }
+            Kind::Impl(header) => self.impl_seems_needed(id, header),
+            Kind::Call { .. } => self.call_seems_needed(id),
+            Kind::Import { source, .. } => {
+                let declaration = around(|kind| matches!(kind, Kind::Use { is_private: true }));
+                let module = declaration.and_then(|id| self.outline[id].parent);
+                let sources = source.as_ref().map_or(&[][..], |it| self.catalogue.declarations(it));
+                module.is_none_or(|module| self.kept.contains(&module))
+                    && (sources.is_empty() || self.keeps_any(sources))
+            }
+        }
+    }
+
+    fn member_seems_needed(&self, id: PieceId, owner: PieceId) -> bool {
+        let (piece, header) = (&self.outline[id], self.outline[owner].header());
+        let is_owner_kept = self.kept.contains(&owner);
+        if let Some(header) = header.filter(|header| !header.is_inherent) {
+            return is_owner_kept && self.completes_impl(id, owner, header);
+        }
+        let can_be_reached = header.map_or(is_owner_kept, |header| self.keeps_types_of(header));
+        can_be_reached
+            && match piece.kind {
+                Kind::Function { is_const, .. } => {
+                    (is_const || self.findings.keeps_methods_by_name)
+                        && piece.is_named_in(&self.called_idly)
+                }
+                Kind::Call { .. } => self.call_seems_needed(id),
+                Kind::Repetition => false,
+                _ => piece.name.is_none() || piece.is_named_in(&self.mentioned),
+            }
+    }
+
+    /// Whether the trait impl `owner` seems to be incomplete without its member `id`.
+    fn completes_impl(&self, id: PieceId, owner: PieceId, header: &Header) -> bool {
+        let piece = &self.outline[id];
+        let declared = self.catalogue.implemented(id);
+        if !declared.is_empty() {
+            let has_default =
+                |id| matches!(self.outline[id].kind, Kind::Function { has_body: true, .. });
+            return declared.iter().any(|&id| self.kept.contains(&id) && !has_default(id));
+        }
+        // Only rustc knows what another crate's trait requires. An impl tends to start with that.
+        let siblings = &self.outline[owner].children;
+        let first = siblings.iter().find(|&&id| self.outline[id].is_function());
+        let is_foreign =
+            header.of_trait.as_ref().is_none_or(|it| self.catalogue.types(it).next().is_none());
+        match piece.kind {
+            _ if self.findings.keeps_overrides && is_foreign => true,
+            Kind::Function { .. } => {
+                first == Some(&id) && !siblings.iter().any(|id| self.findings.running.contains(id))
+            }
+            Kind::Call { .. } => self.call_seems_needed(id),
+            _ => true,
+        }
+    }
+
+    fn impl_seems_needed(&self, id: PieceId, header: &Header) -> bool {
+        let piece = &self.outline[id];
+        let Some(of_trait) = header.of_trait.as_ref().filter(|_| self.keeps_types_of(header))
+        else {
+            return false;
+        };
+        let is_implied = header.self_type.clone().is_some_and(|self_type| {
+            self.implied.contains(&ImplName { of_trait: of_trait.clone(), self_type })
+        });
+        let traits = self.catalogue.declarations(of_trait);
+        // Such an impl can only be there to meet a bound, so its trait is the sign that it is used.
+        let is_marker = || !piece.children.iter().any(|&id| self.outline[id].is_function());
+        let is_of_nameless_trait =
+            piece.is_template && traits.is_empty() && piece.children.is_empty();
+        let marks_variant = || {
+            let mut around = self.outline.lineage(id).map(|id| &self.outline[id]);
+            around.any(|it| matches!(it.kind, Kind::Type) && it.words.contains("default"))
+        };
+        is_listed(LANGUAGE_TRAITS, of_trait)
+            || is_implied && (traits.is_empty() || self.keeps_any(traits))
+            || self.keeps_any(traits) && is_marker()
+            || is_of_nameless_trait
+            || &**of_trait == "Default" && marks_variant()
+    }
+
+    fn call_seems_needed(&self, id: PieceId) -> bool {
+        let (piece, expansion) = (&self.outline[id], self.catalogue.expansion(id));
+        let mut templates = expansion.iter().filter(|&&id| self.outline[id].is_template);
+        if !self.catalogue.may_declare_names(id) {
+            return piece.is_template && templates.any(|id| self.kept.contains(id));
+        }
+        let is_named = |id: &PieceId| {
+            let template = &self.outline[*id];
+            matches!(template.kind, Kind::Type | Kind::Value | Kind::Trait)
+                && self.outline.owner(*id).is_none()
+                && template.is_named_in(&self.mentioned)
+        };
+        piece.is_template
+            || piece.is_named_in(&self.mentioned)
+            || piece.declared_names().is_empty()
+            || templates.any(is_named)
+    }
+
+    /// Whether none of the bundle's types that `header` names is gone.
+    fn keeps_types_of(&self, header: &Header) -> bool {
+        header.types.iter().all(|name| {
+            let mut types = self.catalogue.types(name).peekable();
+            types.peek().is_none() || types.any(|id| self.kept.contains(&id))
+        })
+    }
+
+    fn keeps_any(&self, pieces: &[PieceId]) -> bool {
+        pieces.iter().any(|id| self.kept.contains(id))
+    }
+
+    fn keep(&mut self, id: PieceId) {
+        if !self.kept.insert(id) {
+            return;
+        }
+        let piece = &self.outline[id];
+        if !piece.is_import() {
+            self.mentioned.extend(piece.words.iter().cloned());
+        }
+        let is_idle = piece.is_function() && !self.findings.running.contains(&id);
+        if is_idle || matches!(piece.kind, Kind::Value | Kind::Fixture) {
+            self.called_idly.extend(piece.words.iter().cloned());
+        }
+        if let Some(header) = piece.header() {
+            self.imply_impls(id, header);
+        }
+        let is_of_impl =
+            self.outline.owner(id).is_some_and(|it| self.outline[it].header().is_some());
+        let declared = if is_of_impl { self.catalogue.implemented(id) } else { Vec::new() };
+        declared.into_iter().chain(piece.parent).for_each(|id| self.keep(id));
+    }
+
+    /// An impl needs those of its supertraits, and a derived one those of its type's fields.
+    fn imply_impls(&mut self, id: PieceId, header: &Header) {
+        let outline = self.outline;
+        let (Some(of_trait), Some(self_type)) = (&header.of_trait, &header.self_type) else {
+            return;
+        };
+        let listed = SUPERTRAITS.iter().filter(|(name, _)| *name == &**of_trait);
+        let of_std = listed.flat_map(|(_, supertraits)| supertraits.split(' ')).map(Name::from);
+        let own = self.catalogue.types(of_trait).flat_map(|id| outline[id].words.iter().cloned());
+        for supertrait in of_std.chain(own) {
+            self.implied.insert(ImplName { of_trait: supertrait, self_type: self_type.clone() });
+        }
+        let derived_for = outline.lineage(id).find(|&id| matches!(outline[id].kind, Kind::Type));
+        for field_type in derived_for.iter().flat_map(|&id| &outline[id].words) {
+            self.implied
+                .insert(ImplName { of_trait: of_trait.clone(), self_type: field_type.clone() });
+        }
+    }
+}

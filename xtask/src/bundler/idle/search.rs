@@ -1,0 +1,199 @@
+//! Proposes removals until rustc confirms that the smaller text is the same program.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use cargo_metadata::diagnostic::Diagnostic;
+
+use super::blame::{self, Blame};
+use super::catalogue::Catalogue;
+use super::configurations::{Configuration, Configurations};
+use super::oracle::{Job, Oracle, Outcome};
+use super::outline::{Outline, Pieces};
+use super::program::Program;
+use super::proposal::{Findings, propose};
+use super::trial::TrialText;
+use super::{Likeness, pinned, running};
+
+/// The last confirmed proposal stands after this many, however much might still go.
+const MOST_PROPOSALS: usize = 24;
+
+/// After this many rejections, methods are kept by name so that the search ends sooner.
+const MOST_EXACT_REPAIRS: usize = 5;
+
+/// How many configurations see a proposal at first. The others see it only if these confirm it.
+const FIRST_BATCH: usize = 2;
+
+/// The whole bundle in one configuration.
+struct Reference {
+    configuration: Configuration,
+    flags: Vec<String>,
+    program: Program,
+    unused: Pieces,
+}
+
+enum Verdict {
+    /// With the pieces that are now unused in every configuration.
+    Same(Pieces),
+    Rejected(Vec<Diagnostic>),
+    /// With the lines of the functions that changed.
+    Changed(BTreeSet<usize>),
+}
+
+pub struct Search<'a> {
+    oracle: &'a Oracle<'a>,
+    outline: &'a Outline,
+    text: TrialText<'a>,
+    references: Vec<Reference>,
+    findings: Findings,
+}
+
+impl<'a> Search<'a> {
+    /// Asks rustc what runs. `None` if the bundle does not compile, which is the check's to report.
+    pub fn start(
+        outline: &'a Outline,
+        mut configurations: Configurations,
+        oracle: &'a Oracle,
+        likeness: Likeness,
+    ) -> Result<Option<Self>> {
+        let bundle = &oracle.bundle.text;
+        let text = TrialText::new(bundle, outline, &configurations);
+        // With assertions on, the program has all the functions that it has with them off.
+        let has_assertions = likeness != Likeness::SameBuild && bundle.contains("debug_assert");
+        let assertions =
+            format!("-Cdebug-assertions={}", if has_assertions { "on" } else { "off" });
+        let all = configurations.all();
+        let flags =
+            all.iter().map(|it| [configurations.flags(it), vec![assertions.clone()]].concat());
+        let jobs: Vec<_> = flags.map(|flags| Job { text: text.whole(), flags }).collect();
+
+        let outcomes = oracle.run_all(&jobs)?;
+
+        let mut references = Vec::new();
+        for ((configuration, job), outcome) in all.into_iter().zip(jobs).zip(outcomes) {
+            match outcome {
+                Outcome::Compiled { program, lints } => {
+                    let unused = blame::unused(outline, &lints);
+                    references.push(Reference { configuration, flags: job.flags, program, unused });
+                }
+                Outcome::Rejected(_) if references.is_empty() => return Ok(None),
+                Outcome::Rejected(_) => configurations.give_up(&configuration),
+            }
+        }
+        references.retain(|reference| configurations.all().contains(&reference.configuration));
+
+        let catalogue = Catalogue::new(outline);
+        let functions = references.iter().flat_map(|it| it.program.running_functions()).collect();
+        let running = running::pieces(&catalogue, &text, &functions);
+        let needed = &running | &pinned::find(&catalogue, &configurations.untried());
+        let findings = Findings {
+            unused: common(references.iter().map(|reference| reference.unused.clone())),
+            keeps_overrides: likeness == Likeness::OtherRelease,
+            keeps_methods_by_name: false,
+            needed,
+            running,
+        };
+        Ok(Some(Self { oracle, outline, text, references, findings }))
+    }
+
+    /// The pieces of the smallest text that rustc confirms.
+    pub fn finish(mut self) -> Result<Pieces> {
+        let catalogue = Catalogue::new(self.outline);
+        let mut confirmed: Pieces = self.outline.pieces.ids().collect();
+        let mut rejections = 0;
+        for _ in 0..MOST_PROPOSALS {
+            let kept = propose(&catalogue, &self.findings);
+            if kept == confirmed {
+                break;
+            }
+            let blame = Blame { catalogue: &catalogue, kept: &kept };
+            let verdict = self.judge(&kept)?;
+            if std::env::var_os("IDLE_TRACE").is_some() {
+                match &verdict {
+                    Verdict::Same(u) => eprintln!("same {} unused {}", kept.len(), u.len()),
+                    Verdict::Changed(l) => eprintln!("changed {l:?}"),
+                    Verdict::Rejected(e) => {
+                        eprintln!("rejected {}", kept.len());
+                        e.iter()
+                            .take(8)
+                            .for_each(|e| eprint!("   {}", e.rendered.as_deref().unwrap_or("")))
+                    }
+                }
+            }
+            let has_learnt = match verdict {
+                Verdict::Same(unused) => {
+                    self.findings.unused.extend(unused);
+                    confirmed = kept;
+                    continue;
+                }
+                Verdict::Rejected(errors) => {
+                    self.drop_imports(blame.dangling_imports(&errors))
+                        || self.restore(blame.for_errors(&errors))
+                        || self.restore(blame.related_to(&blame::places(self.outline, &errors)))
+                }
+                Verdict::Changed(lines) => {
+                    self.restore(blame.related_to(&self.text.pieces_on(&lines)))
+                }
+            };
+            if !has_learnt && !self.restore(blame.unnamed()) {
+                break;
+            }
+            rejections += 1;
+            self.findings.keeps_methods_by_name = rejections >= MOST_EXACT_REPAIRS;
+        }
+        Ok(confirmed)
+    }
+
+    fn judge(&self, kept: &Pieces) -> Result<Verdict> {
+        let text = self.text.with_only(kept);
+        let (first, others) = self.references.split_at(FIRST_BATCH.min(self.references.len()));
+        let mut unused = Vec::new();
+        for batch in [first, others] {
+            let jobs: Vec<_> =
+                batch.iter().map(|it| Job { text: &text, flags: it.flags.clone() }).collect();
+            for (reference, outcome) in batch.iter().zip(self.oracle.run_all(&jobs)?) {
+                match outcome {
+                    Outcome::Rejected(errors) => return Ok(Verdict::Rejected(errors)),
+                    Outcome::Compiled { program, lints } => {
+                        if let Some(lines) = reference.program.differences(&program) {
+                            return Ok(Verdict::Changed(lines));
+                        }
+                        unused.push(blame::unused(self.outline, &lints));
+                    }
+                }
+            }
+        }
+        Ok(Verdict::Same(common(unused.into_iter())))
+    }
+
+    /// Returns whether that is news.
+    fn restore(&mut self, pieces: Pieces) -> bool {
+        let is_news = !pieces.is_subset(&self.findings.needed);
+        if std::env::var_os("IDLE_TRACE").is_some() {
+            for &id in &pieces {
+                eprintln!(
+                    "      + {}",
+                    self.text.whole()[self.outline[id].range.clone()]
+                        .lines()
+                        .map(str::trim)
+                        .find(|l| !l.starts_with("//") && !l.starts_with('#'))
+                        .unwrap_or("")
+                );
+            }
+        }
+        self.findings.needed.extend(pieces);
+        is_news
+    }
+
+    /// Returns whether that is news. An import that is known to be needed is not dropped again.
+    fn drop_imports(&mut self, imports: Pieces) -> bool {
+        let Findings { needed, unused, .. } = &mut self.findings;
+        let count = unused.len();
+        unused.extend(imports.difference(needed));
+        unused.len() > count
+    }
+}
+
+fn common(sets: impl Iterator<Item = Pieces>) -> Pieces {
+    sets.reduce(|left, right| &left & &right).unwrap_or_default()
+}
