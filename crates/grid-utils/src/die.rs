@@ -1,4 +1,4 @@
-use super::Dir;
+use crate::Dir;
 
 /// A cube on a grid, with a value on each face. North is `Dir::Up`.
 ///

@@ -1,6 +1,11 @@
-use super::Pos;
+use std::fmt;
+use std::ops::Mul;
 
-/// A direction; `dir * n` is an offset.
+use crate::reading::NotADirection;
+use crate::Pos;
+
+/// One of the eight directions. `dir * n` is the offset of n steps, and a direction is displayed
+/// as its arrow.
 ///
 /// ```
 /// use grid_utils::{Dir, Pos};
@@ -28,7 +33,7 @@ impl Dir {
     /// ```
     pub const SIDES: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
-    /// Across a cell's corners.
+    /// The four directions across a cell's corners, clockwise from up and right.
     ///
     /// ```
     /// # use grid_utils::Dir;
@@ -113,16 +118,60 @@ impl Dir {
 }
 
 impl From<Dir> for Pos {
+    /// The offset of one step.
+    #[inline]
     fn from(dir: Dir) -> Self {
-        dir * 1
+        // A table is looked up without a branch, which a `match` does not promise.
+        const STEPS: [Pos; 8] = [
+            Pos::new(-1, 0),  // Up
+            Pos::new(-1, 1),  // UpRight
+            Pos::new(0, 1),   // Right
+            Pos::new(1, 1),   // DownRight
+            Pos::new(1, 0),   // Down
+            Pos::new(1, -1),  // DownLeft
+            Pos::new(0, -1),  // Left
+            Pos::new(-1, -1), // UpLeft
+        ];
+        STEPS[dir as usize]
     }
 }
 
-impl std::ops::Mul<i64> for Dir {
+impl Mul<i64> for Dir {
     type Output = Pos;
+    #[inline]
     fn mul(self, steps: i64) -> Pos {
-        const DOWN: [i64; 10] = [-1, -1, 0, 1, 1, 1, 0, -1, -1, -1];
-        Pos::new(DOWN[self as usize] * steps, DOWN[self as usize + 2] * steps)
+        let step = Pos::from(self);
+        Pos::new(step.row * steps, step.col * steps)
+    }
+}
+
+impl TryFrom<char> for Dir {
+    type Error = NotADirection;
+
+    /// Takes `UDLR`, `NSWE` and `^v<>` in either case, and the eight arrows. North is up.
+    ///
+    /// ```
+    /// # use grid_utils::Dir;
+    /// assert_eq!(['U', 'n', '^', '↑'].map(Dir::try_from), [Ok(Dir::Up); 4]);
+    /// ```
+    fn try_from(symbol: char) -> Result<Self, NotADirection> {
+        match symbol.to_ascii_uppercase() {
+            'U' | 'N' | '^' | '↑' => Ok(Self::Up),
+            'R' | 'E' | '>' | '→' => Ok(Self::Right),
+            'D' | 'S' | 'V' | '↓' => Ok(Self::Down),
+            'L' | 'W' | '<' | '←' => Ok(Self::Left),
+            '↗' => Ok(Self::UpRight),
+            '↘' => Ok(Self::DownRight),
+            '↙' => Ok(Self::DownLeft),
+            '↖' => Ok(Self::UpLeft),
+            _ => Err(NotADirection(symbol)),
+        }
+    }
+}
+
+impl fmt::Display for Dir {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.arrow().fmt(f)
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{Grid, Pos, Rect};
+use crate::{Grid, Pos, Rect};
 
 /// What a search found: how far each cell is from the nearest source, and by which way.
 ///
@@ -8,9 +8,10 @@ use super::{Grid, Pos, Rect};
 /// assert_eq!(distances.to(Pos::new(1, 2)), Some(3));
 /// ```
 #[derive(Clone, Debug)]
+#[must_use]
 pub struct Distances {
-    bounds: Rect,
-    /// Indexed from `bounds.start`.
+    pub(crate) bounds: Rect,
+    /// A grid starts at the origin, so this one is indexed by offsets from `bounds.start`.
     visits: Grid<Visit>,
 }
 

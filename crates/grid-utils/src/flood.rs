@@ -1,4 +1,4 @@
-use super::{CellSet, Pos, Rect};
+use crate::{Pos, Rect};
 
 impl Rect {
     /// The cells that steps allowed by `joins(from, to)` lead to, `start` first and then by
@@ -15,7 +15,8 @@ impl Rect {
         moves: [impl Into<Pos>; N],
         joins: impl FnMut(Pos, Pos) -> bool,
     ) -> Vec<Pos> {
-        flood_unseen(&mut CellSet::new(self), start, &moves.map(Into::into), joins)
+        assert!(self.contains(start), "{start:?} is outside {self:?}");
+        flood_unseen(&mut Seen::new(self), start, &moves.map(Into::into), joins)
     }
 
     /// Splits the cells that are `members` into groups, where `joins(from, to)` links two members
@@ -29,14 +30,17 @@ impl Rect {
     /// let groups = paint.bounds().components(Dir::SIDES, painted, alike);
     /// assert!(groups.iter().map(Vec::len).eq([3, 2, 1]));
     /// ```
+    #[must_use]
     pub fn components<const N: usize>(
         self,
         moves: [impl Into<Pos>; N],
         mut members: impl FnMut(Pos) -> bool,
         mut joins: impl FnMut(Pos, Pos) -> bool,
     ) -> Vec<Vec<Pos>> {
-        let (mut seen, moves) =
-            (CellSet::from_fn(self, |pos| !members(pos)), moves.map(Into::into));
+        let moves = moves.map(Into::into);
+        // Cells that are not members count as seen, so that no flood enters them.
+        let mut seen = Seen::new(self);
+        self.positions().filter(|&pos| !members(pos)).for_each(|pos| seen.insert(pos));
         let mut groups = Vec::new();
         for pos in self.positions() {
             if !seen.contains(pos) {
@@ -48,13 +52,15 @@ impl Rect {
 }
 
 fn flood_unseen(
-    seen: &mut CellSet,
+    seen: &mut Seen,
     start: Pos,
     moves: &[Pos],
     mut joins: impl FnMut(Pos, Pos) -> bool,
 ) -> Vec<Pos> {
     seen.insert(start);
-    let (bounds, mut found, mut done) = (seen.bounds(), vec![start], 0);
+    let bounds = seen.bounds;
+    // The cells that were found are also the queue: those from `done` on still wait.
+    let (mut found, mut done) = (vec![start], 0);
     while let Some(&from) = found.get(done) {
         done += 1;
         for to in moves.iter().filter_map(|&offset| bounds.step(from, offset)) {
@@ -65,4 +71,34 @@ fn flood_unseen(
         }
     }
     found
+}
+
+/// One bit for each cell, so that a small flood on a large grid has little to clear.
+struct Seen {
+    bounds: Rect,
+    words: Vec<u64>,
+}
+
+impl Seen {
+    fn new(bounds: Rect) -> Self {
+        Self { bounds, words: vec![0; bounds.area() as usize / 64 + 1] }
+    }
+
+    #[inline]
+    fn contains(&self, pos: Pos) -> bool {
+        let bit = self.bit(pos);
+        (self.words[bit / 64] >> (bit % 64)) & 1 == 1
+    }
+
+    #[inline]
+    fn insert(&mut self, pos: Pos) {
+        let bit = self.bit(pos);
+        self.words[bit / 64] |= 1 << (bit % 64);
+    }
+
+    #[inline]
+    fn bit(&self, pos: Pos) -> usize {
+        let Pos { row, col } = pos.offset_from(self.bounds.start);
+        (row * self.bounds.cols() + col) as usize
+    }
 }

@@ -1,4 +1,4 @@
-use super::{Dir, Grid};
+use crate::{Dir, Grid};
 
 /// What a cell is to gravity.
 ///
@@ -43,7 +43,7 @@ impl<T> Grid<T> {
                     Matter::Loose => {
                         moved |= pos != landing;
                         self.swap(pos, landing);
-                        landing = landing + up;
+                        landing += up;
                     }
                 }
             }

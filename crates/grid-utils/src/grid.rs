@@ -1,13 +1,15 @@
 use std::ops::{Index, IndexMut};
 
-use super::{Pos, Rect};
+use crate::{Pos, Rect};
 
-/// Cells in one flat vector, row by row. `grid[pos]` panics outside, on either axis.
+/// A value in each cell, kept in one vector row by row. `grid[pos]` panics outside, on either axis.
+///
+/// Walks and searches belong to the [`bounds`](Self::bounds), which borrow nothing, so a loop over
+/// them is free to change the grid.
 ///
 /// ```
 /// use grid_utils::{Dir, Grid, Pos};
 /// let mut grid = Grid::from_rows([[1, 2, 3], [4, 5, 6]]);
-/// // Positions come from the bounds, so the grid is free to change meanwhile.
 /// for pos in grid.bounds().neighbours(Pos::ORIGIN, Dir::SIDES) {
 ///     grid[pos] = 0;
 /// }
@@ -70,7 +72,7 @@ impl<T> Grid<T> {
         Self { bounds, cells }
     }
 
-    /// The size, which has the moves and walks.
+    /// The rectangle that the grid covers. Neighbours, walks and searches are its methods.
     ///
     /// ```
     /// # use grid_utils::{Grid, Rect};
@@ -137,6 +139,76 @@ impl<T> Grid<T> {
         &self.cells[row as usize * cols..][..cols]
     }
 
+    /// One row to change. Panics if there is no such row.
+    ///
+    /// ```
+    /// # use grid_utils::Grid;
+    /// let mut grid = Grid::from_rows([[1, 2], [3, 4]]);
+    /// grid.row_mut(1).reverse();
+    /// assert_eq!(grid.row(1), [4, 3]);
+    /// ```
+    pub fn row_mut(&mut self, row: i64) -> &mut [T] {
+        assert!((0..self.bounds.rows()).contains(&row), "no row {row} in {:?}", self.bounds);
+        let cols = self.bounds.cols() as usize;
+        &mut self.cells[row as usize * cols..][..cols]
+    }
+
+    /// The values of one column, from the top. Panics if there is no such column.
+    ///
+    /// ```
+    /// # use grid_utils::Grid;
+    /// assert!(Grid::from_rows([[1, 2], [3, 4]]).col(1).eq(&[2, 4]));
+    /// ```
+    pub fn col(&self, col: i64) -> impl DoubleEndedIterator<Item = &T> + ExactSizeIterator + Clone {
+        assert!((0..self.bounds.cols()).contains(&col), "no column {col} in {:?}", self.bounds);
+        self.cells.iter().skip(col as usize).step_by(self.bounds.cols() as usize)
+    }
+
+    /// Every row, from the top. Their number is `bounds().rows()`.
+    ///
+    /// ```
+    /// # use grid_utils::Grid;
+    /// assert!(Grid::from_rows([[1, 2], [3, 4]]).rows().eq([[1, 2], [3, 4]]));
+    /// ```
+    pub fn rows(&self) -> impl DoubleEndedIterator<Item = &[T]> + ExactSizeIterator + Clone {
+        (0..self.bounds.rows() as usize).map(|row| self.row(row as i64))
+    }
+
+    /// Every column, from the left. Their number is `bounds().cols()`.
+    ///
+    /// ```
+    /// # use grid_utils::Grid;
+    /// assert!(Grid::from_rows([[1, 2], [3, 4]]).cols().map(|col| col.sum::<i32>()).eq([4, 6]));
+    /// ```
+    pub fn cols(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = impl DoubleEndedIterator<Item = &T> + Clone> + Clone {
+        (0..self.bounds.cols()).map(|col| self.col(col))
+    }
+
+    /// Every position with its value, in reading order.
+    ///
+    /// ```
+    /// # use grid_utils::{Grid, Pos};
+    /// let grid = Grid::from_rows([[1, 9], [3, 4]]);
+    /// assert_eq!(grid.cells().max_by_key(|&(_, &value)| value), Some((Pos::new(0, 1), &9)));
+    /// ```
+    pub fn cells(&self) -> impl DoubleEndedIterator<Item = (Pos, &T)> + Clone {
+        self.bounds.positions().map(|pos| (pos, &self[pos]))
+    }
+
+    /// Every position with its value to change, in reading order.
+    ///
+    /// ```
+    /// # use grid_utils::Grid;
+    /// let mut grid = Grid::from_rows([[10, 10]]);
+    /// grid.cells_mut().for_each(|(pos, value)| *value += pos.col);
+    /// assert_eq!(grid, Grid::from_rows([[10, 11]]));
+    /// ```
+    pub fn cells_mut(&mut self) -> impl Iterator<Item = (Pos, &mut T)> {
+        self.bounds.positions().zip(&mut self.cells)
+    }
+
     /// The cells whose value is `wanted` now, in reading order.
     ///
     /// ```
@@ -144,6 +216,7 @@ impl<T> Grid<T> {
     /// let grid = Grid::from_rows([[0, 9], [9, 0]]);
     /// assert_eq!(grid.find_all(|&value| value == 9), [Pos::new(0, 1), Pos::new(1, 0)]);
     /// ```
+    #[must_use]
     pub fn find_all(&self, mut wanted: impl FnMut(&T) -> bool) -> Vec<Pos> {
         self.bounds.positions().filter(|&pos| wanted(&self[pos])).collect()
     }
@@ -155,6 +228,7 @@ impl<T> Grid<T> {
     /// let grid = Grid::from_rows([[0, 9], [9, 0]]);
     /// assert_eq!(grid.find_first(|&value| value == 9), Some(Pos::new(0, 1)));
     /// ```
+    #[must_use]
     pub fn find_first(&self, mut wanted: impl FnMut(&T) -> bool) -> Option<Pos> {
         self.bounds.positions().find(|&pos| wanted(&self[pos]))
     }
@@ -166,6 +240,7 @@ impl<T> Grid<T> {
     /// let walls = Grid::from_rows([".#".chars()]).mapped(|&cell| cell == '#');
     /// assert_eq!(walls, Grid::from_rows([[false, true]]));
     /// ```
+    #[must_use]
     pub fn mapped<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
         Grid { bounds: self.bounds, cells: self.cells.iter().map(convert).collect() }
     }
@@ -192,6 +267,7 @@ impl<T> Grid<T> {
     /// assert_eq!(Grid::from_rows([[1, 20], [3, 4]]).to_text(" "), "1 20\n3 4");
     /// assert_eq!(Grid::from_rows([".#", "#."].map(str::chars)).to_text(""), ".#\n#.");
     /// ```
+    #[must_use]
     pub fn to_text(&self, separator: &str) -> String
     where
         T: std::fmt::Display,
@@ -215,7 +291,7 @@ impl<T> Grid<T> {
 }
 
 impl Rect {
-    /// For bounds that start at the origin.
+    /// The place of `pos` in reading order, for bounds that start at the origin.
     #[inline]
     #[track_caller]
     pub(crate) fn flat_index(self, pos: Pos) -> usize {

@@ -1,4 +1,4 @@
-//! Grids, moves and input for judge problems.
+//! Grids, moves, searches and input for judge problems.
 //!
 //! ```
 //! use grid_utils::{Dir, Pos, Rect, Scanner};
@@ -10,40 +10,45 @@
 //! # Ok::<(), grid_utils::ParseError>(())
 //! ```
 
+#![cfg_attr(not(ONLINE_JUDGE), warn(missing_docs))]
+
+pub mod answer;
 mod cell_set;
+pub mod choices;
 mod clamped_walk;
 mod die;
 mod dir;
 mod distances;
+pub mod entry;
 mod flood;
 mod gravity;
 mod grid;
+pub mod groups;
 mod moves;
 mod pos;
+pub mod reading;
 mod rect;
 mod ring;
-mod run;
 mod scanner;
 mod search;
 mod shift;
+pub mod states;
 mod sums;
 #[cfg(not(ONLINE_JUDGE))]
 pub mod trace;
 mod trace_macro;
 mod transform;
 
-pub use {
-    cell_set::{counters::Counters, CellSet},
-    clamped_walk::ClampedWalk,
-    die::Die,
-    dir::{Dir, Numbering},
-    distances::{Distances, Reached},
-    gravity::Matter,
-    grid::Grid,
-    pos::Pos,
-    rect::Rect,
-    run::{parse_all, run, try_run},
-    scanner::{ParseError, Scanner},
-    sums::{Differences, PrefixSums},
-    transform::Transform,
-};
+pub use cell_set::{CellSet, Counters};
+pub use clamped_walk::ClampedWalk;
+pub use die::Die;
+pub use dir::{Dir, Numbering};
+pub use distances::{Distances, Reached};
+pub use entry::{parse_all, run, try_run};
+pub use gravity::Matter;
+pub use grid::Grid;
+pub use pos::Pos;
+pub use rect::Rect;
+pub use scanner::{ParseError, Scanner};
+pub use sums::{Differences, PrefixSums};
+pub use transform::Transform;

@@ -1,4 +1,4 @@
-use super::{Dir, Pos, Rect};
+use crate::{Dir, Pos, Rect};
 
 impl Rect {
     /// The cell at `offset` from `pos`, unless that is outside.
@@ -8,6 +8,7 @@ impl Rect {
     /// assert_eq!(Rect::new(2, 3).step(Pos::ORIGIN, Dir::Right * 2), Some(Pos::new(0, 2)));
     /// assert_eq!(Rect::new(2, 3).step(Pos::ORIGIN, Dir::Up), None);
     /// ```
+    #[must_use]
     pub fn step(self, pos: Pos, offset: impl Into<Pos>) -> Option<Pos> {
         Some(pos + offset).filter(|&next| self.contains(next))
     }
@@ -18,6 +19,7 @@ impl Rect {
     /// # use grid_utils::{Dir, Pos, Rect};
     /// assert_eq!(Rect::new(2, 3).wrap(Pos::ORIGIN + Dir::Left * 7), Pos::new(0, 2));
     /// ```
+    #[must_use]
     pub fn wrap(self, pos: Pos) -> Pos {
         let Pos { row, col } = pos.offset_from(self.start);
         self.start + Pos::new(row.rem_euclid(self.rows()), col.rem_euclid(self.cols()))
@@ -29,6 +31,7 @@ impl Rect {
     /// # use grid_utils::{Dir, Pos, Rect};
     /// assert_eq!(Rect::new(2, 3).clamp(Pos::ORIGIN + Dir::Right * 7), Pos::new(0, 2));
     /// ```
+    #[must_use]
     pub fn clamp(self, pos: Pos) -> Pos {
         let Self { start, end } = self;
         Pos::new(pos.row.clamp(start.row, end.row - 1), pos.col.clamp(start.col, end.col - 1))
@@ -44,6 +47,7 @@ impl Rect {
     /// assert_eq!(row.bounce(Pos::ORIGIN, Dir::Right, 3), (Pos::new(0, 3), Dir::Right));
     /// assert_eq!(row.bounce(Pos::ORIGIN, Dir::Right, 5), (Pos::new(0, 1), Dir::Left));
     /// ```
+    #[must_use]
     pub fn bounce(self, pos: Pos, dir: Dir, steps: i64) -> (Pos, Dir) {
         assert!(self.contains(pos), "{pos:?} is outside {self:?}");
         assert!(steps >= 0, "cannot walk {steps} steps");

@@ -1,12 +1,17 @@
-use super::Dir;
+use std::fmt;
+use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+
+use crate::Dir;
 
 /// A cell, or the offset between two. Rows count down, and columns right.
+///
+/// Positions sort in reading order, and are displayed as `row col`.
 ///
 /// ```
 /// use grid_utils::{Dir, Pos};
 /// assert_eq!(Pos::new(2, 3) + Dir::Up, Pos::new(1, 3));
 /// assert_eq!(Pos::new(2, 3) + Dir::Left * 5, Pos::new(2, -2));
-/// // Positions sort in reading order.
+/// assert_eq!((Pos::new(2, 3) - Pos::new(1, 5)) * 2, -Pos::new(-2, 4));
 /// assert!(Pos::new(0, 9) < Pos::new(1, 0));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,7 +30,7 @@ impl Pos {
     /// ```
     pub const ORIGIN: Self = Self::new(0, 0);
 
-    /// Row first.
+    /// The cell in this row and column.
     ///
     /// ```
     /// # use grid_utils::Pos;
@@ -35,7 +40,7 @@ impl Pos {
         Self { row, col }
     }
 
-    /// The offset that leads from `other` to this cell.
+    /// The offset that leads from `other` to this cell: `self - other`.
     ///
     /// ```
     /// # use grid_utils::Pos;
@@ -50,9 +55,9 @@ impl Pos {
     ///
     /// ```
     /// # use grid_utils::Pos;
-    /// let Pos { row, col } = Pos::new(0, 4).one_based();
-    /// assert_eq!(format!("{row} {col}"), "1 5");
+    /// assert_eq!(Pos::new(0, 4).one_based().to_string(), "1 5");
     /// ```
+    #[must_use]
     pub const fn one_based(self) -> Self {
         Self::new(self.row + 1, self.col + 1)
     }
@@ -63,6 +68,7 @@ impl Pos {
     /// # use grid_utils::Pos;
     /// assert_eq!(Pos::new(1, 1).manhattan(Pos::new(3, -2)), 5);
     /// ```
+    #[must_use]
     pub const fn manhattan(self, other: Self) -> i64 {
         (self.row - other.row).abs() + (self.col - other.col).abs()
     }
@@ -73,6 +79,7 @@ impl Pos {
     /// # use grid_utils::Pos;
     /// assert_eq!(Pos::new(1, 1).chebyshev(Pos::new(3, -2)), 3);
     /// ```
+    #[must_use]
     pub fn chebyshev(self, other: Self) -> i64 {
         (self.row - other.row).abs().max((self.col - other.col).abs())
     }
@@ -115,10 +122,74 @@ impl Pos {
     }
 }
 
-impl<T: Into<Pos>> std::ops::Add<T> for Pos {
+impl<T: Into<Pos>> Add<T> for Pos {
     type Output = Self;
     fn add(self, by: T) -> Self {
         let by = by.into();
         Self::new(self.row + by.row, self.col + by.col)
+    }
+}
+
+impl Sub for Pos {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        self.offset_from(other)
+    }
+}
+
+impl Sub<Dir> for Pos {
+    type Output = Self;
+    fn sub(self, dir: Dir) -> Self {
+        self.offset_from(dir.into())
+    }
+}
+
+impl Neg for Pos {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::new(-self.row, -self.col)
+    }
+}
+
+impl Mul<i64> for Pos {
+    type Output = Self;
+    fn mul(self, factor: i64) -> Self {
+        Self::new(self.row * factor, self.col * factor)
+    }
+}
+
+impl AddAssign for Pos {
+    fn add_assign(&mut self, offset: Self) {
+        *self = *self + offset;
+    }
+}
+
+impl AddAssign<Dir> for Pos {
+    fn add_assign(&mut self, dir: Dir) {
+        *self = *self + dir;
+    }
+}
+
+impl SubAssign for Pos {
+    fn sub_assign(&mut self, offset: Self) {
+        *self = *self - offset;
+    }
+}
+
+impl SubAssign<Dir> for Pos {
+    fn sub_assign(&mut self, dir: Dir) {
+        *self = *self - dir;
+    }
+}
+
+impl MulAssign<i64> for Pos {
+    fn mul_assign(&mut self, factor: i64) {
+        *self = *self * factor;
+    }
+}
+
+impl fmt::Display for Pos {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.row, self.col)
     }
 }

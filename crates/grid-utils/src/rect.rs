@@ -1,24 +1,24 @@
-use super::{Dir, Pos};
+use crate::{Dir, Pos};
 
-/// A block of cells.
+/// A block of cells, from `start` up to but not including `end`. It holds no values, so it can
+/// be huge.
 ///
 /// ```
 /// use grid_utils::{Pos, Rect};
 /// let block = Rect { start: Pos::new(1, 1), end: Pos::new(3, 4) };
 /// assert_eq!(block, Rect::at(Pos::new(1, 1), 2, 3));
-/// // It holds no values, so it can be huge.
 /// assert_eq!(Rect::new(1_000_000_000, 1_000_000_000).area(), 10_i64.pow(18));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
-    /// The top left.
+    /// The top-left cell.
     pub start: Pos,
-    /// Past the last row and column.
+    /// One past the last row, and one past the last column.
     pub end: Pos,
 }
 
 impl Rect {
-    /// A grid's bounds.
+    /// The bounds of a grid of this size, which start at the origin.
     ///
     /// ```
     /// # use grid_utils::{Pos, Rect};
@@ -103,6 +103,7 @@ impl Rect {
     /// # use grid_utils::{Pos, Rect};
     /// assert_eq!(Rect::new(5, 4).center(), Pos::new(2, 2));
     /// ```
+    #[must_use]
     pub fn center(self) -> Pos {
         self.start + Pos::new(self.rows() / 2, self.cols() / 2)
     }

@@ -1,4 +1,4 @@
-use super::{Dir, Pos, Rect};
+use crate::{Dir, Pos, Rect};
 
 impl Rect {
     /// The border cells, each once, clockwise from the top-left.
@@ -70,7 +70,7 @@ impl Rect {
         (0..)
             .flat_map(move |leg: usize| (0..=leg / 2).map(move |_| headings[leg % 4]))
             .scan(center, |pos, heading| {
-                *pos = *pos + heading;
+                *pos += heading;
                 Some((*pos, heading))
             })
             .filter(move |&(pos, _)| self.contains(pos))

@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use super::{Distances, Pos, Reached, Rect};
+use crate::{Distances, Pos, Reached, Rect};
 
 impl Rect {
     /// Breadth-first search. `moves` are directions or offsets, and `can_step(from, to)` is asked

@@ -1,4 +1,4 @@
-use super::{Grid, Pos, Rect};
+use crate::{Grid, Pos, Rect};
 
 impl<T> Grid<T> {
     /// Moves every value by `offset`; opposite edges are joined.

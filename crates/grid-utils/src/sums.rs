@@ -1,4 +1,4 @@
-use super::{Dir, Grid, Pos, Rect};
+use crate::{Dir, Grid, Pos, Rect};
 
 /// The sum of any block of a grid in O(1), after O(cells).
 ///
@@ -31,6 +31,7 @@ impl PrefixSums {
     /// # use grid_utils::{Grid, PrefixSums, Rect};
     /// assert_eq!(PrefixSums::new(&Grid::from_rows([[1, 2], [3, 4]])).sum(Rect::new(9, 1)), 4);
     /// ```
+    #[must_use]
     pub fn sum(&self, block: Rect) -> i64 {
         let before = |corner: Pos| self.up_to.get(corner + Dir::UpLeft).copied().unwrap_or(0);
         signed_corners(block.overlap(self.up_to.bounds()))
@@ -86,6 +87,7 @@ impl Differences {
     /// paper.add(Rect::new(2, 3), 1);
     /// assert_eq!(paper.totals().values().sum::<i64>(), 6);
     /// ```
+    #[must_use]
     pub fn totals(&self) -> Grid<i64> {
         accumulated(self.corners.clone())
     }

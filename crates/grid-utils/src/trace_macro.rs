@@ -7,9 +7,10 @@ macro_rules! trace {
 
 /// Records a frame for `cargo xtask trace`: a label, a picture and, if wanted, marks and a note.
 ///
-/// The picture is any [`Picture`](crate::trace::Picture), and the marks any
-/// [`Marks`](crate::trace::Marks). The label and the note are format strings, or any value that
-/// can be displayed. While tracing is off no argument is evaluated, and a bundle drops the line.
+/// The picture is any [`Picture`](crate::trace::Picture), a grid or a list of anything with
+/// `Debug`, or a list of such lists. The marks are any [`Marks`](crate::trace::Marks). The label
+/// and the note are format strings, or any value that can be displayed. While tracing is off no
+/// argument is evaluated, and a bundle drops the line.
 ///
 /// ```
 /// use grid_utils::{Grid, Pos};
@@ -24,9 +25,20 @@ macro_rules! trace {
 macro_rules! trace {
     (@text $text:literal) => { ::std::format!($text) };
     (@text $text:expr) => { ::std::string::ToString::to_string(&$text) };
+    (@frame $label:expr, $picture:expr) => {{
+        #[allow(unused_imports)]
+        use $crate::trace::__private::{
+            AsDebugged as _, AsDebuggedRows as _, AsDisplayedRows as _, AsPicture as _,
+        };
+        let label = $label;
+        // The references set the order in which the traits are tried, and the `let` ends the
+        // picture's borrows before the marks are evaluated.
+        let frame = (&&&&$crate::trace::__private::Subject(&$picture)).trace_frame(label);
+        frame
+    }};
     ($label:expr, $picture:expr $(, marks = $marks:expr)? $(, note = $note:expr)? $(,)?) => {
         if $crate::trace::is_on() {
-            $crate::trace::Frame::new($crate::trace!(@text $label), &$picture)
+            $crate::trace!(@frame $crate::trace!(@text $label), $picture)
                 $(.marks($marks))?
                 $(.note($crate::trace!(@text $note)))?
                 .record();

@@ -1,4 +1,4 @@
-use super::{Grid, Pos, Rect};
+use crate::{Grid, Pos, Rect};
 
 /// A way to turn or mirror a grid.
 ///
@@ -32,6 +32,7 @@ impl Transform {
     /// # use grid_utils::{Pos, Rect, Transform};
     /// assert_eq!(Transform::RotateRight.apply(Rect::new(3, 3), Pos::ORIGIN), Pos::new(0, 2));
     /// ```
+    #[must_use]
     pub fn apply(self, block: Rect, pos: Pos) -> Pos {
         let Pos { row, col } = pos.offset_from(block.start);
         let (from_bottom, from_right) = (block.rows() - 1 - row, block.cols() - 1 - col);

@@ -1,11 +1,15 @@
-use super::*;
+use std::iter::zip;
 
-/// A count in each cell, changed a whole set at a time.
+use super::{CellSet, BATCH};
+use crate::{Pos, Rect};
+
+/// A count in each cell, changed a whole set of cells at a time.
+///
+/// Work on a set takes O(cells / 64) for each binary digit of the counts. It panics if the set
+/// has other bounds, or if a count would fall below 0 or pass `u64::MAX`.
 ///
 /// ```
 /// use grid_utils::{CellSet, Counters, Rect};
-/// // Work on a set takes O(cells / 64) for each binary digit of the counts. It panics if the
-/// // set has other bounds, or a count would leave `u64`.
 /// let field = Rect::new(3, 3);
 /// let mut snow = Counters::new(field);
 /// snow.add(&CellSet::from_positions(field, field.ring()), 5);
@@ -20,7 +24,7 @@ pub struct Counters {
 }
 
 impl Counters {
-    /// All zero.
+    /// A count of 0 in each cell.
     ///
     /// ```
     /// # use grid_utils::{Counters, Rect};
@@ -30,7 +34,7 @@ impl Counters {
         Self { bounds, digits: vec![] }
     }
 
-    /// The cells that there are.
+    /// The cells that have a count.
     ///
     /// ```
     /// # use grid_utils::{Counters, Rect};
@@ -40,7 +44,7 @@ impl Counters {
         self.bounds
     }
 
-    /// The count of one cell.
+    /// The count of one cell. Panics if it is outside.
     ///
     /// ```
     /// # use grid_utils::{Counters, Pos, Rect};
@@ -51,7 +55,7 @@ impl Counters {
         self.digits.iter().rev().fold(0, |value, ones| 2 * value + u64::from(ones.contains(pos)))
     }
 
-    /// Replaces one cell's count.
+    /// Replaces one cell's count. Panics if it is outside.
     ///
     /// ```
     /// # use grid_utils::{Counters, Pos, Rect};
@@ -60,9 +64,11 @@ impl Counters {
     /// assert_eq!(counts.value(Pos::ORIGIN), 9);
     /// ```
     pub fn set(&mut self, pos: Pos, value: u64) {
-        self.digit(value.max(1).ilog2());
-        for (ones, digit) in zip(&mut self.digits, 0..) {
-            ones.set(pos, (value >> digit) & 1 == 1);
+        // All digits have the same bounds, so the cell is at the same place in each.
+        let bit = self.digit(highest_digit(value)).bit_of(pos);
+        let Some(bit) = bit else { panic!("{pos:?} is outside {:?}", self.bounds) };
+        for (digit, ones) in self.digits.iter_mut().enumerate() {
+            ones.write(bit, has_one_at(value, digit));
         }
     }
 
@@ -75,7 +81,8 @@ impl Counters {
     /// assert_eq!(counts.total(), 12);
     /// ```
     pub fn add(&mut self, cells: &CellSet, amount: u64) {
-        self.ripple(cells, amount, |a| a);
+        // A carry goes on to the next digit where this one was 1.
+        self.ripple(cells, amount, |ones| ones);
     }
 
     /// Takes `amount` from each of `cells`.
@@ -88,7 +95,8 @@ impl Counters {
     /// assert_eq!(counts.total(), 8);
     /// ```
     pub fn subtract(&mut self, cells: &CellSet, amount: u64) {
-        self.ripple(cells, amount, |a| !a);
+        // A borrow goes on to the next digit where this one was 0.
+        self.ripple(cells, amount, |ones| !ones);
     }
 
     /// The cells with more than `limit`.
@@ -99,13 +107,18 @@ impl Counters {
     /// counts.set(Pos::ORIGIN, 9);
     /// assert_eq!((counts.above(8).len(), counts.above(9).len()), (1, 0));
     /// ```
+    #[must_use]
     pub fn above(&self, limit: u64) -> CellSet {
         let mut above = CellSet::new(self.bounds);
-        if u128::from(limit) >> self.digits.len() == 0 {
-            // From the lowest digit up: where a digit differs from the limit's, it decides.
-            for (ones, digit) in zip(&self.digits, 0..) {
-                let needed = (limit >> digit) & 1 == 1;
-                above = above.combined(ones, |a, b| if needed { a & b } else { a | b });
+        let is_within_reach = u128::from(limit) < 1 << self.digits.len();
+        if is_within_reach {
+            // From the lowest digit up, a digit that differs from the limit's overrules the lower.
+            for (digit, ones) in self.digits.iter().enumerate() {
+                above = if has_one_at(limit, digit) {
+                    above.intersection(ones)
+                } else {
+                    above.union(ones)
+                };
             }
         }
         above
@@ -119,19 +132,25 @@ impl Counters {
     /// counts.set(Pos::new(1, 2), 9);
     /// assert_eq!(counts.total(), 9);
     /// ```
+    #[must_use]
     pub fn total(&self) -> u64 {
         self.digits.iter().rev().fold(0, |total, ones| 2 * total + ones.len() as u64)
     }
 
-    /// Long addition, in all cells at once. A carry passes a 1, and a borrow a 0.
-    fn ripple(&mut self, cells: &CellSet, amount: u64, passes: impl Fn(u64) -> u64) {
-        assert_eq!(self.bounds, cells.bounds);
-        for first in (0..=amount.max(1).ilog2()).filter(|digit| (amount >> digit) & 1 == 1) {
-            for (batch, at) in zip(cells.words.chunks(BATCH), (0..).step_by(BATCH)) {
-                let (mut digit, mut carry) = (first, <[u64; BATCH]>::try_from(batch).unwrap());
-                while carry.iter().fold(0, |any, word| any | word) != 0 {
-                    for (a, b) in zip(&mut self.digit(digit).words[at..][..BATCH], &mut carry) {
-                        (*a, *b) = (*a ^ *b, passes(*a) & *b);
+    /// Long addition or subtraction, in all of `cells` at once. Either one flips a digit, and
+    /// `goes_on` tells from a word of the old digits where the next digit flips too.
+    fn ripple(&mut self, cells: &CellSet, amount: u64, goes_on: impl Fn(u64) -> u64) {
+        assert_eq!(self.bounds, cells.bounds, "the set has other bounds than the counts");
+        for first_digit in (0..=highest_digit(amount)).filter(|&digit| has_one_at(amount, digit)) {
+            // Each batch stops as soon as its own carries have died out.
+            for (batch, words) in cells.words.chunks_exact(BATCH).enumerate() {
+                let mut carries = [0; BATCH];
+                carries.copy_from_slice(words);
+                let mut digit = first_digit;
+                while carries.iter().fold(0, |any, carry| any | carry) != 0 {
+                    let words = &mut self.digit(digit).words[batch * BATCH..][..BATCH];
+                    for (word, carry) in zip(words, &mut carries) {
+                        (*word, *carry) = (*word ^ *carry, goes_on(*word) & *carry);
                     }
                     digit += 1;
                 }
@@ -139,12 +158,20 @@ impl Counters {
         }
     }
 
-    /// Adds digits as they are needed.
-    fn digit(&mut self, digit: u32) -> &mut CellSet {
-        while self.digits.len() <= digit as usize {
+    /// The cells where this digit is 1. Digits are added as they are needed.
+    fn digit(&mut self, digit: usize) -> &mut CellSet {
+        while self.digits.len() <= digit {
             assert!(digit < 64, "count out of range");
             self.digits.push(CellSet::new(self.bounds));
         }
-        &mut self.digits[digit as usize]
+        &mut self.digits[digit]
     }
+}
+
+fn highest_digit(number: u64) -> usize {
+    number.max(1).ilog2() as usize
+}
+
+fn has_one_at(number: u64, digit: usize) -> bool {
+    (number >> digit) & 1 == 1
 }

@@ -1,18 +1,23 @@
 use std::iter::zip;
 
-use super::*;
+use crate::{Pos, Rect};
 
-pub mod counters;
+mod counters;
 
-/// Fits in vector registers.
+pub use counters::Counters;
+
+/// The number of columns in a strip: one for each bit of a word.
+const STRIP: i64 = 64;
+/// How many words `Counters` works on at once. This many fit in the vector registers.
 const BATCH: usize = 16;
 
 /// A set of cells, one bit each.
 ///
+/// Shifting, combining and counting take O(cells / 64), and work on one cell takes O(1).
+/// Combining sets with different bounds panics, and so does adding a cell outside the bounds.
+///
 /// ```
 /// use grid_utils::{CellSet, Dir, Pos, Rect};
-/// // Shifting, combining and counting take O(cells / 64). Sets that are combined must have the
-/// // same bounds, and adding a cell outside them panics.
 /// let fire = CellSet::from_positions(Rect::new(3, 3), [Pos::new(1, 1)]);
 /// let spread = Dir::SIDES.iter().fold(fire.clone(), |all, &dir| all.union(&fire.shifted(dir)));
 /// assert_eq!(spread.len(), 5);
@@ -20,7 +25,8 @@ const BATCH: usize = 16;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CellSet {
     bounds: Rect,
-    /// Strips of 64 columns, top to bottom, then padding.
+    /// The grid is cut into upright strips, in which each row is one word. The strips follow each
+    /// other from the left, and zeros fill up the last batch.
     words: Vec<u64>,
 }
 
@@ -32,7 +38,7 @@ impl CellSet {
     /// assert!(CellSet::new(Rect::new(2, 3)).is_empty());
     /// ```
     pub fn new(bounds: Rect) -> Self {
-        let words = ((bounds.cols() + 63) / 64 * bounds.rows()) as usize;
+        let words = (strip_count(bounds) * bounds.rows()) as usize;
         Self { bounds, words: vec![0; (words / BATCH + 1) * BATCH] }
     }
 
@@ -97,10 +103,7 @@ impl CellSet {
     /// ```
     #[inline]
     pub fn contains(&self, pos: Pos) -> bool {
-        self.bounds.contains(pos) && {
-            let Pos { row, col } = pos.offset_from(self.bounds.start);
-            (self.words[(col / 64 * self.bounds.rows() + row) as usize] >> (col % 64)) & 1 == 1
-        }
+        self.bit_of(pos).is_some_and(|bit| self.words[bit.word] & bit.mask != 0)
     }
 
     /// Adds `pos`, and says whether it is new. Panics if it is outside.
@@ -126,11 +129,8 @@ impl CellSet {
     /// assert_eq!(lit.len(), 1);
     /// ```
     pub fn set(&mut self, pos: Pos, member: bool) {
-        let (start, rows) = (self.bounds.start, self.bounds.rows());
-        let (row, col) = (pos.row - start.row, pos.col - start.col);
-        assert!(row.min(col) >= 0 && row < rows && col < self.bounds.cols(), "{pos:?} is outside");
-        let word = &mut self.words[(col / 64 * rows + row) as usize];
-        *word = *word & !(1 << (col % 64)) | u64::from(member) << (col % 64);
+        let Some(bit) = self.bit_of(pos) else { panic!("{pos:?} is outside {:?}", self.bounds) };
+        self.write(bit, member);
     }
 
     /// Adds each of `cells`. Panics if one is outside.
@@ -170,45 +170,43 @@ impl CellSet {
     /// assert!(set.positions().eq([Pos::new(0, 1), Pos::new(1, 0)]));
     /// ```
     pub fn positions(&self) -> impl Iterator<Item = Pos> + '_ {
-        let rows = self.bounds.rows();
-        Rect::new(rows, (self.bounds.cols() + 63) / 64).positions().flat_map(
-            move |Pos { row, col: strip }| {
-                let word = self.words[(strip * rows + row) as usize];
-                let first = self.bounds.start + Pos::new(row, 64 * strip);
-                let without_lowest =
-                    |&word: &u64| Some(word & (word - 1)).filter(|&rest| rest != 0);
-                std::iter::successors((word != 0).then_some(word), without_lowest)
-                    .map(move |word| first + Pos::new(0, word.trailing_zeros().into()))
-            },
-        )
+        let words = Rect::new(self.bounds.rows(), strip_count(self.bounds)).positions();
+        words.flat_map(move |Pos { row, col: strip }| {
+            let first = self.bounds.start + Pos::new(row, STRIP * strip);
+            ones(self.strip(strip)[row as usize]).map(move |col| first + Pos::new(0, col))
+        })
     }
 
-    /// Moves all; those that leave are lost.
+    /// The set with every member moved by the same offset. Those that leave the bounds are lost.
     ///
     /// ```
     /// # use grid_utils::{CellSet, Dir, Pos, Rect};
     /// let ends = CellSet::from_positions(Rect::new(1, 5), [Pos::new(0, 0), Pos::new(0, 4)]);
     /// assert!(ends.shifted(Dir::Right * 2).positions().eq([Pos::new(0, 2)]));
     /// ```
+    #[must_use]
     pub fn shifted(&self, by: impl Into<Pos>) -> Self {
-        Self::new(self.bounds).plus(self, by.into())
+        let mut shifted = Self::new(self.bounds);
+        shifted.insert_shifted(self, by.into());
+        shifted
     }
 
-    /// Moves all; opposite edges are joined.
+    /// The set with every member moved by the same offset, where opposite edges are joined.
     ///
     /// ```
     /// # use grid_utils::{CellSet, Dir, Pos, Rect};
     /// let corner = CellSet::from_positions(Rect::new(2, 5), [Pos::ORIGIN]);
     /// assert!(corner.shifted_wrapping(Dir::UpLeft * 1).positions().eq([Pos::new(1, 4)]));
     /// ```
+    #[must_use]
     pub fn shifted_wrapping(&self, by: Pos) -> Self {
         let (rows, cols) = (self.bounds.rows().max(1), self.bounds.cols().max(1));
         let (top, left) = (by.row.rem_euclid(rows), by.col.rem_euclid(cols));
-        // What leaves by one edge comes back by the other.
+        // What leaves by one edge comes back by the other, as if moved a whole side less.
         let mut all = Self::new(self.bounds);
         for row in [top, top - rows] {
             for col in [left, left - cols] {
-                all = all.plus(self, Pos { row, col });
+                all.insert_shifted(self, Pos { row, col });
             }
         }
         all
@@ -221,6 +219,7 @@ impl CellSet {
     /// let cols = |from, to| CellSet::from_fn(Rect::new(1, 9), |pos| (from..to).contains(&pos.col));
     /// assert_eq!(cols(0, 4).union(&cols(2, 6)), cols(0, 6));
     /// ```
+    #[must_use]
     pub fn union(self, other: &Self) -> Self {
         self.combined(other, |a, b| a | b)
     }
@@ -232,46 +231,98 @@ impl CellSet {
     /// let cols = |from, to| CellSet::from_fn(Rect::new(1, 9), |pos| (from..to).contains(&pos.col));
     /// assert_eq!(cols(0, 4).intersection(&cols(2, 6)), cols(2, 4));
     /// ```
+    #[must_use]
     pub fn intersection(self, other: &Self) -> Self {
         self.combined(other, |a, b| a & b)
     }
 
-    /// The cells not in `other`.
+    /// The cells of this set that are not in `other`.
     ///
     /// ```
     /// # use grid_utils::{CellSet, Rect};
     /// let cols = |from, to| CellSet::from_fn(Rect::new(1, 9), |pos| (from..to).contains(&pos.col));
     /// assert_eq!(cols(0, 4).difference(&cols(2, 6)), cols(0, 2));
     /// ```
+    #[must_use]
     pub fn difference(self, other: &Self) -> Self {
         self.combined(other, |a, b| a & !b)
     }
 
     fn combined(mut self, other: &Self, rule: impl Fn(u64, u64) -> u64) -> Self {
-        assert_eq!(self.bounds, other.bounds);
+        assert_eq!(self.bounds, other.bounds, "the sets have different bounds");
         for (a, &b) in zip(&mut self.words, &other.words) {
             *a = rule(*a, b);
         }
         self
     }
 
-    /// Adds `source`, shifted.
-    fn plus(mut self, source: &Self, by: Pos) -> Self {
-        let (rows, cols) = (self.bounds.rows().max(1), self.bounds.cols());
-        let skip = |n: i64| n.clamp(0, rows) as usize;
-        for (col, target) in zip((0..cols).step_by(64), self.words.chunks_mut(rows as usize)) {
+    /// Adds the members of `source`, each moved by `offset`, unless that takes it outside.
+    fn insert_shifted(&mut self, source: &Self, offset: Pos) {
+        let (rows, cols) = (self.bounds.rows(), self.bounds.cols());
+        // A move down leaves the target's top rows alone, and a move up loses the source's.
+        let untouched_rows = offset.row.clamp(0, rows) as usize;
+        let lost_rows = (-offset.row).clamp(0, rows) as usize;
+        for strip in 0..strip_count(self.bounds) {
             // Bits past the last column must stay 0.
-            let inside = u64::MAX >> (col + 64 - cols).max(0);
-            // At most two strips feed this one.
-            let first = col - by.col;
-            for strip in (first >> 6).max(0)..=(first + 63).min(cols - 1) >> 6 {
-                let words = &source.words[(strip * rows) as usize..][skip(-by.row)..rows as usize];
-                let bits = 64 * strip - first;
-                for (to, from) in zip(&mut target[skip(by.row)..], words) {
-                    *to |= (from << bits.max(0) >> (-bits).max(0)) & inside;
+            let inside = u64::MAX >> (STRIP * (strip + 1) - cols).max(0);
+            // These columns of the source land in this strip. They lie in at most two strips.
+            let first_col = STRIP * strip - offset.col;
+            let last_col = (first_col + STRIP - 1).min(cols - 1);
+            for source_strip in first_col.div_euclid(STRIP).max(0)..=last_col.div_euclid(STRIP) {
+                let sideways = STRIP * source_strip - first_col;
+                let (to_higher, to_lower) = (sideways.max(0), (-sideways).max(0));
+                let targets = &mut self.strip_mut(strip)[untouched_rows..];
+                for (target, word) in zip(targets, &source.strip(source_strip)[lost_rows..]) {
+                    *target |= (word << to_higher >> to_lower) & inside;
                 }
             }
         }
-        self
     }
+
+    /// The words of one strip, from its top row down.
+    fn strip(&self, strip: i64) -> &[u64] {
+        let rows = self.bounds.rows() as usize;
+        &self.words[strip as usize * rows..][..rows]
+    }
+
+    fn strip_mut(&mut self, strip: i64) -> &mut [u64] {
+        let rows = self.bounds.rows() as usize;
+        &mut self.words[strip as usize * rows..][..rows]
+    }
+
+    /// Where `pos` is kept, unless it is outside.
+    #[inline]
+    fn bit_of(&self, pos: Pos) -> Option<Bit> {
+        self.bounds.contains(pos).then(|| {
+            let Pos { row, col } = pos.offset_from(self.bounds.start);
+            let word = (col / STRIP * self.bounds.rows() + row) as usize;
+            Bit { word, mask: 1 << (col % STRIP) }
+        })
+    }
+
+    #[inline]
+    fn write(&mut self, bit: Bit, member: bool) {
+        let word = &mut self.words[bit.word];
+        *word = (*word & !bit.mask) | (bit.mask * u64::from(member));
+    }
+}
+
+/// The place of one cell in a set.
+#[derive(Clone, Copy)]
+struct Bit {
+    word: usize,
+    mask: u64,
+}
+
+fn strip_count(bounds: Rect) -> i64 {
+    (bounds.cols() + STRIP - 1) / STRIP
+}
+
+/// The places of the bits that are 1, from the lowest up.
+fn ones(mut word: u64) -> impl Iterator<Item = i64> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then_some(word.trailing_zeros())?;
+        word ^= 1 << lowest;
+        Some(lowest.into())
+    })
 }

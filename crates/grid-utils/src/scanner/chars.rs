@@ -1,9 +1,10 @@
 use std::fmt::Display;
 
-use super::{ParseError, Parsed, Scanner};
+use super::{Parsed, Scanner};
 
 impl Scanner<'_> {
-    /// Reads the next line that is not blank, with `symbol` and `symbols`. It must end there.
+    /// Reads the next line that is not blank: `read` takes its characters with
+    /// [`symbol`](Self::symbol) and [`symbols`](Self::symbols), and must take them all.
     ///
     /// ```
     /// # use grid_utils::Scanner;
@@ -34,12 +35,13 @@ impl Scanner<'_> {
         self.skip_spaces();
         let next = self.rest().first().filter(|byte| byte.is_ascii_graphic());
         let value = next.and_then(|&byte| convert(byte.into()));
-        let value = value.ok_or_else(|| self.stray_symbol(&what))?;
+        // The error quotes one character, because the rest of its row may be fine.
+        let value = value.ok_or_else(|| self.error_quoting(1, &what))?;
         self.at += 1;
         Ok(value)
     }
 
-    /// Reads `count` copies of `symbol` on this line, many at a time.
+    /// Reads `count` copies of `symbol` on this line. It is fastest with no spaces between them.
     ///
     /// ```
     /// # use grid_utils::Scanner;
@@ -47,37 +49,43 @@ impl Scanner<'_> {
     /// assert_eq!(error.to_string(), "line 1, column 5: expected `#`, found `x`");
     /// ```
     pub fn symbols(&mut self, symbol: u8, count: i64) -> Parsed<()> {
-        let (mut left, wanted) = (count.max(0) as usize, char::from(symbol));
+        let mut left = count.max(0) as usize;
         while left > 0 {
             let rest = self.rest();
             let run = &rest[..left.min(rest.len())];
-            // Without an early exit, the compiler compares whole vectors.
-            if run.iter().fold(0, |odd, byte| odd | (byte ^ symbol)) != 0 || run.is_empty() {
+            // Unlike `all`, a fold has no early exit, so the compiler compares many bytes at once.
+            let differences = run.iter().fold(0, |bits, byte| bits | (byte ^ symbol));
+            if run.is_empty() || differences != 0 {
                 break;
             }
             let length = run.len();
-            (self.at, left) = (self.at + length, left - length);
+            self.at += length;
+            left -= length;
         }
+        // What is left holds spaces or a mistake, so it is read one character at a time.
+        let wanted = char::from(symbol);
         for _ in 0..left {
             self.symbol(format_args!("`{wanted}`"), |c| (c == wanted).then_some(()))?;
         }
         Ok(())
     }
 
-    /// Like `expected`, but quotes one character: the rest of its row may be fine.
-    fn stray_symbol(&mut self, what: &dyn Display) -> ParseError {
-        let token = String::from_utf8_lossy(self.token()).into_owned();
-        let stray = token.chars().next().unwrap_or_default().escape_debug();
-        let ParseError(message) = self.error(what);
-        match message.strip_suffix(&format!("`{}`", token.escape_debug())) {
-            Some(start) => ParseError(format!("{start}`{stray}`")),
-            None => ParseError(message),
-        }
-    }
-
-    pub(super) fn skip_spaces(&mut self) {
-        while let [b' ' | b'\t', ..] = self.rest() {
-            self.at += 1;
-        }
+    /// Reads the next character that is not blank, of any script, if `convert` takes it.
+    pub(crate) fn character<T>(
+        &mut self,
+        what: &str,
+        convert: impl FnOnce(char) -> Option<T>,
+    ) -> Parsed<T> {
+        const LONGEST_CHARACTER: usize = 4;
+        self.skip_blanks();
+        let rest = self.rest();
+        let start = String::from_utf8_lossy(&rest[..rest.len().min(LONGEST_CHARACTER)]);
+        let is_text = |&c: &char| !c.is_control() && c != char::REPLACEMENT_CHARACTER;
+        let next = start.chars().next().filter(is_text);
+        let Some((character, value)) = next.zip(next.and_then(convert)) else {
+            return Err(self.error_quoting(1, what));
+        };
+        self.pass_text(character.len_utf8(), 1);
+        Ok(value)
     }
 }

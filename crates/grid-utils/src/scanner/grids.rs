@@ -2,7 +2,7 @@ use super::{Parsed, Scanner};
 use crate::{Dir, Grid, Numbering, Pos, Rect};
 
 impl Scanner<'_> {
-    /// Reads the number of a direction.
+    /// Reads a direction by its number in `numbering`.
     ///
     /// ```
     /// # use grid_utils::{Dir, Numbering, Scanner};
@@ -37,25 +37,8 @@ impl Scanner<'_> {
         Ok(self.pos(written)? + Dir::UpLeft)
     }
 
-    /// Reads `count` items.
-    ///
-    /// ```
-    /// # use grid_utils::Scanner;
-    /// assert_eq!(Scanner::new("4 5".as_bytes()).repeat(2, |s| s.int("x", 0..=9)), Ok(vec![4, 5]));
-    /// ```
-    pub fn repeat<T>(
-        &mut self,
-        count: usize,
-        mut item: impl FnMut(&mut Self) -> Parsed<T>,
-    ) -> Parsed<Vec<T>> {
-        let mut items = Vec::with_capacity(count.min(1 << 20));
-        for _ in 0..count {
-            items.push(item(self)?);
-        }
-        Ok(items)
-    }
-
-    /// Reads a `number_row` for each row of `bounds`.
+    /// Reads a [`number_row`](Self::number_row) for each row of `bounds`, a `cell` at a time.
+    /// Panics unless `bounds` starts at the origin.
     ///
     /// ```
     /// # use grid_utils::{Grid, Rect, Scanner};
@@ -68,14 +51,12 @@ impl Scanner<'_> {
         bounds: Rect,
         mut cell: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Grid<T>> {
-        let mut cells = Vec::new();
-        for _ in 0..bounds.area() / bounds.cols().max(1) {
-            cells.extend(self.number_row(|s| s.repeat(bounds.cols() as usize, &mut cell))?);
-        }
-        Ok(Grid::from_cells(bounds, cells))
+        self.grid_by_rows(bounds, |s, cols| s.number_row(|s| s.repeat(cols, &mut cell)))
     }
 
-    /// Reads a `char_row` for each row of `bounds`, with or without spaces between the cells.
+    /// Reads a [`char_row`](Self::char_row) for each row of `bounds`, with or without spaces
+    /// between the cells. A character that `convert` does not take is bad input, and the error
+    /// says that `what` was expected. Panics unless `bounds` starts at the origin.
     ///
     /// ```
     /// # use grid_utils::{Grid, Rect, Scanner};
@@ -89,9 +70,27 @@ impl Scanner<'_> {
         what: &str,
         mut convert: impl FnMut(char) -> Option<T>,
     ) -> Parsed<Grid<T>> {
-        let (mut cells, cols) = (Vec::new(), bounds.cols() as usize);
-        for _ in 0..bounds.area() / bounds.cols().max(1) {
-            cells.extend(self.char_row(|s| s.repeat(cols, |s| s.symbol(what, &mut convert)))?);
+        let mut cell = |scanner: &mut Self| scanner.symbol(what, &mut convert);
+        self.grid_by_rows(bounds, |s, cols| s.char_row(|s| s.repeat(cols, &mut cell)))
+    }
+
+    /// Reads a grid with `read_row`, which is told how many cells a row has.
+    fn grid_by_rows<T>(
+        &mut self,
+        bounds: Rect,
+        mut read_row: impl FnMut(&mut Self, usize) -> Parsed<Vec<T>>,
+    ) -> Parsed<Grid<T>> {
+        // The size may have been read with no range.
+        let Pos { row: rows, col: cols } = bounds.end;
+        let (0.., Ok(width)) = (rows, usize::try_from(cols)) else {
+            return Err(self.mismatch("the size of a grid", format!("{rows} by {cols}")));
+        };
+        let mut cells = Vec::new();
+        // Rows without a cell take up no lines.
+        if width > 0 {
+            for _ in 0..rows {
+                cells.extend(read_row(self, width)?);
+            }
         }
         Ok(Grid::from_cells(bounds, cells))
     }

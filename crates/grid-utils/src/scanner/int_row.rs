@@ -1,11 +1,26 @@
-use super::*;
+use std::ops::RangeInclusive;
+
+use super::{Parsed, Scanner};
+
+/// Any number of this many digits fits in an `i64`.
+const MOST_DIGITS: usize = 18;
+/// Multiplying a byte by this copies it into each of a word's eight bytes.
+const EVERY_BYTE: u64 = 0x0101_0101_0101_0101;
+
+/// A value, and the number of bytes that it was written in.
+struct Scanned<T> {
+    value: T,
+    length: usize,
+}
 
 impl Scanner<'_> {
-    /// Reads a `number_row` of integers, fast.
+    /// Reads a [`number_row`](Self::number_row) of integers, each with its name and range.
+    ///
+    /// It is several times faster on lines with single spaces and LF ends. That pays from some
+    /// 100,000 rows on; for fewer, [`int`](Self::int) makes a shorter submission.
     ///
     /// ```
     /// # use grid_utils::Scanner;
-    /// // It pays from some 100,000 rows on, and adds 2.6 KB to a bundle.
     /// let mut scanner = Scanner::new("2 -1\n3 4 5".as_bytes());
     /// assert_eq!(scanner.int_row(["x", "y"], [0..=9, -9..=9]), Ok([2, -1]));
     /// assert!(scanner.int_row(["x", "y"], [0..=9, -9..=9]).is_err());
@@ -16,65 +31,87 @@ impl Scanner<'_> {
         names: [&str; N],
         ranges: [RangeInclusive<i64>; N],
     ) -> Parsed<[i64; N]> {
-        let ranges = ranges.map(RangeInclusive::into_inner);
-        if let Some((row, length)) = tidy(&self.text[self.at..], ranges) {
-            (self.line, self.line_start, self.at) = (self.line + 1, self.at + 1, self.at + length);
-            return Ok(row);
+        // As plain pairs, limits that are constants are compiled into the fast path.
+        let limits = ranges.map(RangeInclusive::into_inner);
+        if let Some(row) = tidy_row(&self.buffer[self.at..], limits) {
+            self.pass_line_end();
+            self.at += row.length;
+            return Ok(row.value);
         }
-        self.number_row(move |s| {
+        self.number_row(move |scanner| {
             let mut row = [0; N];
-            for i in 0..N {
-                row[i] = s.int(names[i], ranges[i].0..=ranges[i].1)?;
+            for (index, (low, high)) in limits.into_iter().enumerate() {
+                row[index] = scanner.int(names[index], low..=high)?;
             }
             Ok(row)
         })
     }
 }
 
-/// The row and its length, if `text` is a line end, then numbers with single spaces, then a line
-/// end. Anything else, errors included, is left to the slow path.
+/// The row between two LFs at the start of `text`, if it is numbers within their limits with
+/// single spaces between them. Anything else, errors included, is left to the slow path.
 #[inline(always)]
-fn tidy<const N: usize>(text: &[u8], ranges: [(i64, i64); N]) -> Option<([i64; N], usize)> {
-    let (text, mut row, mut at) = (text.get(..=20 * N)?, [0; N], 0);
-    for i in 0..N {
-        let (low, high) = ranges[i];
-        let (value, length) = digits(&text[at + 1..], high)?;
-        if text[at] != b"\n "[i.min(1)] || value < low || value > high {
+fn tidy_row<const N: usize>(text: &[u8], limits: [(i64, i64); N]) -> Option<Scanned<[i64; N]>> {
+    // One check that the longest row would fit spares the compiler a check on each byte.
+    let text = text.get(..=(MOST_DIGITS + 2) * N)?;
+    let mut row = [0; N];
+    let mut at = 0;
+    for index in 0..N {
+        let (low, high) = limits[index];
+        let separator = if index == 0 { b'\n' } else { b' ' };
+        let digits = &text[at + 1..];
+        let number = if high < 10 { one_digit(digits) } else { leading_number(digits)? };
+        if text[at] != separator || number.value < low || number.value > high {
             return None;
         }
-        (row[i], at) = (value, at + 1 + length);
+        row[index] = number.value;
+        at += 1 + number.length;
     }
-    (N > 0 && text[at] == b'\n').then_some((row, at))
+    (N > 0 && text[at] == b'\n').then(|| Scanned { value: row, length: at - 1 })
 }
 
-/// The value and length of up to 18 digits.
+/// The first byte as a number, which is above 9 unless that byte is a digit.
 #[inline(always)]
-fn digits(text: &[u8], most: i64) -> Option<(i64, usize)> {
-    const BYTES: u64 = u64::MAX / 255;
-    let digit = |i: usize| i64::from(text[i] ^ b'0');
-    if most < 10 {
-        return Some((digit(0), 1));
-    }
-    // Each byte now holds its digit, and is above 9 if it is not one.
-    let word = u64::from_le_bytes(text[..8].try_into().ok()?) ^ (BYTES * 0x30);
-    // Joins eight digits at once: into pairs, fours, then one.
-    let join = |word: u64| {
-        let pairs = (word.wrapping_mul(0xa01) >> 8) & 0xff_00ff_00ff_00ff;
-        let fours = (pairs.wrapping_mul(0x64_0001) >> 16) & 0xffff_0000_ffff;
-        (fours.wrapping_mul(0x2710_0000_0001) >> 32) as i64
-    };
-    // Adding 0x76 sets the top bit of the bytes above 9.
-    let others = (word.wrapping_add(BYTES * 0x76) | word) & (BYTES * 0x80);
-    if others != 0 {
-        let length = others.trailing_zeros() / 8;
+fn one_digit(text: &[u8]) -> Scanned<i64> {
+    Scanned { value: digit_value(text[0]), length: 1 }
+}
+
+/// The number that starts `text`. Its first eight bytes are worked on at once, as one word.
+#[inline(always)]
+fn leading_number(text: &[u8]) -> Option<Scanned<i64>> {
+    // This is `digit_value` of each byte.
+    let word = u64::from_le_bytes(text[..8].try_into().ok()?) ^ (EVERY_BYTE * u64::from(b'0'));
+    // Adding 118 takes a byte above 9 to 128 or more, so the top bits show what is no digit.
+    let non_digits = (word.wrapping_add(EVERY_BYTE * 118) | word) & (EVERY_BYTE * 128);
+    if non_digits != 0 {
+        let length = non_digits.trailing_zeros() / 8;
         // The shift drops what follows the number, and brings in leading zeros.
-        return Some((join(word.checked_shl(64 - 8 * length)?), length as usize));
+        let digits = word.checked_shl(64 - 8 * length)?;
+        return Some(Scanned { value: join_eight_digits(digits), length: length as usize });
     }
-    // A branch on the ninth would be mispredicted.
-    let (eight, mut length) = (join(word), 8 + usize::from(digit(8) < 10));
-    let mut value = if length == 9 { 10 * eight + digit(8) } else { eight };
-    while text[length] > b' ' && length < 18 && digit(length) < 10 {
-        (value, length) = (10 * value + digit(length), length + 1);
+    // Numbers below 10⁹ have a ninth digit at random. It is taken outside the loop, where it
+    // needs no branch for the processor to guess.
+    let (first_eight, ninth) = (join_eight_digits(word), digit_value(text[8]));
+    let mut value = if ninth < 10 { 10 * first_eight + ninth } else { first_eight };
+    let mut length = 8 + usize::from(ninth < 10);
+    while text[length] > b' ' && length < MOST_DIGITS && digit_value(text[length]) < 10 {
+        value = 10 * value + digit_value(text[length]);
+        length += 1;
     }
-    Some((value, length))
+    Some(Scanned { value, length })
+}
+
+/// What a digit stands for. Any other byte gives more than 9.
+#[inline(always)]
+fn digit_value(byte: u8) -> i64 {
+    i64::from(byte ^ b'0')
+}
+
+/// The number whose digits are the bytes of `word`, from the lowest byte up. Each multiplication
+/// joins neighbours: digits into pairs, pairs into fours, and the two fours into one number.
+#[inline(always)]
+fn join_eight_digits(word: u64) -> i64 {
+    let pairs = (word.wrapping_mul((10 << 8) + 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul((100 << 16) + 1) >> 16) & 0x0000_ffff_0000_ffff;
+    (fours.wrapping_mul((10_000 << 32) + 1) >> 32) as i64
 }

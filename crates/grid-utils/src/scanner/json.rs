@@ -1,7 +1,8 @@
-use super::*;
+use super::{Parsed, Scanner};
 
 impl Scanner<'_> {
-    /// Whether this word, or one of `[],=`, is next.
+    /// Whether `token` is next, after any blanks. A token is a word, or one of `[`, `]`, `,`
+    /// and `=`.
     ///
     /// ```
     /// # use grid_utils::Scanner;
@@ -13,7 +14,7 @@ impl Scanner<'_> {
         self.token() == token.as_bytes()
     }
 
-    /// Reads `token` if it is next.
+    /// Reads `token` if it is next, and says whether it was.
     ///
     /// ```
     /// # use grid_utils::Scanner;
@@ -22,7 +23,9 @@ impl Scanner<'_> {
     /// ```
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.next_is(token);
-        self.at += if found { token.len() } else { 0 };
+        if found {
+            self.pass_text(token.len(), token.chars().count());
+        }
         found
     }
 
@@ -34,7 +37,11 @@ impl Scanner<'_> {
     /// assert_eq!(error.to_string(), "line 1, column 1: expected `[`, found `]`");
     /// ```
     pub fn require(&mut self, token: &str) -> Parsed<()> {
-        self.eat(token).then_some(()).ok_or_else(|| self.error(format!("`{token}`")))
+        if self.eat(token) {
+            Ok(())
+        } else {
+            Err(self.error(format!("`{token}`")))
+        }
     }
 
     /// Reads `[a, b, …]` with at most `limit` items.
@@ -53,16 +60,18 @@ impl Scanner<'_> {
         self.require("[")?;
         let mut items = Vec::new();
         while !self.eat("]") {
-            match items.len() {
-                full if full == limit => return Err(self.error(format!("at most {limit} items"))),
-                1.. if !self.eat(",") => return Err(self.error("`,` or `]`")),
-                _ => items.push(item(self)?),
+            if items.len() == limit {
+                return Err(self.error(format!("at most {limit} items")));
             }
+            if !items.is_empty() && !self.eat(",") {
+                return Err(self.error("`,` or `]`"));
+            }
+            items.push(item(self)?);
         }
         Ok(items)
     }
 
-    /// Reads a string in JSON's double quotes.
+    /// Reads a string in JSON's double quotes, with every space in it as it was written.
     ///
     /// ```
     /// # use grid_utils::Scanner;
@@ -77,7 +86,10 @@ impl Scanner<'_> {
         self.at += 1;
         let mut text = String::new();
         loop {
-            text += &self.text_until(b"\"\\")?;
+            let piece = self.text_until(b"\"\\")?;
+            #[cfg(not(ONLINE_JUDGE))]
+            let piece = self.with_original_spaces(&piece);
+            text += &piece;
             match self.rest() {
                 [b'"', ..] => break,
                 rest @ [b'\\', ..] => {
@@ -96,14 +108,26 @@ impl Scanner<'_> {
 
 /// The character for the escape that starts `text`, and the escape's length.
 fn escape(text: &[u8]) -> Option<(char, usize)> {
-    if let Some(index) = br#""\/bfnrt"#.iter().position(|letter| Some(letter) == text.get(1)) {
-        return Some((char::from(b"\"\\/\x08\x0c\n\r\t"[index]), 2));
-    }
-    // A character past U+FFFF takes two escapes.
-    let units = text.chunks_exact(6).map_while(|unit| {
-        let mut digits = unit.strip_prefix(b"\\u")?.iter();
+    let character = match text.get(1)? {
+        b'u' => return unicode_escape(text),
+        b'b' => '\x08',
+        b'f' => '\x0c',
+        b'n' => '\n',
+        b'r' => '\r',
+        b't' => '\t',
+        &itself @ (b'"' | b'\\' | b'/') => itself.into(),
+        _ => return None,
+    };
+    Some((character, 2))
+}
+
+/// Each `\uXXXX` is one unit of UTF-16, so a character past U+FFFF takes two of them.
+fn unicode_escape(text: &[u8]) -> Option<(char, usize)> {
+    const LENGTH: usize = r"\uXXXX".len();
+    let units = text.chunks_exact(LENGTH).map_while(|escape| {
+        let mut digits = escape.strip_prefix(b"\\u")?.iter();
         digits.try_fold(0, |unit, &digit| Some(unit * 16 + char::from(digit).to_digit(16)? as u16))
     });
     let character = char::decode_utf16(units).next()?.ok()?;
-    Some((character, 6 * character.len_utf16()))
+    Some((character, LENGTH * character.len_utf16()))
 }

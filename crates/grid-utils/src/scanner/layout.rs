@@ -3,16 +3,9 @@
 //! They catch a badly copied sample. A submission goes without them, because a judge's own files
 //! can be untidy, and an error there is a lost attempt.
 
-use std::io::Read;
-
 use super::{Parsed, Scanner};
 
-impl<'a> Scanner<'a> {
-    pub(super) fn checking_layout(source: Box<dyn Read + 'a>) -> Self {
-        let text = Vec::new();
-        Self { source, end: None, text, at: 0, line: 1, line_start: 0, in_number_row: false }
-    }
-
+impl Scanner<'_> {
     /// While `in_number_row` is set no line end is skipped, so a short row is an error.
     pub(super) fn checked_number_row<T>(
         &mut self,
@@ -29,8 +22,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub(crate) fn check_nothing_is_left(&mut self) -> Parsed<()> {
-        self.skip_blanks();
-        if self.rest().is_empty() {
+        if self.at_end() {
             Ok(())
         } else {
             Err(self.expected("the end of the input"))

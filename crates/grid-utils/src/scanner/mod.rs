@@ -1,34 +1,34 @@
-use std::{fmt, io::Read, ops::RangeInclusive, str::FromStr};
+use std::fmt::Display;
+use std::io::{self, Read};
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 mod chars;
+#[cfg(not(ONLINE_JUDGE))]
+mod decoding;
+mod error;
 mod grids;
 mod int_row;
 mod json;
 #[cfg(not(ONLINE_JUDGE))]
 mod layout;
+mod repeat;
 mod text;
+
+pub use error::ParseError;
 
 type Parsed<T> = Result<T, ParseError>;
 
-/// A located error in the input.
+/// How many bytes are taken from the source at a time.
+const CHUNK: usize = 65_536;
+/// How many unread bytes are kept at hand. Any number is shorter, so none is cut in two.
+const LOOKAHEAD: usize = 64;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// Reads input value by value, and knows the line and column of each.
 ///
-/// ```
-/// # use grid_utils::Scanner;
-/// let error = Scanner::new("\n ten".as_bytes()).int("n", 1..=9).unwrap_err();
-/// assert_eq!(error.to_string(), "line 2, column 2: expected n from 1 to 9, found `ten`");
-/// ```
-#[derive(Debug, PartialEq)]
-pub struct ParseError(String);
-
-impl fmt::Display for ParseError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for ParseError {}
-
-/// Reads input piece by piece.
+/// Spaces, tabs and line ends of any kind separate values. The scanner reads ahead, so it does
+/// not suit interactive problems.
 ///
 /// ```
 /// use grid_utils::Scanner;
@@ -39,35 +39,52 @@ impl std::error::Error for ParseError {}
 /// ```
 pub struct Scanner<'a> {
     source: Box<dyn Read + 'a>,
-    /// Why the source ended.
-    end: Option<String>,
-    text: Vec<u8>,
+    state: SourceState,
+    /// The part of the input that is in memory.
+    buffer: Vec<u8>,
+    /// How many bytes of the input came before `buffer`.
+    dropped: usize,
+    /// The index in `buffer` of the next unread byte.
     at: usize,
     line: usize,
-    /// An index into `text`; it wraps below 0 once that part is dropped.
+    /// The offset in the input from which the columns of this line are counted.
     line_start: usize,
     #[cfg(not(ONLINE_JUDGE))]
     in_number_row: bool,
+    #[cfg(not(ONLINE_JUDGE))]
+    replaced_spaces: Vec<decoding::ReplacedSpace>,
 }
 
-/// Longer than any number.
-const PEEK: usize = 64;
+enum SourceState {
+    Open,
+    Ended,
+    Failed(io::Error),
+}
 
 impl<'a> Scanner<'a> {
-    /// Takes UTF-8, or UTF-16 with a mark.
+    /// A scanner of UTF-8 text. A local build also takes UTF-16 and Unicode spaces.
     ///
     /// ```
     /// # use grid_utils::Scanner;
     /// assert_eq!(Scanner::new(&b"\xff\xfe4\x002\x00"[..]).int("n", 0..=99), Ok(42));
     /// ```
     pub fn new(source: impl Read + 'a) -> Self {
-        #[cfg(not(ONLINE_JUDGE))]
-        return Self::checking_layout(Box::new(source));
-        #[cfg(ONLINE_JUDGE)]
-        Self { source: Box::new(source), end: None, text: vec![], at: 0, line: 1, line_start: 0 }
+        Self {
+            source: Box::new(source),
+            state: SourceState::Open,
+            buffer: Vec::new(),
+            dropped: 0,
+            at: 0,
+            line: 1,
+            line_start: 0,
+            #[cfg(not(ONLINE_JUDGE))]
+            in_number_row: false,
+            #[cfg(not(ONLINE_JUDGE))]
+            replaced_spaces: Vec::new(),
+        }
     }
 
-    /// Reads an integer; errors call it `what`.
+    /// Reads an integer that must lie in `range`. An error calls it `what`.
     ///
     /// ```
     /// # use grid_utils::Scanner;
@@ -77,20 +94,23 @@ impl<'a> Scanner<'a> {
     /// ```
     pub fn int<T>(&mut self, what: &str, range: RangeInclusive<T>) -> Parsed<T>
     where
-        T: FromStr + PartialOrd + fmt::Display,
+        T: FromStr + PartialOrd + Display,
     {
         self.skip_blanks();
-        let (low, high) = range.into_inner();
         let token = std::str::from_utf8(self.token()).unwrap_or("");
-        let (value, length) = (token.parse().ok(), token.len());
-        let Some(value) = value.filter(|n| length < PEEK && low <= *n && *n <= high) else {
-            return Err(self.error(format!("{what} from {low} to {high}")));
-        };
-        self.at += length;
-        Ok(value)
+        // A token that fills the lookahead may be only the start of a longer one.
+        let is_whole = token.len() < LOOKAHEAD;
+        match token.parse() {
+            Ok(value) if is_whole && range.contains(&value) => {
+                self.at += token.len();
+                Ok(value)
+            }
+            _ => Err(self.error(format!("{what} from {} to {}", range.start(), range.end()))),
+        }
     }
 
-    /// Reads one line of values; checked only locally.
+    /// Reads values that stand on one line. Only a local build checks that they fill exactly
+    /// that line, because a judge's own files can be untidy.
     ///
     /// ```
     /// # use grid_utils::Scanner;
@@ -104,35 +124,16 @@ impl<'a> Scanner<'a> {
         read(self)
     }
 
-    /// An error at the next token.
-    ///
-    /// ```
-    /// # use grid_utils::Scanner;
-    /// let error = Scanner::new("maybe".as_bytes()).expected("yes or no");
-    /// assert_eq!(error.to_string(), "line 1, column 1: expected yes or no, found `maybe`");
-    /// ```
-    pub fn expected(&mut self, what: impl fmt::Display) -> ParseError {
-        self.skip_spaces();
-        self.error(what)
-    }
-
-    fn error(&mut self, what: impl fmt::Display) -> ParseError {
-        let found = match self.token() {
-            b"" => self.end.clone().unwrap_or_default(),
-            b"\n" | b"\r" => "the end of the line".into(),
-            token => format!("`{}`", String::from_utf8_lossy(token).escape_debug()),
-        };
-        let (line, column) = (self.line, self.at.wrapping_sub(self.line_start) + 1);
-        ParseError(format!("line {line}, column {column}: expected {what}, found {found}"))
-    }
-
-    /// The word or punctuation that starts here.
+    /// The word that starts here, or else one byte, such as a bracket or a line end. It is empty
+    /// at the end of the input.
     fn token(&mut self) -> &[u8] {
         let rest = self.rest();
-        let in_word = |c: &&u8| !matches!(c, 0..=b' ' | b',' | b'[' | b']' | b'=');
-        rest.get(..rest.iter().take(PEEK).take_while(in_word).count().max(1)).unwrap_or(rest)
+        let is_in_word = |byte: &&u8| !matches!(byte, 0..=b' ' | b',' | b'[' | b']' | b'=');
+        let length = rest.iter().take(LOOKAHEAD).take_while(is_in_word).count();
+        rest.get(..length.max(1)).unwrap_or_default()
     }
 
+    /// Skips spaces, tabs and line ends.
     fn skip_blanks(&mut self) {
         #[cfg(not(ONLINE_JUDGE))]
         if self.in_number_row {
@@ -140,54 +141,65 @@ impl<'a> Scanner<'a> {
         }
         loop {
             match self.rest() {
-                [b' ' | b'\t', ..] | [b'\r', b'\n', ..] => {}
-                [b'\n' | b'\r', ..] => (self.line, self.line_start) = (self.line + 1, self.at + 1),
+                // In CRLF, only the LF counts as the line end.
+                [b' ' | b'\t', ..] | [b'\r', b'\n', ..] => self.at += 1,
+                [b'\n' | b'\r', ..] => self.pass_line_end(),
                 _ => return,
             }
+        }
+    }
+
+    /// Skips spaces and tabs, and stays on this line.
+    fn skip_spaces(&mut self) {
+        while let [b' ' | b'\t', ..] = self.rest() {
             self.at += 1;
         }
     }
 
-    /// At least `PEEK` unread bytes, or all that are left.
-    #[cfg_attr(not(ONLINE_JUDGE), inline)]
+    /// Steps over the next byte, which ends a line.
+    #[inline]
+    fn pass_line_end(&mut self) {
+        self.at += 1;
+        self.line += 1;
+        self.line_start = self.offset();
+    }
+
+    /// How many bytes of the input have been read.
+    #[inline]
+    fn offset(&self) -> usize {
+        self.dropped + self.at
+    }
+
+    /// The unread bytes at hand: at least `LOOKAHEAD` of them, or all that are left.
+    #[inline]
     fn rest(&mut self) -> &[u8] {
-        if self.at + PEEK > self.text.len() && self.end.is_none() {
+        if self.at + LOOKAHEAD > self.buffer.len() && matches!(self.state, SourceState::Open) {
             self.refill();
         }
-        &self.text[self.at..]
+        &self.buffer[self.at..]
     }
 
+    /// Drops the bytes that have been read, and takes another chunk from the source.
     #[cold]
     fn refill(&mut self) {
-        self.text.drain(..self.at);
-        (self.at, self.line_start) = (0, self.line_start.wrapping_sub(self.at));
-        // Past ASCII, read all, to cut no character.
-        while self.end.is_none() {
-            match self.source.by_ref().take(65_536).read_to_end(&mut self.text) {
-                Ok(65_536) if self.text.is_ascii() => return,
-                Ok(65_536) => {}
-                Ok(_) => self.end = Some("the end of the input".into()),
-                Err(error) => self.end = Some(error.to_string()),
-            }
-        }
-        if !self.text.is_ascii() {
-            self.text = decode(&self.text).into();
+        let is_first_chunk = self.buffer.is_empty();
+        self.buffer.drain(..self.at);
+        self.dropped += self.at;
+        self.at = 0;
+        self.append_chunk();
+        #[cfg(not(ONLINE_JUDGE))]
+        self.decode_saved_text();
+        while is_first_chunk && self.buffer[self.at..].starts_with(BYTE_ORDER_MARK) {
+            self.at += BYTE_ORDER_MARK.len();
+            self.line_start = self.at;
         }
     }
-}
 
-/// To UTF-8; with plain spaces if it has no strings.
-fn decode(bytes: &[u8]) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units = bytes.chunks(2).map(|pair| pair.try_into().map_or(0xfffd, unit));
-        String::from_utf16_lossy(&Vec::from_iter(units)).into()
-    };
-    let text = match bytes {
-        [0xff, 0xfe, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] => utf16(u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes),
-    };
-    let blank = |c: char| c > '~' && c.is_whitespace();
-    let text = text.trim_start_matches('\u{feff}');
-    text.find('"').map_or_else(|| text.replace(blank, " "), |_| text.into())
+    fn append_chunk(&mut self) {
+        self.state = match self.source.by_ref().take(CHUNK as u64).read_to_end(&mut self.buffer) {
+            Ok(CHUNK) => SourceState::Open,
+            Ok(_) => SourceState::Ended,
+            Err(error) => SourceState::Failed(error),
+        };
+    }
 }

@@ -1,6 +1,6 @@
 use std::str::FromStr;
 
-use super::{Parsed, Scanner};
+use super::{Parsed, Scanner, SourceState};
 
 impl Scanner<'_> {
     /// Reads up to the next blank, and parses that as a `String`, an `f64` or the like.
@@ -13,12 +13,12 @@ impl Scanner<'_> {
     /// ```
     pub fn word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
         self.skip_blanks();
-        let length = self.find(|byte| b" \t\r\n".contains(&byte));
-        let word = String::from_utf8_lossy(&self.text[self.at..][..length]);
+        let length = self.distance_to(|byte| b" \t\r\n".contains(&byte));
+        let word = String::from_utf8_lossy(&self.buffer[self.at..][..length]);
         let is_text = length > 0 && !word.contains(char::REPLACEMENT_CHARACTER);
         let (value, characters) = (word.parse().ok().filter(|_| is_text), word.chars().count());
         let value = value.ok_or_else(|| self.expected(what))?;
-        self.advance(length, characters);
+        self.pass_text(length, characters);
         Ok(value)
     }
 
@@ -48,20 +48,27 @@ impl Scanner<'_> {
     /// ```
     pub fn remaining_text(&mut self) -> Parsed<String> {
         let mut text = self.text_until(b"")?;
-        while let [byte, ..] = *self.rest() {
-            self.at += if byte == b'\r' && self.rest().get(1) == Some(&b'\n') { 2 } else { 1 };
-            (self.line, self.line_start) = (self.line + 1, self.at);
-            text = text + "\n" + &self.text_until(b"")?;
+        while !self.rest().is_empty() {
+            if self.rest().starts_with(b"\r\n") {
+                self.at += 1;
+            }
+            self.pass_line_end();
+            text.push('\n');
+            text += &self.text_until(b"")?;
         }
-        Ok(text)
+        match self.state {
+            SourceState::Failed(_) => Err(self.error("the rest of the input")),
+            _ => Ok(text),
+        }
     }
 
     /// Reads up to the end of the line, or up to the first of `stops`.
     pub(super) fn text_until(&mut self, stops: &[u8]) -> Parsed<String> {
-        let length = self.find(|byte| matches!(byte, b'\r' | b'\n') || stops.contains(&byte));
-        let text = String::from_utf8_lossy(&self.text[self.at..][..length]).into_owned();
+        let length =
+            self.distance_to(|byte| matches!(byte, b'\r' | b'\n') || stops.contains(&byte));
+        let text = String::from_utf8_lossy(&self.buffer[self.at..][..length]).into_owned();
         let valid = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-        self.advance(valid.len(), valid.chars().count());
+        self.pass_text(valid.len(), valid.chars().count());
         if valid.len() < text.len() {
             Err(self.expected("UTF-8 text"))
         } else {
@@ -69,22 +76,25 @@ impl Scanner<'_> {
         }
     }
 
-    /// How far it is to the first byte that is `wanted`, or to the end; reads on as far as that.
-    fn find(&mut self, wanted: impl Fn(u8) -> bool) -> usize {
+    /// The number of bytes before the first that is `wanted`, or before the end of the input.
+    /// All of them are in the buffer afterwards.
+    fn distance_to(&mut self, wanted: impl Fn(u8) -> bool) -> usize {
         let mut searched = 0;
         loop {
-            let unsearched = &self.text[self.at + searched..];
+            let unsearched = &self.buffer[self.at + searched..];
             searched += unsearched.iter().take_while(|&&byte| !wanted(byte)).count();
-            if self.at + searched < self.text.len() || self.end.is_some() {
+            let is_found = self.at + searched < self.buffer.len();
+            if is_found || !matches!(self.state, SourceState::Open) {
                 return searched;
             }
             self.refill();
         }
     }
 
-    /// Columns count characters, not bytes.
-    fn advance(&mut self, bytes: usize, characters: usize) {
+    /// Steps over text within a line. Columns count characters, so the line's start moves up by
+    /// the bytes that the text has beyond one for each character.
+    pub(super) fn pass_text(&mut self, bytes: usize, characters: usize) {
         self.at += bytes;
-        self.line_start = self.line_start.wrapping_add(bytes - characters);
+        self.line_start += bytes - characters;
     }
 }

@@ -2,12 +2,9 @@
 
 use std::ops::Range;
 
+use super::limits::{BANDS, LONGEST_EXACT_SIDE, LONGEST_VALUE, MOST_EXACT_CELLS};
 use super::{recorder, Marks, Picture};
 use crate::{Grid, Pos, Rect};
-
-const LONGEST_EXACT_SIDE: i64 = 100;
-const BANDS: i64 = 40;
-const LONGEST_VALUE: usize = 24;
 
 /// What `trace!` expands to; not for direct use.
 #[doc(hidden)]
@@ -25,8 +22,14 @@ pub struct Frame {
 impl Frame {
     pub fn new(label: String, picture: &dyn Picture) -> Self {
         let bounds = picture.extent();
-        let rows = Bands::new(bounds.start.row, bounds.rows());
-        let cols = Bands::new(bounds.start.col, bounds.cols());
+        let is_small =
+            bounds.rows().max(1).saturating_mul(bounds.cols().max(1)) <= MOST_EXACT_CELLS;
+        let bands = |start, length| {
+            let is_exact = is_small || length <= LONGEST_EXACT_SIDE;
+            Bands::new(start, length, if is_exact { length } else { BANDS })
+        };
+        let rows = bands(bounds.start.row, bounds.rows());
+        let cols = bands(bounds.start.col, bounds.cols());
         let drawn = Rect::new(rows.count(), cols.count());
         let cells = Grid::from_fn(drawn, |Pos { row, col }| {
             let corner = |past| Pos::new(rows.edge(row + past), cols.edge(col + past));
@@ -95,8 +98,8 @@ struct Bands {
 }
 
 impl Bands {
-    fn new(start: i64, length: i64) -> Self {
-        let count = if length > LONGEST_EXACT_SIDE { BANDS } else { length };
+    /// Cuts the `length` cells from `start` on into `count` bands of nearly the same size.
+    fn new(start: i64, length: i64, count: i64) -> Self {
         let edge = |band| i128::from(length) * i128::from(band) / i128::from(count.max(1));
         Self { edges: (0..=count).map(|band| start + edge(band) as i64).collect() }
     }
@@ -152,7 +155,8 @@ mod tests {
     use serde_json::{json, Value};
 
     use super::*;
-    use crate::trace::{cells, region};
+    use crate::trace::{cells, list_marks, region};
+    use crate::Dir;
 
     fn parsed(frame: Frame) -> Value {
         let line = frame.json_line();
@@ -182,6 +186,53 @@ mod tests {
         assert_eq!([0, 1, 39].map(|band| &frame["cells"][0][band]), ["0", "10", "399"]);
         assert_eq!(frame["marks"], json!([[99, 1], [99, 2]]));
         assert_eq!(frame["note"], "(100×400 cells, drawn to scale as 100×40)");
+    }
+
+    /// The cells that `trace!` would draw.
+    macro_rules! drawn {
+        ($picture:expr) => {
+            parsed(crate::trace!(@frame String::new(), $picture))["cells"].take()
+        };
+    }
+
+    #[derive(Clone, Debug)]
+    enum Tile {
+        Wall,
+        Key(u8),
+    }
+
+    #[test]
+    fn values_are_displayed_if_they_can_be_and_debugged_otherwise() {
+        assert_eq!(drawn!(Grid::from_rows([['a']])), json!([["a"]]));
+        assert_eq!(drawn!(['a', 'b']), json!([["a", "b"]]));
+        assert_eq!(drawn!(vec![vec!['a', 'b'], vec!['c']]), json!([["a", "b"], ["c", ""]]));
+        let mut tiles = vec![Tile::Wall, Tile::Key(1)];
+        let row = json!([["Wall", "Key(1)"]]);
+        assert!(matches!(tiles[1], Tile::Key(1)));
+        assert_eq!(drawn!(tiles), row);
+        assert_eq!(drawn!(tiles[..]), row);
+        assert_eq!(drawn!(&mut &tiles[..]), row);
+        assert_eq!(drawn!([&tiles]), row);
+        assert_eq!(drawn!(&&Grid::from_rows([tiles.clone()])), row);
+        assert_eq!(drawn!(std::collections::VecDeque::from(tiles.split_off(0))), row);
+        assert_eq!(drawn!(tiles), json!([[]]));
+        assert_eq!(drawn!(Grid::from_rows([[vec![1], vec![]]])), json!([["[1]", "[]"]]));
+    }
+
+    #[test]
+    fn distances_show_what_was_not_reached() {
+        let start = Pos::new(5, 5);
+        let distances = Rect::at(start, 1, 3).bfs([start], Dir::SIDES, |_, to| to.col < 7);
+        assert_eq!(drawn!(distances), json!([["0", "1", "."]]));
+    }
+
+    #[test]
+    fn a_list_shows_each_value_until_it_is_as_large_as_the_largest_grid() {
+        let list: Vec<String> = (0..=MOST_EXACT_CELLS).map(|value| value.to_string()).collect();
+        assert_eq!(drawn!(list[1..]), json!([list[1..]]));
+        assert_eq!(drawn!(list)[0].as_array().unwrap().len() as i64, BANDS);
+        let frame = Frame::new(String::new(), &&list[..300]).marks(list_marks([7, 299, 300]));
+        assert_eq!(parsed(frame)["marks"], json!([[0, 7], [0, 299]]));
     }
 
     #[test]

@@ -17,15 +17,21 @@
 //! {"label":"year 1","note":"","rows":1,"cols":2,"cells":[["4","0"]],"marks":[[0,1]],"row_edges":[0,1],"col_edges":[0,1,2],"cut":false}
 //! ```
 //!
-//! # Limits
-//! A side longer than 100 cells is drawn to scale in 40 bands, and the frame's note says so. A
-//! value is clipped to 24 characters. A trace ends after 2,000 frames or 2,000,000 drawn cells.
+//! `docs/trace.md` says when a picture is drawn to scale, and where a trace is cut.
 
 mod frame;
+mod limits;
 mod picture;
 mod recorder;
+mod subject;
 
 #[doc(hidden)]
 pub use frame::Frame;
-pub use picture::{cells, region, Marks, Picture};
+pub use picture::{cells, list_marks, region, Marks, Picture};
 pub use recorder::is_on;
+
+/// What `trace!` expands to; not for direct use.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::subject::{AsDebugged, AsDebuggedRows, AsDisplayedRows, AsPicture, Subject};
+}

@@ -2,10 +2,10 @@
 
 use std::{borrow::Borrow, fmt::Display};
 
-use crate::{CellSet, Counters, Grid, Pos, Rect};
+use crate::{CellSet, Counters, Distances, Grid, Pos, Rect};
 
-/// What [`trace!`](crate::trace!) can draw: a `Grid`, a `CellSet`, `Counters`, [`cells`] or a
-/// [`region`].
+/// A value that draws itself in a [`trace!`](crate::trace!): a `Grid` or a list of values that can
+/// be displayed, a `CellSet`, `Counters`, `Distances`, [`cells`] or a [`region`].
 ///
 /// ```
 /// use grid_utils::{Grid, Pos, Rect, trace::Picture};
@@ -65,6 +65,16 @@ impl Picture for Counters {
 
     fn text(&self, block: Rect) -> String {
         self.value(sample(self.bounds(), block)).to_string()
+    }
+}
+
+impl Picture for Distances {
+    fn extent(&self) -> Rect {
+        self.bounds
+    }
+
+    fn text(&self, block: Rect) -> String {
+        self.to(sample(self.bounds, block)).map_or(".".into(), |distance| distance.to_string())
     }
 }
 
@@ -130,6 +140,17 @@ pub fn region(bounds: Rect, inside: Rect) -> impl Picture {
 pub trait Marks {
     /// Calls `mark` with each marked block.
     fn for_each_block(self, mark: impl FnMut(Rect));
+}
+
+/// The marks for these indices of a list, which is drawn as one row.
+///
+/// ```
+/// use grid_utils::trace;
+/// let (heights, low, high) = ([3, 1, 4, 1, 5], 1, 3);
+/// trace!("window", heights, marks = trace::list_marks(low..=high));
+/// ```
+pub fn list_marks(indices: impl IntoIterator<Item = impl TryInto<i64>>) -> impl Marks {
+    indices.into_iter().filter_map(|index| Some(Pos::new(0, index.try_into().ok()?)))
 }
 
 impl Marks for Rect {

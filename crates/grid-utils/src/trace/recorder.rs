@@ -6,10 +6,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use super::limits::{MOST_CELLS, MOST_FRAMES};
 use super::Frame;
-
-const MOST_FRAMES: usize = 2_000;
-const MOST_CELLS: i64 = 2_000_000;
 
 /// Set once it is known that no more frames are wanted.
 static OFF: AtomicBool = AtomicBool::new(false);

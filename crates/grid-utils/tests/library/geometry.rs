@@ -121,7 +121,7 @@ fn rings_and_the_inward_spiral_agree_with_a_walker_that_turns_right() {
             if !rect.contains(pos + dir) || walked.contains(&(pos + dir)) {
                 dir = dir.turn_right();
             }
-            pos = pos + dir;
+            pos += dir;
         }
         assert_eq!(Vec::from_iter(rect.spiral_in()), walked);
         walked.retain(|&pos| Dir::SIDES.iter().any(|&dir| !rect.contains(pos + dir)));
@@ -140,7 +140,7 @@ fn the_outward_spiral_agrees_with_a_walker_that_turns_when_it_can() {
         let (first, turn) = (Dir::SIDES[rng.usize(..4)], if rng.bool() { 2 } else { -2 });
         let (mut seen, mut steps, mut pos, mut dir) = (vec![center], Vec::new(), center, first);
         for _ in 0..15 * 15 {
-            pos = pos + dir;
+            pos += dir;
             seen.push(pos);
             steps.extend(rect.contains(pos).then_some((pos, dir)));
             if !seen.contains(&(pos + dir.turn(turn))) {
@@ -170,4 +170,24 @@ fn a_die_rolls_as_its_faces_rotate_in_space() {
             assert_eq!([die.top, die.north, die.east, die.west, die.south, die.bottom], shown);
         }
     });
+}
+
+#[test]
+fn operators_work_on_each_axis() {
+    for_seeds(200, |rng| {
+        let (a, b, factor) = (any_pos(rng, 9), any_pos(rng, 9), rng.i64(-3..=3));
+        let dir = Dir::ALL[rng.usize(..8)];
+        assert_eq!(a - b, Pos::new(a.row - b.row, a.col - b.col));
+        assert_eq!(a * factor, Pos::new(a.row * factor, a.col * factor));
+        assert_eq!((-a + a, a - dir), (Pos::ORIGIN, a + dir.reversed()));
+        let mut pos = a;
+        pos += dir;
+        pos *= factor;
+        pos -= b;
+        assert_eq!(pos, (a + dir) * factor - b);
+        pos -= dir;
+        pos += b;
+        assert_eq!(pos, (a + dir) * factor - dir);
+    });
+    assert_eq!(format!("{} {:>2}", Pos::new(-1, 2), Dir::Left), "-1 2  ←");
 }

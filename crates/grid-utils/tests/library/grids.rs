@@ -158,3 +158,29 @@ fn a_sum_that_fits_is_right_beside_huge_values() {
     let sums = PrefixSums::new(&Grid::from_rows([[i64::MAX, i64::MAX, 5]]));
     assert_eq!(sums.sum(Rect::at(Pos::new(0, 2), 1, 1)), 5);
 }
+
+#[test]
+fn rows_columns_and_cells_agree_with_indexing() {
+    for_seeds(200, |rng| {
+        let mut grid = any_grid(rng, 0..99);
+        let Pos { row: height, col: width } = grid.bounds().end;
+        let row = |row| Vec::from_iter((0..width).map(|col| grid[Pos { row, col }]));
+        let col = |col| Vec::from_iter((0..height).map(|row| grid[Pos { row, col }]));
+        assert!(grid.rows().eq((0..height).map(row)));
+        assert!(grid.cols().map(|col| Vec::from_iter(col.copied())).eq((0..width).map(col)));
+        assert!((0..width).all(|at| grid.col(at).rev().eq(col(at).iter().rev())));
+        let cells = crate::cells_of(grid.bounds());
+        assert!(grid.cells().eq(cells.iter().map(|&pos| (pos, &grid[pos]))));
+
+        let expected = Grid::from_fn(grid.bounds(), |pos| 10 * pos.row + width - 1 - pos.col);
+        grid.cells_mut().for_each(|(pos, value)| *value = 10 * pos.row + pos.col);
+        (0..height).for_each(|row| grid.row_mut(row).reverse());
+        assert_eq!(grid, expected);
+    });
+}
+
+#[test]
+#[should_panic = "no column 2"]
+fn a_column_past_the_last_does_not_run_into_the_next_row() {
+    let _ = Grid::from_rows([[1, 2], [3, 4]]).col(2);
+}

@@ -1,12 +1,17 @@
 //! Each part of the library against a plain loop, on seeded random grids.
 
 mod block_game;
+mod choices;
 mod geometry;
 mod grids;
 mod input;
+mod reading;
+mod released;
 mod searches;
 mod sets;
+mod states;
 mod submission;
+mod worked_examples;
 
 use fastrand::Rng;
 use grid_utils::{Grid, Pos, Rect};

@@ -147,5 +147,5 @@ fn components_agree_with_spreading_the_least_label() {
 #[test]
 #[should_panic(expected = "not 0 or 1")]
 fn a_zero_one_search_refuses_other_costs() {
-    Rect::new(1, 2).bfs01([Pos::ORIGIN], Dir::SIDES, |_, _| Some(2));
+    let _ = Rect::new(1, 2).bfs01([Pos::ORIGIN], Dir::SIDES, |_, _| Some(2));
 }

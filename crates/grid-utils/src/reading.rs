@@ -1,0 +1,168 @@
+//! Reading by type alone, with no name and no range.
+//!
+//! ```
+//! use grid_utils::{Dir, Scanner};
+//! let mut scanner = Scanner::new("2 Ada\n10 U\n20 L".as_bytes());
+//! let (count, name): (i64, String) = scanner.read()?;
+//! let moves: Vec<(i64, Dir)> = scanner.read_many(count)?;
+//! assert_eq!((name.as_str(), moves[1]), ("Ada", (20, Dir::Left)));
+//! # Ok::<(), grid_utils::ParseError>(())
+//! ```
+
+use std::fmt::{self, Display};
+
+use crate::{Dir, Grid, ParseError, Pos, Rect, Scanner};
+
+/// What [`Scanner::read`] can read.
+///
+/// | type | reads |
+/// | --- | --- |
+/// | any integer, `f32`, `f64` | a number that the type can hold |
+/// | `String` | a word, up to the next blank |
+/// | `char` | the next character that is not blank |
+/// | `Dir` | one character that [`Dir::try_from`] takes |
+/// | `Pos` | a row and a column, as they are written |
+/// | a tuple of 2 to 6, an array | its parts in turn |
+///
+/// ```
+/// use grid_utils::{reading::Readable, ParseError, Scanner};
+/// struct Shark {
+///     speed: i64,
+///     size: i64,
+/// }
+/// impl Readable for Shark {
+///     fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+///         Ok(Self { speed: scanner.read()?, size: scanner.read()? })
+///     }
+/// }
+/// assert_eq!(Scanner::new("3 8".as_bytes()).read::<Shark>().unwrap().size, 8);
+/// ```
+pub trait Readable: Sized {
+    /// Reads one value.
+    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError>;
+}
+
+impl Scanner<'_> {
+    /// Reads a value of any [`Readable`] type. No limit is checked but the type's own.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// assert_eq!(Scanner::new("7 x 0.5".as_bytes()).read(), Ok((7, 'x', 0.5)));
+    /// ```
+    pub fn read<T: Readable>(&mut self) -> Result<T, ParseError> {
+        T::read_from(self)
+    }
+
+    /// Reads `count` values, where the count is any integer. A negative one is bad input.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// assert_eq!(Scanner::new("4 5".as_bytes()).read_many::<u8>(2_i64), Ok(vec![4, 5]));
+    /// ```
+    pub fn read_many<T: Readable>(
+        &mut self,
+        count: impl TryInto<usize> + Copy + Display,
+    ) -> Result<Vec<T>, ParseError> {
+        self.times(count, T::read_from)
+    }
+
+    /// Reads a value for each cell, a row to a line. Characters need no spaces between them.
+    /// Panics unless `bounds` starts at the origin.
+    ///
+    /// ```
+    /// # use grid_utils::{Grid, Rect, Scanner};
+    /// let maze = Scanner::new(".#\n#.".as_bytes()).read_grid(Rect::new(2, 2));
+    /// assert_eq!(maze, Ok(Grid::from_rows([['.', '#'], ['#', '.']])));
+    /// ```
+    pub fn read_grid<T: Readable>(&mut self, bounds: Rect) -> Result<Grid<T>, ParseError> {
+        self.number_grid(bounds, T::read_from)
+    }
+}
+
+macro_rules! readable_integers {
+    ($($integer:ty),*) => {$(
+        impl Readable for $integer {
+            fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+                scanner.int("an integer", Self::MIN..=Self::MAX)
+            }
+        }
+    )*};
+}
+
+readable_integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+
+impl Readable for f32 {
+    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+        scanner.word("a number")
+    }
+}
+
+impl Readable for f64 {
+    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+        scanner.word("a number")
+    }
+}
+
+impl Readable for String {
+    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+        scanner.word("a word")
+    }
+}
+
+impl Readable for char {
+    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+        scanner.character("a character", Some)
+    }
+}
+
+impl Readable for Dir {
+    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+        scanner.character("a direction such as `U`, `N` or `^`", |c| c.try_into().ok())
+    }
+}
+
+impl Readable for Pos {
+    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+        Ok(Self { row: scanner.read()?, col: scanner.read()? })
+    }
+}
+
+impl<T: Readable, const N: usize> Readable for [T; N] {
+    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+        let values = scanner.repeat(N, T::read_from)?;
+        Ok(values.try_into().unwrap_or_else(|_| unreachable!("`repeat` gives {N} values")))
+    }
+}
+
+macro_rules! readable_tuple {
+    ($($part:ident),*) => {
+        impl<$($part: Readable),*> Readable for ($($part),*) {
+            fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+                Ok(($($part::read_from(scanner)?),*))
+            }
+        }
+    };
+}
+
+readable_tuple!(A, B);
+readable_tuple!(A, B, C);
+readable_tuple!(A, B, C, D);
+readable_tuple!(A, B, C, D, E);
+readable_tuple!(A, B, C, D, E, F);
+
+/// The error of [`Dir::try_from`], with the character that names no direction.
+///
+/// ```
+/// let error = grid_utils::Dir::try_from('x').unwrap_err();
+/// assert_eq!(error.to_string(), "`x` is not a direction");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NotADirection(pub char);
+
+impl Display for NotADirection {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{}` is not a direction", self.0.escape_debug())
+    }
+}
+
+impl std::error::Error for NotADirection {}
