@@ -1,24 +1,41 @@
 //! What a trace shows: the starts whose ball is on the target after the queries so far.
 
-use grid_utils::trace::{self, Picture};
-use grid_utils::{ClampedWalk, Dir, Pos};
+use grid_utils::{trace, ClampedWalk, Dir, Pos, Rect};
 
-/// Counts the queries that were traced.
-pub struct Labels(pub usize);
+use crate::Query;
 
-impl Labels {
-    pub fn for_query(&mut self, dir: Dir, dx: i64) -> String {
-        self.0 += 1;
-        format!("query {}: {} {dx}", self.0, dir.arrow())
+/// Records a frame at the start, and one after each query.
+pub struct Frames {
+    target: Pos,
+    queries: usize,
+}
+
+impl Frames {
+    pub fn start(walk: &ClampedWalk, target: Pos) -> Self {
+        let frames = Self { target, queries: 0 };
+        frames.record(walk, || "no query yet".into());
+        frames
+    }
+
+    #[inline]
+    pub fn after_query(&mut self, walk: &ClampedWalk, Query { dir, distance }: Query) {
+        self.queries += 1;
+        self.record(walk, || format!("query {}: {dir} {distance}", self.queries));
+    }
+
+    #[inline]
+    fn record(&self, walk: &ClampedWalk, label: impl FnOnce() -> String) {
+        let starts = || walk.starts_for(self.target);
+        trace!(
+            label(),
+            trace::region(walk.bounds(), starts()),
+            marks = self.target,
+            note = describe(starts())
+        );
     }
 }
 
-pub fn picture(walk: &ClampedWalk, target: Pos) -> impl Picture + '_ {
-    trace::region(walk.bounds(), walk.starts_for(target))
-}
-
-pub fn note(walk: &ClampedWalk, target: Pos) -> String {
-    let starts = walk.starts_for(target);
+fn describe(starts: Rect) -> String {
     let (first, last) = (starts.start, starts.end + Dir::UpLeft);
     match starts.area() {
         0 => "no start is on the target now".into(),

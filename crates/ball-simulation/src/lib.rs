@@ -1,17 +1,25 @@
-//! A query is a clamped shift, and two of those make one again. So the queries are composed as
-//! they are read, and the starts that reach the target form a rectangle. O(queries), space O(1).
+//! Ball simulation: from how many cells does a ball end on the target, after all queries?
+//!
+//! A query pushes the ball some cells in one direction, or until it meets a wall. The grid can have
+//! 10¹⁸ cells, so the starts cannot be tried one by one. But rows and columns move independently,
+//! and along one axis balls never overtake each other. So three numbers describe all of them: where
+//! the balls from the two ends are, and how far a ball that met no wall has gone. `ClampedWalk`
+//! keeps those numbers for both axes, and the starts that end on the target form a rectangle.
+//!
+//! Each query joins the walk as soon as it is read. Time O(queries), space O(1).
 
-use std::ops::RangeInclusive;
+use grid_utils::{ClampedWalk, Dir, Numbering, ParseError, Pos, Rect, Scanner};
 
-use grid_utils::*;
-
+mod arguments;
 #[cfg(not(ONLINE_JUDGE))]
 mod frames;
-#[cfg(not(ONLINE_JUDGE))]
-use frames::{note, picture, Labels};
 
-const LONGEST: i64 = 1_000_000_000;
-const MAX_COUNT: usize = 10_000_000;
+const MAX_SIDE: i64 = 1_000_000_000;
+const MAX_DISTANCE: i64 = 1_000_000_000;
+const MAX_QUERIES: usize = 10_000_000;
+
+const COMMANDS: Numbering =
+    Numbering { first: 0, order: &[Dir::Left, Dir::Right, Dir::Up, Dir::Down] };
 
 /// The target, and the queries as one walk.
 pub struct Input {
@@ -19,75 +27,33 @@ pub struct Input {
     walk: ClampedWalk,
 }
 
-/// Reads `n m x y`, then a count and lines `command dx`, or `[[command, dx], …]`.
-/// They may have names or commas, or be one array.
+#[derive(Clone, Copy)]
+struct Query {
+    dir: Dir,
+    distance: i64,
+}
+
+impl Query {
+    /// The query that the statement writes `[command, dx]`, unless that is past the limits.
+    fn new(command: i64, distance: i64) -> Option<Self> {
+        let dir = COMMANDS.dir(command.try_into().ok()?)?;
+        (0..=MAX_DISTANCE).contains(&distance).then_some(Self { dir, distance })
+    }
+}
+
+/// Reads `n m x y`, then a count and lines `command dx`, or `[[command, dx], …]`. The arguments
+/// may have names or commas, or be one array.
 pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
-    let in_array = scanner.eat("[");
-    let n = argument(scanner, "n", 1..=LONGEST)?;
-    let m = argument(scanner, "m", 1..=LONGEST)?;
-    let x = argument(scanner, "x", 0..=n - 1)?;
-    let y = argument(scanner, "y", 0..=m - 1)?;
-    let (target, mut walk) = (Pos::new(x, y), ClampedWalk::new(n, m));
-    grid_utils::trace!(
-        "no query yet",
-        picture(&walk, target),
-        marks = target,
-        note = note(&walk, target)
-    );
+    let header = arguments::read_header(scanner)?;
+    let mut walk = ClampedWalk::new(header.rows, header.cols);
     #[cfg(not(ONLINE_JUDGE))]
-    let mut labels = Labels(0);
-    if named(scanner, "queries")? || in_array || scanner.next_is("[") {
-        scanner.list(MAX_COUNT, |s| {
-            s.require("[")?;
-            let command = s.int("a command", 0..=3)?;
-            s.require(",")?;
-            let dx = s.int("dx", 0..=LONGEST)?;
-            walk.push(direction(command), dx);
-            grid_utils::trace!(
-                labels.for_query(direction(command), dx),
-                picture(&walk, target),
-                marks = target,
-                note = note(&walk, target)
-            );
-            s.require("]")
-        })?;
-    } else {
-        for _ in 0..scanner.number_row(|s| s.int("`[` or a query count", 0..=MAX_COUNT))? {
-            let [command, dx] = scanner.int_row(["a command", "dx"], [0..=3, 0..=LONGEST])?;
-            walk.push(direction(command), dx);
-            grid_utils::trace!(
-                labels.for_query(direction(command), dx),
-                picture(&walk, target),
-                marks = target,
-                note = note(&walk, target)
-            );
-        }
-    }
-    if in_array {
-        scanner.require("]")?;
-    }
-    Ok(Input { target, walk })
-}
-
-fn direction(command: i64) -> Dir {
-    match command {
-        0 => Dir::Left,
-        1 => Dir::Right,
-        2 => Dir::Up,
-        3 => Dir::Down,
-        _ => unreachable!(),
-    }
-}
-
-fn argument(s: &mut Scanner, name: &str, range: RangeInclusive<i64>) -> Result<i64, ParseError> {
-    named(s, name)?;
-    let value = s.int(name, range)?;
-    s.eat(",");
-    Ok(value)
-}
-
-fn named(s: &mut Scanner, name: &str) -> Result<bool, ParseError> {
-    Ok(s.eat(name) && s.require("=").map(|()| true)?)
+    let mut frames = frames::Frames::start(&walk, header.target);
+    arguments::read_queries(scanner, header.form, |query| {
+        walk.push(query.dir, query.distance);
+        #[cfg(not(ONLINE_JUDGE))]
+        frames.after_query(&walk, query);
+    })?;
+    Ok(Input { target: header.target, walk })
 }
 
 /// How many starts leave the ball on the target.
@@ -109,14 +75,17 @@ pub fn solution(
     y: i64,
     queries: impl IntoIterator<Item = impl AsRef<[i64]>>,
 ) -> i64 {
-    assert!(n.max(m) <= LONGEST, "a grid of {n}×{m} is too large");
-    assert!((0..n).contains(&x) && (0..m).contains(&y), "({x}, {y}) is outside {n}×{m}");
+    let target = Pos::new(x, y);
+    assert!(n.max(m) <= MAX_SIDE, "a grid of {n}×{m} is too large");
+    assert!(Rect::new(n, m).contains(target), "({x}, {y}) is outside {n}×{m}");
     let mut walk = ClampedWalk::new(n, m);
-    for query in queries {
-        let [command @ 0..=3, dx @ 0..=LONGEST] = *query.as_ref() else {
-            panic!("{:?} is not a query", query.as_ref())
+    for numbers in queries {
+        let query = match *numbers.as_ref() {
+            [command, distance] => Query::new(command, distance),
+            _ => None,
         };
-        walk.push(direction(command), dx);
+        let query = query.unwrap_or_else(|| panic!("{:?} is not a query", numbers.as_ref()));
+        walk.push(query.dir, query.distance);
     }
-    solve(&Input { target: Pos::new(x, y), walk })
+    solve(&Input { target, walk })
 }

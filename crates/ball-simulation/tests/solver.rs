@@ -1,7 +1,5 @@
 //! The solver on its test data, against a brute force, and on bad input.
 
-use std::path::PathBuf;
-
 use rstest::rstest;
 
 #[allow(dead_code)]
@@ -13,16 +11,8 @@ mod generator;
 #[path = "../../grid-utils/tests/support/solver.rs"]
 mod solver;
 
-#[rstest]
-fn case(#[files("../../testdata/ball-simulation/*.in")] input: PathBuf) {
-    // The list dates from the last build, and a case may have been removed since.
-    if input.exists() {
-        solver::check_case(&input);
-    }
-}
-
 #[test]
-fn cases_added_since_the_last_build_pass_too() {
+fn every_saved_case_passes() {
     solver::check_cases_on_disk();
 }
 
@@ -41,6 +31,45 @@ fn agrees_with_the_brute_force(#[case] size: u64, #[case] seeds: u64) {
             let input = grid_utils::parse_all(text.as_bytes(), ball_simulation::parse).unwrap();
             assert_eq!(ball_simulation::solve(&input), expected, "{text}");
         }
+    }
+}
+
+/// The starts along one axis that end on `target`, found by undoing the moves from the last.
+fn starts_by_undoing(length: i64, target: i64, moves: &[i64]) -> i64 {
+    let (mut low, mut high) = (target, target);
+    for &steps in moves.iter().rev() {
+        // A wall that the move runs into also gathers every ball that it stopped.
+        low = if low == 0 && steps < 0 { 0 } else { (low - steps).max(0) };
+        high = if high == length - 1 && steps > 0 { high } else { (high - steps).min(length - 1) };
+        if low > high {
+            return 0;
+        }
+    }
+    high - low + 1
+}
+
+#[test]
+fn the_judges_largest_input_agrees_with_undoing_the_queries() {
+    const SIDE: i64 = 1_000_000_000;
+    const COUNT: usize = 200_000;
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut queries: Vec<[i64; 2]> =
+        (2..COUNT).map(|_| [rng.i64(0..4), rng.i64(1..=100_000)]).collect();
+    // Two long moves at the end gather many balls, but not all, in the bottom-left corner.
+    queries.extend([[0, rng.i64(SIDE / 4..SIDE / 2)], [3, rng.i64(SIDE / 4..SIDE / 2)]]);
+    let moves = |back: i64, forth: i64| -> Vec<i64> {
+        let on_axis = queries.iter().filter(|[command, _]| [back, forth].contains(command));
+        on_axis.map(|&[command, dx]| if command == back { -dx } else { dx }).collect()
+    };
+    let expected =
+        starts_by_undoing(SIDE, SIDE - 1, &moves(2, 3)) * starts_by_undoing(SIDE, 0, &moves(0, 1));
+    assert!((1 << 53..SIDE * SIDE).contains(&expected), "{expected} is too plain an answer");
+
+    let header = format!("{SIDE} {SIDE} {} 0", SIDE - 1);
+    let lines = queries.iter().map(grid_utils::answer::words);
+    let lines = format!("{header} {COUNT}\n{}", grid_utils::answer::lines(lines));
+    for text in [lines, format!("{header} {queries:?}")] {
+        assert_eq!(solver::answer(text), format!("{expected}\n"));
     }
 }
 

@@ -1,12 +1,25 @@
-//! Minesweeper: the most mines that fit under a board whose border is open.
+//! Minesweeper: the most mines that fit under a board of which only the border is open.
 //!
-//! A corner clue touches one closed cell, and each next clue round the border adds at most one
-//! more, so the ring next to the border is forced. Cells further in touch no clue and can all be
-//! mines. Time O(N²) to read and O(N) to solve, space O(N).
+//! Each border cell shows how many of its eight neighbours hold a mine, so the clues only speak of
+//! the ring of closed cells just inside the border. The clue in the top-left corner touches one
+//! cell of that ring, and so decides it. Going on clockwise, each clue touches at most one cell
+//! that is not decided yet, so the whole ring is forced, cell after cell. A clue that would need
+//! fewer than no mines in that cell, or more than one, shows that the board is impossible.
+//!
+//! The cells further in touch no clue, and can all be mines.
+//!
+//! Time O(N²) to read and O(N) to solve, space O(N).
 
 use std::fmt;
 
 use grid_utils::{Dir, ParseError, Pos, Rect, Scanner};
+
+#[cfg(not(ONLINE_JUDGE))]
+mod frames;
+
+const MAX_SIZE: i64 = 5_000;
+const MAX_CLUE: u32 = 8;
+const CLOSED: u8 = b'#';
 
 /// A board, with its clues clockwise from the top-left corner.
 #[derive(Debug)]
@@ -15,74 +28,111 @@ pub struct Input {
     clues: Vec<u32>,
 }
 
+/// Reads `N`, then N rows of N characters: digits on the border, and `#` inside.
+pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
+    let size = scanner.number_row(|s| s.int("the size N", 1..=MAX_SIZE))?;
+    let board = Rect::new(size, size);
+    let mut input = Input { board, clues: vec![0; board.ring().count()] };
+    for row in 0..size {
+        scanner.char_row(|s| read_row(s, row, &mut input))?;
+    }
+    Ok(input)
+}
+
+/// Stores the clues of one row, and only checks its closed cells.
+fn read_row(scanner: &mut Scanner, row: i64, input: &mut Input) -> Result<(), ParseError> {
+    let closed_cols = input.board.shrunk(1).cols();
+    let mut col = 0;
+    while col < input.board.cols() {
+        if let Some(index) = input.board.ring_index(Pos::new(row, col)) {
+            let clue = |c: char| c.to_digit(MAX_CLUE + 1);
+            input.clues[index] =
+                scanner.symbol(format_args!("a clue from 0 to {MAX_CLUE}"), clue)?;
+            col += 1;
+        } else {
+            scanner.symbols(CLOSED, closed_cols)?;
+            col += closed_cols;
+        }
+    }
+    Ok(())
+}
+
+/// The most mines that the closed cells can hold.
+pub fn solve(input: &Input) -> Result<i64, UnmetClue> {
+    let mut ring = Ring { closed: input.board.shrunk(1), has_mine: Vec::new() };
+    for (pos, &clue) in input.board.ring().zip(&input.clues) {
+        let deduction = ring.deduce(pos, clue);
+        if let Deduction::Decides { has_mine } = deduction {
+            ring.has_mine.push(has_mine);
+        }
+        #[cfg(not(ONLINE_JUDGE))]
+        frames::after_clue(input, &ring, pos, deduction);
+        if deduction == Deduction::Impossible {
+            return Err(UnmetClue { pos, clue });
+        }
+    }
+    #[cfg(not(ONLINE_JUDGE))]
+    frames::at_the_end(input, &ring);
+    Ok(ring.mines() + ring.further_in().area())
+}
+
+/// The outermost closed cells.
+struct Ring {
+    /// All of the closed cells.
+    closed: Rect,
+    /// The cells that are decided so far, clockwise from the top-left corner.
+    has_mine: Vec<bool>,
+}
+
+/// What one clue says, given all that the earlier ones have decided.
+#[derive(Clone, Copy, PartialEq)]
+enum Deduction {
+    /// It touches only decided cells, and agrees with them.
+    AlreadyMet,
+    /// It decides the next cell of the ring.
+    Decides { has_mine: bool },
+    /// No layout of mines meets it.
+    Impossible,
+}
+
+impl Ring {
+    /// The rule of the game: a clue is the number of mines around it.
+    fn deduce(&self, pos: Pos, clue: u32) -> Deduction {
+        let mut known_mines = 0;
+        let mut touches_undecided = false;
+        for cell in self.closed.neighbours(pos, Dir::ALL) {
+            match self.decided(cell) {
+                Some(has_mine) => known_mines += u32::from(has_mine),
+                None => touches_undecided = true,
+            }
+        }
+        match (touches_undecided, clue.checked_sub(known_mines)) {
+            (false, Some(0)) => Deduction::AlreadyMet,
+            (true, Some(missing @ (0 | 1))) => Deduction::Decides { has_mine: missing == 1 },
+            _ => Deduction::Impossible,
+        }
+    }
+
+    /// Whether `cell` holds a mine, if that is known yet.
+    fn decided(&self, cell: Pos) -> Option<bool> {
+        self.has_mine.get(self.closed.ring_index(cell)?).copied()
+    }
+
+    fn mines(&self) -> i64 {
+        self.has_mine.iter().map(|&has_mine| i64::from(has_mine)).sum()
+    }
+
+    /// The closed cells that touch no clue.
+    fn further_in(&self) -> Rect {
+        self.closed.shrunk(1)
+    }
+}
+
 /// A clue that cannot be met together with those before it.
 #[derive(Debug, PartialEq, Eq)]
 pub struct UnmetClue {
     pos: Pos,
     clue: u32,
-}
-
-/// Reads `N`, then N rows of N characters: digits on the border, and `#` inside.
-pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
-    let n = scanner.number_row(|s| s.int("the size N", 1..=5_000))?;
-    let board = Rect::new(n, n);
-    let mut clues = vec![0; board.ring().count()];
-    for row in 0..n {
-        scanner.char_row(|s| {
-            let mut col = 0;
-            while col < n {
-                if let Some(index) = board.ring_index(Pos::new(row, col)) {
-                    clues[index] = s.symbol("a clue from 0 to 8", |c| c.to_digit(9))?;
-                    col += 1;
-                } else {
-                    s.symbols(b'#', n - 2)?;
-                    col += n - 2;
-                }
-            }
-            Ok(())
-        })?;
-    }
-    Ok(Input { board, clues })
-}
-
-/// The most mines that the closed cells can hold.
-pub fn solve(input: &Input) -> Result<i64, UnmetClue> {
-    let closed = input.board.shrunk(1);
-    // The mines (0 or 1) in each cell of the closed ring, clockwise, as far as they are forced.
-    let mut ring = Vec::new();
-    for (pos, &clue) in input.board.ring().zip(&input.clues) {
-        let (mut known, mut unknown) = (0, None);
-        for cell in closed.neighbours(pos, Dir::ALL) {
-            match closed.ring_index(cell).and_then(|index| ring.get(index)) {
-                Some(mines) => known += mines,
-                None => unknown = Some(cell),
-            }
-        }
-        match (unknown, clue.checked_sub(known)) {
-            (None, Some(0)) => {}
-            (Some(_), Some(mines @ (0 | 1))) => {
-                ring.push(mines);
-                grid_utils::trace!(
-                    format!("ring cell {}: {}", ring.len(), ["no mine", "a mine"][mines as usize]),
-                    picture(input, &ring),
-                    marks = unknown.into_iter().chain([pos]),
-                    note = format!("the clue {clue} already touches {known} of its mines"),
-                );
-            }
-            _ => {
-                grid_utils::trace!("this clue cannot be met", picture(input, &ring), marks = pos);
-                return Err(UnmetClue { pos, clue });
-            }
-        }
-    }
-    let (forced, free) = (ring.iter().sum::<u32>(), closed.shrunk(1).area());
-    grid_utils::trace!(
-        "the cells further in can all be mines",
-        picture(input, &ring),
-        marks = closed.shrunk(1),
-        note = "{forced} in the ring and {free} further in",
-    );
-    Ok(i64::from(forced) + free)
 }
 
 impl fmt::Display for UnmetClue {
@@ -93,17 +143,3 @@ impl fmt::Display for UnmetClue {
 }
 
 impl std::error::Error for UnmetClue {}
-
-/// The board so far: `*` is a mine, `.` is none, and `#` is not decided.
-#[cfg(not(ONLINE_JUDGE))]
-fn picture<'a>(input: &'a Input, ring: &'a [u32]) -> impl grid_utils::trace::Picture + 'a {
-    grid_utils::trace::cells(input.board, move |pos| {
-        let forced = input.board.shrunk(1).ring_index(pos).and_then(|index| ring.get(index));
-        match (input.board.ring_index(pos), forced) {
-            (Some(index), _) => input.clues[index].to_string(),
-            (None, Some(0)) => ".".into(),
-            (None, Some(_)) => "*".into(),
-            (None, None) => "#".into(),
-        }
-    })
-}

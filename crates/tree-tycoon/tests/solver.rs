@@ -1,7 +1,5 @@
 //! The solver on its test data, against a brute force, and on bad input.
 
-use std::path::PathBuf;
-
 use rstest::rstest;
 
 #[allow(dead_code)]
@@ -13,16 +11,8 @@ mod generator;
 #[path = "../../grid-utils/tests/support/solver.rs"]
 mod solver;
 
-#[rstest]
-fn case(#[files("../../testdata/tree-tycoon/*.in")] input: PathBuf) {
-    // The list dates from the last build, and a case may have been removed since.
-    if input.exists() {
-        solver::check_case(&input);
-    }
-}
-
 #[test]
-fn cases_added_since_the_last_build_pass_too() {
+fn every_saved_case_passes() {
     solver::check_cases_on_disk();
 }
 

@@ -56,24 +56,27 @@ pub fn labels(frames: &[String]) -> Vec<&str> {
     frames.iter().map(|frame| frame.split('"').nth(3).unwrap()).collect()
 }
 
-/// Runs one `.in` file, and compares as a judge does.
-pub fn check_case(input: &Path) {
+/// What is wrong with the answer to one `.in` file, compared as a judge does.
+fn fault_in_case(input: &Path) -> Option<String> {
     let output = input.with_extension("out");
     let expected = fs::read(&output).unwrap_or_else(|e| panic!("{}: {e}", output.display()));
     let expected = grid_utils::Scanner::new(&expected[..]).remaining_text().unwrap();
-    assert_eq!(answer(fs::read(input).unwrap()).trim_end(), expected.trim(), "{}", input.display());
+    let found = answer(fs::read(input).unwrap());
+    let (expected, found) = (expected.trim(), found.trim_end());
+    (found != expected).then(|| format!("{}: expected {expected}, found {found}", input.display()))
 }
 
-/// Runs the cases that are on disk now. rstest lists its files when the tests are compiled, and
-/// Cargo does not compile them again for a new file.
+/// Runs every case in `testdata/`. They are listed when the test runs, because Cargo does not
+/// compile it again for a new file.
 pub fn check_cases_on_disk() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../testdata").join(PROBLEM);
     let files = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut inputs: Vec<PathBuf> =
         files.filter(|path| path.extension() == Some("in".as_ref())).collect();
     inputs.sort();
-    assert!(!inputs.is_empty());
-    inputs.iter().for_each(|input| check_case(input));
+    assert!(!inputs.is_empty(), "{PROBLEM} has no cases");
+    let faults: Vec<String> = inputs.iter().filter_map(|input| fault_in_case(input)).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 /// Checks `clean` as people save and paste it.
