@@ -57,16 +57,17 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<()> {
-    let workspace = Workspace::load(cli.manifest_path.as_deref())?;
+    let manifest = cli.manifest_path.as_deref();
+    let workspace = || Workspace::load(manifest);
     match cli.command {
-        Command::Bundle(args) => bundle::run(&workspace, &args),
-        Command::Test(args) => test::run(&workspace, &args),
-        Command::Stress(args) => stress::run(&workspace, &args),
-        Command::Trace(args) => trace::run(&workspace, &args),
-        Command::New(args) => new::run(&workspace, &args),
-        Command::Case(args) => case::run(&workspace, &args),
-        Command::List(args) => list::run(&workspace, &args),
-        Command::Judges(args) => judges::run(&workspace, &args),
-        Command::Bench(args) => bench::run(&workspace, &args),
+        Command::Bundle(args) => bundle::run(&workspace()?, &args),
+        Command::Test(args) => test::run(&workspace()?, &args),
+        Command::Stress(args) => stress::run(&workspace()?, &args),
+        Command::Trace(args) => trace::run(&workspace()?, &args),
+        Command::New(args) => new::run(&workspace()?, &args),
+        Command::Case(args) => case::run(&workspace()?, &args),
+        Command::List(args) => list::run(&workspace()?, &args),
+        Command::Judges(args) => judges::run(Workspace::load_if_any(manifest)?.as_ref(), &args),
+        Command::Bench(args) => bench::run(&workspace()?, &args),
     }
 }

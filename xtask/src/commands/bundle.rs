@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValue;
 
 use super::failures::Failures;
+use super::features::FeatureOptions;
 use crate::destination::{Destination, Output};
 use crate::submission::{Fact, Judge, Judges, Language, Request, Submission, clipboard};
 use crate::ui::{note, status, style, warn};
@@ -48,6 +49,9 @@ pub struct Args {
     /// Write the file without compiling it alone and running its cases
     #[arg(long)]
     no_check: bool,
+
+    #[command(flatten)]
+    features: FeatureOptions,
 }
 
 impl clap::ValueEnum for Language {
@@ -77,11 +81,12 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         submit(request, args).with_context(|| problem.name.clone())
     };
     if let Some(name) = &args.problem {
-        return submit(&workspace.problem(name)?);
+        return submit(&args.features.applied_to(workspace.problem(name)?)?);
     }
 
-    let problems = workspace.problems()?;
+    let mut problems = workspace.problems()?;
     ensure!(!problems.is_empty(), "the workspace has no binary to bundle");
+    args.features.apply_to_each(&mut problems)?;
     let mut failures = Failures::default();
     problems.iter().for_each(|problem| failures.record(problem, submit(problem)));
     failures.ensure_none(problems.len())
@@ -114,6 +119,9 @@ fn submit(request: Request, args: &Args) -> Result<()> {
 
     let name = style(&problem.name).for_stderr().green().bold();
     status(format_args!("{name}: wrote {destination} ({size})\n  {proof}"));
+    if let Some(features) = submission.features() {
+        status(format_args!("  {features}"));
+    }
     if let Some(judge) = request.judge.filter(|judge| !judge.takes(language)) {
         note(wrong_language(judge, problem, args));
     }

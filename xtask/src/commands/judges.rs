@@ -4,6 +4,7 @@ use std::fmt::{Display, Write};
 
 use anyhow::Result;
 
+use crate::runner::MB;
 use crate::submission::{Fact, Judge, Judges, Language};
 use crate::ui::{Table, print};
 use crate::workspace::Workspace;
@@ -21,8 +22,8 @@ These facts come from public repositories and bug threads (December 2026), not f
 [workspace.metadata.judges.NAME] in the root Cargo.toml changes an entry or adds one.
 ";
 
-pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let judges = Judges::of(workspace)?;
+pub fn run(workspace: Option<&Workspace>, args: &Args) -> Result<()> {
+    let judges = workspace.map_or_else(Judges::built_in, Judges::of)?;
     let shown = match &args.name {
         Some(name) => std::slice::from_ref(judges.named(name)?),
         None => judges.all(),
@@ -36,6 +37,9 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         }
         if judge.is_customised {
             writeln!(text, "{}: set in this workspace's Cargo.toml", judge.name)?;
+        }
+        if let Some(build) = build(judge) {
+            writeln!(text, "{}: builds {build}", judge.name)?;
         }
         if !judge.crates.is_empty() {
             writeln!(text, "{}: provides {}", judge.name, crates(judge, args.name.is_some()))?;
@@ -67,13 +71,31 @@ fn row(judge: &Judge) -> [String; 6] {
     ]
 }
 
+/// What is known of how the judge compiles, beyond the table.
+fn build(judge: &Judge) -> Option<String> {
+    let target = judge.target.iter().map(|name| format!("for {name}{}", judge.doubt(Fact::Target)));
+    let cfgs = judge.cfgs.iter().map(|cfg| format!("with cfg({cfg}){}", judge.doubt(Fact::Cfg)));
+    let stack = (judge.stack_bytes.iter())
+        .map(|bytes| format!("with a stack of {} MB{}", bytes / MB, judge.doubt(Fact::StackSize)));
+    Some(joined(target.chain(cfgs).chain(stack), ", ")).filter(|facts| !facts.is_empty())
+}
+
 fn crates(judge: &Judge, in_full: bool) -> String {
     const FEW: usize = 3;
     if !in_full && judge.crates.len() > FEW {
         let few = joined(judge.crates[..FEW].iter().map(|release| &release.name), ", ");
         return format!("{few} and more: see `cargo xtask judges {}`", judge.name);
     }
-    joined(&judge.crates, ", ")
+    let with_features = judge.crates.iter().map(|release| {
+        let Some(features) = &release.features else { return release.to_string() };
+        let no_default = (!features.default).then_some("no default features");
+        match joined(no_default.into_iter().chain(features.listed.iter().map(String::as_str)), ", ")
+        {
+            none if none.is_empty() => release.to_string(),
+            names => format!("{release} ({names})"),
+        }
+    });
+    joined(with_features, ", ")
 }
 
 fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {

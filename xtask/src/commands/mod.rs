@@ -4,6 +4,7 @@ pub mod bench;
 pub mod bundle;
 pub mod case;
 mod failures;
+mod features;
 pub mod judges;
 pub mod list;
 pub mod new;

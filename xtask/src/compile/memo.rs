@@ -1,12 +1,11 @@
 //! Remembers the result of slow work for as long as nothing that went into it changes.
 
 use std::collections::BTreeMap;
+use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::{env, io};
 
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
@@ -40,14 +39,7 @@ struct Record<T> {
 impl Memo {
     /// `recipe` spells out all that is known about the work before it is done.
     pub fn open(folder: PathBuf, recipe: String) -> Result<Self> {
-        let lock = || {
-            fs::create_dir_all(&folder)?;
-            let file = File::create(folder.join("lock"))?;
-            // Some file systems have no locks. Cargo goes on without one there, and so do we.
-            let _ = file.lock();
-            io::Result::Ok(file)
-        };
-        let lock = lock().with_context(|| format!("cannot write to {}", folder.display()))?;
+        let lock = files::lock(&folder.join("lock"))?;
         Ok(Self { folder, recipe, _lock: lock })
     }
 
@@ -118,7 +110,7 @@ impl Inputs {
 fn stamp(path: &Path) -> String {
     let Ok(entries) = fs::read_dir(path) else {
         let found = fs::metadata(path).ok();
-        return short_hash(found.map(|file| (file.len(), file.modified().ok())));
+        return files::fingerprint(found.map(|file| (file.len(), file.modified().ok())));
     };
     let is_source = |entry: &fs::DirEntry| {
         let name = entry.file_name();
@@ -129,14 +121,7 @@ fn stamp(path: &Path) -> String {
     let stamps: BTreeMap<_, _> = (entries.flatten().filter(is_source))
         .map(|entry| (entry.file_name(), stamp(&entry.path())))
         .collect();
-    short_hash(stamps)
-}
-
-/// Sixteen hexadecimal digits, fit for a folder's name.
-pub fn short_hash(value: impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
+    files::fingerprint(stamps)
 }
 
 /// The value in `cell`, which `make` computes the first time. A failure is not remembered.

@@ -7,6 +7,6 @@ mod platform;
 mod toolchain;
 
 pub use libraries::{Libraries, Library, Order, Profile, Source, Store};
-pub use memo::{Inputs, Memo, get_or_try_init, short_hash};
+pub use memo::{Inputs, Memo, get_or_try_init};
 pub use platform::Platform;
 pub use toolchain::{RustVersion, Toolchain};

@@ -11,12 +11,16 @@ use crate::runner::{Case, Outcome};
 use crate::ui::counted;
 
 /// What a check showed.
-pub struct Proof {
-    /// What was done before the cases: "compiled as edition 2021".
-    pub setting: String,
-    pub passed: usize,
-    /// Where the cases are, as messages show it.
-    pub folder: String,
+pub enum Proof {
+    Run {
+        /// What was done before the cases: "compiled as edition 2021".
+        setting: String,
+        passed: usize,
+        /// Where the cases are, as messages show it.
+        folder: String,
+    },
+    /// The program cannot run on this machine, and the text says what was checked instead.
+    NotRun(String),
 }
 
 impl Proof {
@@ -37,16 +41,20 @@ impl Proof {
                 bail!("case {file} failed ({})\n  {reason}", outcome.verdict);
             }
         }
-        Ok(Self { setting, passed: cases.len(), folder: workspace.display(&problem.testdata) })
+        Ok(Self::Run { setting, passed: cases.len(), folder: workspace.display(&problem.testdata) })
     }
 }
 
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { setting, passed, folder } = self;
-        match passed {
-            0 => write!(f, "only {setting}: there are no cases in {folder}"),
-            _ => write!(f, "{setting}; {} passed", counted(*passed, "case")),
+        match self {
+            Self::NotRun(extent) => f.write_str(extent),
+            Self::Run { setting, passed: 0, folder } => {
+                write!(f, "only {setting}: there are no cases in {folder}")
+            }
+            Self::Run { setting, passed, .. } => {
+                write!(f, "{setting}; {} passed", counted(*passed, "case"))
+            }
         }
     }
 }

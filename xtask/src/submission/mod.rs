@@ -5,6 +5,7 @@
 mod cases;
 pub mod clipboard;
 mod diagnostics;
+mod features;
 mod js;
 mod judges;
 mod room;
@@ -73,7 +74,13 @@ impl<'a> Submission<'a> {
         if let Some(script) = &self.script {
             warnings.extend_from_slice(&script.warnings);
         }
+        warnings.extend(features::warning(self.request.problem));
         warnings
+    }
+
+    /// The line of the report that names the solver's features, if any is on.
+    pub fn features(&self) -> Option<String> {
+        features::summary(self.request.problem)
     }
 
     /// The size, beside the judge's limit where that is known. Fails if it is over the limit.

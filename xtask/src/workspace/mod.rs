@@ -1,6 +1,7 @@
 //! The user's workspace, and the problems in it.
 
 mod facts;
+mod features;
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
 pub use facts::Facts;
+pub use features::Features;
 
 /// A Cargo workspace: its members only, so loading needs no network and no lock file.
 pub struct Workspace {
@@ -26,6 +28,13 @@ pub struct Problem {
     pub testdata: PathBuf,
 }
 
+impl Problem {
+    /// The features that its binary is built with.
+    pub fn features(&self) -> Features {
+        self.facts.features.for_target(&self.binary)
+    }
+}
+
 impl Workspace {
     /// Finds the workspace of `manifest_path`, or of the current directory.
     pub fn load(manifest_path: Option<&Path>) -> Result<Self> {
@@ -34,6 +43,13 @@ impl Workspace {
             command.manifest_path(path);
         }
         Ok(Self { metadata: read_metadata(command.no_deps())? })
+    }
+
+    /// Like [`Self::load`], but it is no error if the current directory is in no workspace.
+    pub fn load_if_any(manifest_path: Option<&Path>) -> Result<Option<Self>> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let is_inside = here.ancestors().any(|folder| folder.join("Cargo.toml").exists());
+        (manifest_path.is_some() || is_inside).then(|| Self::load(manifest_path)).transpose()
     }
 
     /// The workspace as it is on disk now.

@@ -135,3 +135,13 @@ fn only_an_unchanged_file_skips_the_compiler_and_never_the_cases() {
     bundle().success();
     assert_eq!(builds(), 2);
 }
+
+#[test]
+fn a_kept_binary_is_not_used_once_a_variable_that_it_read_has_changed() {
+    let main = "fn main() { println!(\"{}\", option_env!(\"ANSWER\").unwrap_or(\"42\")) }";
+    let project = workspace(&format!("-- app/src/main.rs --\n{main}\n"));
+    let bundle = || project.xtask(&["bundle", "app"]);
+    bundle().run().success();
+    bundle().env("ANSWER", "7").run().failure().says("(WA)");
+    bundle().env("ANSWER", "42").run().success();
+}

@@ -6,7 +6,7 @@ use crate::support::Project;
 use crate::{BUNDLE, append, assert_outcome, workspace};
 
 /// A workspace whose problem is for the judge `school`, which has these `keys`.
-fn school(keys: &str) -> Project {
+pub fn school(keys: &str) -> Project {
     let project = workspace("");
     append(&project, "Cargo.toml", &format!("[workspace.metadata.judges.school]\n{keys}"));
     append(&project, "app/Cargo.toml", "[package.metadata.problem]\njudge = \"School\"");
@@ -32,6 +32,15 @@ fn a_workspace_adds_and_overrides() {
 #[case("rust-version = 1.70", "`rust-version`: expected a version in quotes")]
 #[case("edition = \"2022\"", "`edition`: expected 2015, 2018, 2021 or 2024, found \"2022\"")]
 #[case("languages = [\"rust\", \"c\"]", "`languages`: expected \"rust\" or \"js\", found \"c\"")]
+#[case("stack-size = 268435456", "`stack-size`: expected whole MB, from 1 to 65535")]
+#[case("cfg = [\"a b\"]", "`cfg`: expected a name, or")]
+#[case("target = \"windows\"", "`target`: expected a target of rustc's")]
+#[case("target = \"x86-doors\"", "`target`: `rustc")]
+#[case("crates = { kit = \"new\" }", "`crates`: `kit`: expected a version in quotes")]
+#[case(
+    "crates = { kit = { feature = [] } }",
+    "`kit`: unknown key `feature`; did you mean `features`?"
+)]
 #[case("rustc = \"nowhere/rustc\"", "`nowhere/rustc` is no rustc")]
 fn a_bad_entry_is_named(#[case] keys: &str, #[case] message: &str) {
     let outcome = school(keys).run(&["bundle", "app"]).failure();
@@ -151,4 +160,50 @@ fn main() {
     append(&project, "app/Cargo.toml", "proconio = { version = \"0.5\", features = [\"derive\"] }");
     project.run(&["bundle", "app", "--judge", "atcoder"]).success().says("1 case passed");
     assert!(project.read(BUNDLE).len() < 1000);
+}
+
+#[test]
+fn the_table_needs_no_workspace() {
+    let outcome = Project::new("").run(&["judges", "atcoder"]).success();
+    outcome.says("with cfg(atcoder)").says("indexmap 2.11.0,").says("proconio 0.5.0 (derive),");
+    Project::new("-- Cargo.toml --\n[work\n").run(&["judges"]).failure().says("Cargo.toml");
+}
+
+#[test]
+fn the_judges_cfgs_hold_in_the_check_and_in_the_file() {
+    let project = school("cfg = [\"school\", 'level=\"2\"']");
+    let manifest = project.read("app/Cargo.toml");
+    let table = "[target.'cfg(school)'.dependencies]";
+    project.write("app/Cargo.toml", manifest.replace("[dependencies]", table));
+    let main =
+        "#[cfg(all(school, level = \"2\"))]\nfn main() { println!(\"{}\", maths::double(21)) }
+        #[cfg(not(school))]\nfn main() { println!(\"at home\") }";
+    project.write("app/src/main.rs", main);
+    project.run(&["bundle", "app"]).success().says("1 case passed");
+    assert!(!project.read(BUNDLE).contains("at home"));
+    project.run(&["bundle", "app", "--judge", "atcoder"]).failure().says("at home");
+}
+
+#[test]
+fn the_stack_is_the_judges_whatever_the_memory_limit() {
+    let project = school("stack-size = 4");
+    let main = "fn dive(depth: u32) -> u8 {
+        let mut frame = [0_u8; 1 << 16];
+        if depth > 0 { std::hint::black_box(&mut frame)[0] = dive(depth - 1); }
+        std::hint::black_box(&frame)[0]
+    }
+    fn main() { println!(\"{}\", 42 + dive(256)) }";
+    project.write("app/src/main.rs", main);
+    project.run(&["bundle", "app"]).failure().says("stack");
+    project.run(&["bundle", "app", "--judge", "codeforces"]).success();
+}
+
+#[test]
+#[ignore = "needs the WebAssembly target"]
+fn an_installed_target_is_type_checked_as_with_wasm() {
+    let project = school("target = \"wasm32-unknown-unknown\"");
+    project.write("app/src/main.rs", "fn main() { println!(\"{}\", 42_usize << 32 >> 32) }");
+    let rustc = std::env::var_os("WASM_RUSTC").unwrap_or("rustc".into());
+    let outcome = project.xtask(&["bundle", "app"]).env("RUSTC", rustc).run().failure();
+    outcome.says("for wasm32-unknown-unknown").says("overflow");
 }

@@ -7,10 +7,15 @@ mod bench;
 mod check;
 #[cfg(target_os = "linux")]
 mod clipboard;
+mod features;
 mod judges;
 mod output;
+mod provided;
+mod scripts;
 #[cfg(unix)]
 mod summary;
+#[cfg(target_os = "linux")]
+mod systems;
 mod wasm;
 
 use support::Project;

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::packages::{Packages, folder_of, key_of};
 use crate::bundler::Options;
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{Features, Problem, Workspace};
 
 /// The packages that one binary needs, with the features that it turns on.
 pub struct Graph(FxHashMap<PackageId, GraphNode>);
@@ -36,10 +36,15 @@ impl Graph {
             nodes: FxHashMap::default(),
         };
         resolver.add(problem.package.clone())?;
-        for feature in
-            problem.binary.required_features.iter().map(String::as_str).chain(["default"])
-        {
-            resolver.turn_on(&problem.package.id, feature)?;
+        let solver = &problem.package.id;
+        for entry in problem.features().entries() {
+            resolver.turn_on(solver, entry)?;
+            // Cargo has checked the manifests' own entries, but not one from the command line.
+            if let Some((key, feature)) = entry.split_once('/')
+                && let Some(used) = resolver.nodes[solver].dependencies.get(key)
+            {
+                Features::default().add(&resolver.nodes[used].package, feature)?;
+            }
         }
         Ok(Self(resolver.nodes))
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use cargo_metadata::cargo_platform::Cfg;
-use cargo_metadata::{CargoOpt, Dependency, Metadata, MetadataCommand, Package};
+use cargo_metadata::{Dependency, Metadata, MetadataCommand, Package};
 
 use crate::compile::{Platform, Toolchain, get_or_try_init};
 use crate::ui;
@@ -24,8 +24,9 @@ impl Packages {
     pub fn new(problem: &Problem, platform: Platform) -> Self {
         let mut command = MetadataCommand::new();
         command.manifest_path(&problem.package.manifest_path);
-        command.other_options(["--filter-platform".to_owned(), platform.target.clone()]);
-        command.features(CargoOpt::SomeFeatures(problem.binary.required_features.clone()));
+        let platform_filter = format!("--filter-platform={}", platform.target);
+        command
+            .other_options([problem.features().cargo_arguments(), vec![platform_filter]].concat());
         let (variable, flags) = platform.rustflags();
         command.env(variable, flags);
         Self { platform, command, resolved: OnceLock::new(), cfgs: OnceLock::new() }

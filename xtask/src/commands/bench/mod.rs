@@ -15,6 +15,7 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use super::features::FeatureOptions;
 use crate::toolchain;
 use crate::ui::{note, print};
 use crate::workspace::Workspace;
@@ -32,6 +33,9 @@ pub struct Args {
     /// How long each comparison goes on after its first three rounds
     #[arg(long, value_name = "SECONDS", default_value_t = 3)]
     seconds: u16,
+
+    #[command(flatten)]
+    features: FeatureOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -65,8 +69,11 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let patience = Duration::from_secs(args.seconds.into());
     let bench = Bench { workspace, scratch: scratch.path(), patience };
     let wants_solvers = parts.contains(&Part::Solvers) || parts.contains(&Part::Scaling);
-    let solvers =
-        if wants_solvers { solvers::build(&bench, args.problem.as_deref())? } else { Vec::new() };
+    let solvers = if wants_solvers {
+        solvers::build(&bench, args.problem.as_deref(), &args.features)?
+    } else {
+        Vec::new()
+    };
 
     let wants_bundler = parts.contains(&Part::Bundler) || parts.contains(&Part::Chains);
     let xtask = if wants_bundler { bench.installed_xtask()? } else { env::current_exe()? };

@@ -14,6 +14,7 @@ use super::race::{Measured, race};
 use super::table::{Table, Target, size, time};
 use super::{Bench, output_of};
 use crate::bundler::{self, Edition};
+use crate::commands::features::FeatureOptions;
 use crate::submission::{JudgeBuild, Language};
 use crate::workspace::Problem;
 
@@ -51,13 +52,14 @@ fn plans(bench: &Bench) -> PathBuf {
 }
 
 /// Builds the `only` problem, or each that has a plan.
-pub fn build(bench: &Bench, only: Option<&str>) -> Result<Vec<Solver>> {
-    if let Some(name) = only {
-        return Ok(vec![Solver::build(bench, &bench.workspace.problem(name)?)?]);
-    }
-    let problems = bench.workspace.problems()?;
-    let planned = problems.iter().filter(|problem| plans(bench).join(&problem.name).is_dir());
-    planned.map(|problem| Solver::build(bench, problem)).collect()
+pub fn build(bench: &Bench, only: Option<&str>, features: &FeatureOptions) -> Result<Vec<Solver>> {
+    let mut problems = match only {
+        Some(name) => vec![bench.workspace.problem(name)?],
+        None => bench.workspace.problems()?,
+    };
+    problems.retain(|problem| only.is_some() || plans(bench).join(&problem.name).is_dir());
+    features.apply_to_each(&mut problems)?;
+    problems.iter().map(|problem| Solver::build(bench, problem)).collect()
 }
 
 pub fn against_baselines(bench: &Bench, solvers: &[Solver]) -> Result<Vec<Table>> {

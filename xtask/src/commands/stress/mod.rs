@@ -14,6 +14,7 @@ use anyhow::{Result, bail};
 use clap::value_parser;
 
 use self::trial::{Failure, Programs, Recipe};
+use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::runner::Case;
 use crate::runner::text::first_lines;
@@ -39,10 +40,13 @@ pub struct Args {
 
     #[command(flatten)]
     options: RunOptions,
+
+    #[command(flatten)]
+    features: FeatureOptions,
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let problem = workspace.problem(&args.problem)?;
+    let problem = args.features.applied_to(workspace.problem(&args.problem)?)?;
     let programs = Programs::build(workspace, &problem, &args.options.applied_to(&problem.facts))?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     let (cases, name) = (args.cases as usize, style(&problem.name).bold());

@@ -7,6 +7,7 @@ use std::process::Command;
 use anyhow::{Result, bail, ensure};
 
 use super::failures::Failures;
+use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::runner::{self, Build, Limits, MB, Outcome};
 use crate::ui::{self, counted, printable, say, say_indented, style};
@@ -28,6 +29,9 @@ pub struct Args {
 
     #[command(flatten)]
     options: RunOptions,
+
+    #[command(flatten)]
+    features: FeatureOptions,
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
@@ -40,11 +44,12 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
 
 impl Args {
     fn problems(&self, workspace: &Workspace) -> Result<Vec<Problem>> {
-        let problems = match &self.problem {
+        let mut problems = match &self.problem {
             Some(name) => vec![workspace.problem(name)?],
             None => workspace.problems()?,
         };
         ensure!(!problems.is_empty(), "the workspace has no problem; `cargo xtask new` starts one");
+        self.features.apply_to_each(&mut problems)?;
         Ok(problems)
     }
 }

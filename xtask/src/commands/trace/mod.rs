@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::drawing::Pen;
 use self::frame::Frame;
+use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::destination::{Destination, Output};
 use crate::runner::{self, Build, Case, Input, Limits, Outcome, text};
@@ -31,6 +32,9 @@ pub struct Args {
 
     #[command(flatten)]
     options: RunOptions,
+
+    #[command(flatten)]
+    features: FeatureOptions,
 }
 
 /// One traced run.
@@ -47,7 +51,7 @@ struct Trace {
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let problem = workspace.problem(&args.problem)?;
+    let problem = args.features.applied_to(workspace.problem(&args.problem)?)?;
     let output = Output::Page { signature: page::SIGNATURE };
     let page =
         args.html.as_ref().map(|file| Destination::new(workspace, file, output)).transpose()?;

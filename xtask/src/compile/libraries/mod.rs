@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use manifest::{Library, Source};
 
-use super::{Inputs, Memo, Platform, Toolchain, short_hash};
+use super::{Inputs, Memo, Platform, Toolchain};
 use crate::workspace::Workspace;
 use crate::{files, ui};
 
@@ -62,7 +62,7 @@ pub struct Libraries {
 impl Store {
     pub fn of(workspace: &Workspace) -> Self {
         Self {
-            folder: workspace.target_dir().join("xtask/libraries"),
+            folder: workspace.state_dir().join("libraries"),
             lock_file: workspace.root().join("Cargo.lock"),
         }
     }
@@ -73,7 +73,7 @@ impl Store {
             return Ok(Libraries::default());
         }
         let recipe = format!("{order:?} {}", toolchain.description()?);
-        let memo = Memo::open(self.folder.join(short_hash(&recipe)), recipe)?;
+        let memo = Memo::open(self.folder.join(files::fingerprint(&recipe)), recipe)?;
         if let Some(built) = memo.recall() {
             return Ok(built);
         }

@@ -11,7 +11,7 @@ use cargo_metadata::{Artifact, Message, Package, Target};
 
 use self::freshness::Ledger;
 use super::{Limits, stack_link_args};
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{Features, Problem, Workspace};
 use crate::{files, toolchain, ui};
 
 /// A binary or an example of the workspace, to be built optimised.
@@ -20,11 +20,18 @@ pub struct Build<'a> {
     pub workspace: &'a Workspace,
     pub package: &'a Package,
     pub target: &'a Target,
+    /// The target's `required-features` come on top of these.
+    pub features: &'a Features,
 }
 
 impl<'a> Build<'a> {
     pub fn solver(workspace: &'a Workspace, problem: &'a Problem) -> Self {
-        Self { workspace, package: &problem.package, target: &problem.binary }
+        Self {
+            workspace,
+            package: &problem.package,
+            target: &problem.binary,
+            features: &problem.facts.features,
+        }
     }
 
     /// Builds the program, shows what the compiler has to say, and returns the program's path.
@@ -78,7 +85,7 @@ impl<'a> Build<'a> {
         cargo
             .args(["--message-format=json-render-diagnostics", "--package", &package.id.repr])
             .args([if target.is_example() { "--example" } else { "--bin" }, &target.name])
-            .args(target.required_features.iter().flat_map(|feature| ["--features", feature]))
+            .args(self.features.for_target(target).cargo_arguments())
             .arg("--")
             .args(rustc_flags)
             .args(limits.stack.map(stack_link_args).unwrap_or_default());

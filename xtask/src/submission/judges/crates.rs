@@ -1,13 +1,13 @@
 //! The crates that a judge has.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::semver::{Comparator, Op, VersionReq};
 use serde_json::Value;
 
 use super::values::{flag, list, one, table};
+use crate::workspace::Features;
 
 /// A crate that the judge has.
 #[derive(Clone, Debug)]
@@ -21,13 +21,6 @@ pub struct CrateRelease {
 /// A version as far as it is known: `1.2.3` is one release, and `1.2` is any of `1.2.*`.
 #[derive(Clone, Debug)]
 pub struct Release(Comparator);
-
-/// The features that a judge builds a crate with.
-#[derive(Clone, Debug)]
-pub struct Features {
-    pub default: bool,
-    pub listed: BTreeSet<String>,
-}
 
 impl CrateRelease {
     /// Reads a list of `name@version`, or a table in the form of Cargo's `[dependencies]`. Only
@@ -51,9 +44,9 @@ impl CrateRelease {
     }
 
     fn read(name: &str, entry: &Value) -> Result<Self> {
-        anyhow::ensure!(is_name(name), "expected a crate's name");
+        ensure!(is_name(name), "expected a crate's name");
         let release = |value| one(value, r#"a version in quotes, such as "1.2.3""#, Release::parse);
-        let mut features = Features { default: true, listed: BTreeSet::new() };
+        let mut features = Features::default();
         let version = if entry.is_object() {
             let keys = table(entry, &["version", "features", "default-features"])?;
             if let Some(value) = keys.get("features") {

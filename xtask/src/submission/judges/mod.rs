@@ -12,20 +12,24 @@ pub use profile::{Fact, Judge, Language, Unit};
 
 use crate::workspace::{Workspace, nearest};
 
-/// Written in the same keys as `[workspace.metadata.judges]`.
+/// It has the same keys as `[workspace.metadata.judges]`.
 const BUILT_IN: &str = include_str!("built-in.json");
 
 /// Every judge that a workspace knows, by name.
 pub struct Judges(Vec<Judge>);
 
 impl Judges {
-    pub fn of(workspace: &Workspace) -> Result<Self> {
+    pub fn built_in() -> Result<Self> {
         let mut judges = Self(Vec::new());
         judges.apply(&serde_json::from_str(BUILT_IN)?, Origin::BuiltIn)?;
+        Ok(judges)
+    }
+
+    pub fn of(workspace: &Workspace) -> Result<Self> {
+        let mut judges = Self::built_in()?;
         if let Some(table) = workspace.metadata.workspace_metadata.get("judges") {
             judges.apply(table, Origin::Workspace).context("Cargo.toml")?;
         }
-        judges.0.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(judges)
     }
 
@@ -65,6 +69,7 @@ impl Judges {
             judge.update(entry).with_context(|| format!("[workspace.metadata.judges.{name}]"))?;
             judge.is_customised = origin == Origin::Workspace;
         }
+        self.0.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(())
     }
 }

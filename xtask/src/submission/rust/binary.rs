@@ -8,10 +8,10 @@ use anyhow::Result;
 
 use super::JudgeBuild;
 use crate::bundler::{Bundle, Compiler};
-use crate::compile::{Memo, short_hash};
+use crate::compile::Memo;
 use crate::submission::Request;
 use crate::submission::room::Room;
-use crate::{toolchain, ui};
+use crate::{files, toolchain, ui};
 
 /// The variables that change what rustc makes without the source naming them.
 const COMPILER_VARIABLES: [&str; 3] = ["PATH", "RUSTC_BOOTSTRAP", "RUSTUP_TOOLCHAIN"];
@@ -44,9 +44,9 @@ impl Binary {
         let variables = COMPILER_VARIABLES.map(env::var_os);
         let (compiler, edition) = (toolchain.description()?, bundle.edition);
         let recipe = format!("{rustc:?} {compiler} {variables:?} {edition}\n{}", bundle.text);
-        let folder = format!("xtask/binaries/{}", short_hash(&request.problem.name));
+        let folder = format!("checks/{}", files::fingerprint(&request.problem.name));
         // A target folder that cannot be written only costs time.
-        let memo = Memo::open(request.workspace.target_dir().join(folder), recipe).ok();
+        let memo = Memo::open(request.workspace.state_dir().join(folder), recipe).ok();
         if let Some(memo) = &memo
             && memo.recall::<()>().is_some()
             && fs::copy(memo.path(&name), &path).is_ok()

@@ -4,14 +4,16 @@ mod binary;
 mod build;
 mod inlining;
 mod provided;
+mod systems;
 
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use binary::Binary;
 pub use build::JudgeBuild;
 pub use inlining::bundle;
+use provided::Pair;
+use systems::Compiled;
 
 use super::{Proof, Request};
 use crate::bundler::{Bundle, Compiler};
@@ -26,7 +28,11 @@ pub fn check(request: &Request, build: &JudgeBuild, bundle: &Bundle) -> Result<P
     limits.stack = build.judge.stack_bytes.or(limits.stack);
     build.note_other_version()?;
     let flags = limits.stack.map(stack_link_args).unwrap_or_default();
-    let binary = Binary::compile(request, build, bundle, &flags)?;
+    let binary = match systems::compile(request, build, bundle, &flags) {
+        Ok(Compiled::Runnable(binary)) => binary,
+        Ok(Compiled::NotRunnable(extent)) => return Ok(Proof::NotRun(extent)),
+        Err(error) => return Err(with_other_releases(error, build, bundle)),
+    };
     binary.warnings.iter().for_each(warn);
 
     let version = build.toolchain()?.version;
@@ -37,4 +43,10 @@ pub fn check(request: &Request, build: &JudgeBuild, bundle: &Bundle) -> Result<P
         toolchain::hide_package_variables(command.current_dir(binary.room.path("")));
         case.check(command, &limits, facts.tolerance)
     })
+}
+
+/// Code that Cargo builds may fail here because the judge has an older release of a crate.
+fn with_other_releases(error: anyhow::Error, build: &JudgeBuild, bundle: &Bundle) -> anyhow::Error {
+    let differences = Pair::all(&build.judge, &bundle.externs).filter_map(Pair::difference);
+    differences.fold(error, |error, difference| anyhow!("{error:#}\nnote: {difference}"))
 }

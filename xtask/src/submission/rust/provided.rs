@@ -1,12 +1,9 @@
 //! Compares a crate that the judge provides with what the solver asks of it.
 
-use std::collections::BTreeSet;
-
-use cargo_metadata::Package;
-
 use crate::bundler::ProvidedCrate;
 use crate::compile::{Library, Source};
 use crate::submission::judges::{CrateRelease, Judge};
+use crate::workspace::Features;
 
 /// One crate as the judge has it, and as the solver uses it.
 #[derive(Clone, Copy)]
@@ -31,7 +28,8 @@ impl<'a> Pair<'a> {
             library.source = Source::CratesIo(release.requirement().to_string());
             // Another release may have other default features.
             library.default_features = true;
-            library.features = &library.features - &implied(&self.ours.release, ["default"]);
+            library.features =
+                &library.features - &Features::default().turned_on(&self.ours.release);
         }
         if let Some(features) = &self.theirs.features {
             library.default_features = features.default;
@@ -58,9 +56,7 @@ impl<'a> Pair<'a> {
     /// The features that the solver turns on and the judge does not.
     pub fn missing_features(self) -> Vec<String> {
         let Some(features) = &self.theirs.features else { return Vec::new() };
-        let listed = features.listed.iter().map(String::as_str);
-        let theirs =
-            implied(&self.ours.release, listed.chain(features.default.then_some("default")));
+        let theirs = features.turned_on(&self.ours.release);
         self.ours.features.difference(&theirs).filter(|name| *name != "default").cloned().collect()
     }
 
@@ -96,19 +92,4 @@ pub fn pins(judge: &Judge) -> Vec<Library> {
         })
     };
     judge.crates.iter().filter_map(pin).collect()
-}
-
-/// The features of `package` that are on once `roots` are.
-fn implied<'a>(package: &'a Package, roots: impl IntoIterator<Item = &'a str>) -> BTreeSet<String> {
-    let (mut on, mut waiting) = (BTreeSet::new(), Vec::from_iter(roots));
-    while let Some(entry) = waiting.pop() {
-        // `key/name` also turns on the feature that an optional dependency `key` has.
-        let feature = entry.split_once('/').map_or(entry, |(key, _)| key);
-        if let Some(entries) = package.features.get(feature)
-            && on.insert(feature.to_owned())
-        {
-            waiting.extend(entries.iter().map(String::as_str));
-        }
-    }
-    on
 }

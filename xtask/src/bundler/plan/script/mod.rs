@@ -20,11 +20,9 @@ use output::Output;
 
 use super::packages::{Packages, key_of};
 use super::{Crate, environment};
-use crate::compile::{
-    Inputs, Library, Memo, Order, Platform, Profile, Store, Toolchain, short_hash,
-};
+use crate::compile::{Inputs, Library, Memo, Order, Platform, Profile, Store, Toolchain};
 use crate::workspace::{Problem, Workspace};
-use crate::{toolchain, ui};
+use crate::{files, toolchain, ui};
 
 /// The build scripts of one bundle.
 pub struct Scripts {
@@ -42,7 +40,7 @@ impl Scripts {
         Self {
             problem: problem.clone(),
             platform: platform.clone(),
-            folder: workspace.target_dir().join("xtask/scripts"),
+            folder: workspace.state_dir().join("scripts"),
             store: Store::of(workspace),
             host: Toolchain::default(),
             outputs: FxHashMap::default(),
@@ -88,7 +86,10 @@ impl Scripts {
         }
         let name = &krate.package.name;
         let recipe = format!("{script:?} {variables:?} {}", judges.description()?);
-        let memo = Memo::open(self.folder.join(format!("{name}-{}", short_hash(&recipe))), recipe)?;
+        let memo = Memo::open(
+            self.folder.join(format!("{name}-{}", files::fingerprint(&recipe))),
+            recipe,
+        )?;
         if let Some(output) = memo.recall() {
             return Ok(output);
         }

@@ -1,0 +1,214 @@
+//! The check for a judge whose operating system is not this machine's.
+//!
+//! The program has to run here, yet it should be the judge's program. So it is built with the
+//! judge's `cfg`s, and without what only this system has. This machine's own branches are the
+//! second choice, for a program that needs what only the judge's system has.
+
+mod mentions;
+
+use std::ops::Range;
+use std::process::Command;
+
+use anyhow::{Context, Result, anyhow};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+
+use mentions::{Kind, Mention, System};
+
+use super::JudgeBuild;
+use super::binary::Binary;
+use crate::bundler::{Bundle, Compiler};
+use crate::compile::Platform;
+use crate::submission::Request;
+use crate::submission::diagnostics::FILE_NAME;
+use crate::submission::room::Room;
+use crate::ui;
+
+/// rustc's codes for a name that it cannot find, `main` included.
+const MISSING_NAME: [&str; 7] = ["E0405", "E0412", "E0422", "E0425", "E0432", "E0433", "E0601"];
+
+/// What this machine could make of a bundle.
+pub enum Compiled {
+    Runnable(Binary),
+    /// It builds on the judge's system alone. The text says what was checked in spite of that.
+    NotRunnable(String),
+}
+
+/// Compiles `bundle` with `flags`, as much like the judge as this machine allows.
+pub fn compile(
+    request: &Request,
+    build: &JudgeBuild,
+    bundle: &Bundle,
+    flags: &[String],
+) -> Result<Compiled> {
+    let plain = || Binary::compile(request, build, bundle, flags).map(Compiled::Runnable);
+    let toolchain = build.toolchain()?;
+    let Some(target) = build.judge.target.as_deref() else { return plain() };
+    if target == toolchain.host()? {
+        return plain();
+    }
+    let is_type_checked = toolchain.has_std_for(target).with_context(|| {
+        format!("Cargo.toml: [workspace.metadata.judges.{}]: `target`", build.judge.name)
+    })?;
+    if is_type_checked {
+        let mut rustc = toolchain.rustc();
+        rustc.args(["--target", target, "-O", "--emit=metadata"]);
+        rustc.args(build.platform().cfg_arguments());
+        rustc.args(build.libraries(&bundle.externs, Some(target))?.arguments);
+        let compiled = Room::new()?.compile(rustc, bundle, "main.rmeta");
+        compiled.with_context(|| format!("for {target}"))?;
+    }
+    let mentions = mentions::find(&bundle.text)?;
+    let system_of = |target| toolchain.cfgs(&Platform::plain(target)).map(System::of);
+    let system = system_of(target)?;
+    if system == system_of(toolchain.host()?)? {
+        return plain();
+    }
+    ForeignBuild { request, build, bundle, flags, target, system, mentions, is_type_checked }
+        .compile()
+}
+
+/// One bundle for another system than this machine's.
+struct ForeignBuild<'a> {
+    request: &'a Request<'a>,
+    build: &'a JudgeBuild,
+    bundle: &'a Bundle,
+    flags: &'a [String],
+    target: &'a str,
+    system: System,
+    mentions: Vec<Mention>,
+    /// Whether rustc has accepted the bundle for the target itself.
+    is_type_checked: bool,
+}
+
+/// Where rustc found an error, and of which kind.
+#[derive(PartialEq)]
+struct Fault {
+    code: Option<String>,
+    range: Range<usize>,
+}
+
+impl ForeignBuild<'_> {
+    fn compile(&self) -> Result<Compiled> {
+        let mut disguised = self.bundle.clone();
+        disguised.text = self.system.disguise(&self.bundle.text, &self.mentions);
+        let flags = Vec::from_iter(self.flags.iter().cloned().chain(self.system.arguments()));
+        let error = match Binary::compile(self.request, self.build, &disguised, &flags) {
+            Ok(binary) => return Ok(Compiled::Runnable(binary)),
+            Err(error) => error,
+        };
+
+        let mut rustc = self.build.rustc(&self.bundle.externs)?;
+        rustc.args(self.system.arguments());
+        let faults = faults_of(rustc, &disguised)?;
+        let said = format!("{error:#}");
+        let is_link_error = faults.is_empty() && is_from_linker(&error);
+        let is_blamed = |mention: &&Mention| match mention.kind {
+            Kind::Cfg => false,
+            Kind::OsModule => faults.iter().any(|fault| fault.is_at(mention)),
+            Kind::UnixFunction => is_link_error && said.contains(&mentions::renamed(&mention.word)),
+        };
+        let blamed = Vec::from_iter(self.mentions.iter().filter(is_blamed));
+        if let Some(lacking) = blamed.iter().find(|mention| !self.system.has(mention)) {
+            return Err(self.refusal(lacking));
+        }
+        match blamed.first() {
+            Some(needed) => self.compile_own_branches(&self.describe(needed), &faults),
+            None if is_link_error && self.calls_foreign_functions() => {
+                self.compile_own_branches("a function that does not link here", &faults)
+            }
+            None => Err(error),
+        }
+    }
+
+    /// The judge's branches cannot run here because of `obstacle`, which gave the `judges_faults`.
+    fn compile_own_branches(&self, obstacle: &str, judges_faults: &[Fault]) -> Result<Compiled> {
+        let (judge, target) = (&self.build.judge.name, self.target);
+        let warn = |consequence: &str| {
+            let extent = match self.is_type_checked {
+                true => "was only type-checked".into(),
+                false => {
+                    format!("was not checked (`rustup target add {target}` would type-check it)")
+                }
+            };
+            ui::warn(format!(
+                "the code for {judge} uses {obstacle}, so it {extent}; {consequence}"
+            ));
+        };
+        let error = match Binary::compile(self.request, self.build, self.bundle, self.flags) {
+            Ok(binary) => {
+                warn("the cases run the code for this machine's system");
+                return Ok(Compiled::Runnable(binary));
+            }
+            Err(error) => error,
+        };
+        // A name may be missing here only because it is the judge's system's. One that both builds
+        // miss is a mistake, and so is any other kind of error.
+        let is_excused = |fault: &Fault| {
+            let is_missing_name =
+                fault.code.as_deref().is_none_or(|code| MISSING_NAME.contains(&code));
+            self.mentions
+                .iter()
+                .any(|mention| mention.kind == Kind::OsModule && fault.is_at(mention))
+                || is_missing_name && !judges_faults.contains(fault)
+        };
+        if !self.is_type_checked {
+            let faults = faults_of(self.build.rustc(&self.bundle.externs)?, self.bundle)?;
+            if !faults.iter().all(is_excused) || faults.is_empty() && !is_from_linker(&error) {
+                return Err(error);
+            }
+        }
+        warn("the file has no code for this machine's system");
+        Ok(Compiled::NotRunnable(match self.is_type_checked {
+            true => format!("only type-checked: it runs on {target} alone"),
+            false => format!("not checked: it builds for {target} alone"),
+        }))
+    }
+
+    fn calls_foreign_functions(&self) -> bool {
+        self.bundle.text.split(|c: char| !c.is_alphanumeric()).any(|word| word == "extern")
+    }
+
+    fn refusal(&self, lacking: &Mention) -> anyhow::Error {
+        let (judge, target) = (&self.build.judge.name, self.target);
+        anyhow!(
+            "{judge} compiles for {target}, which does not have {}; put it under a `cfg`, with \
+             other code for that system",
+            self.describe(lacking)
+        )
+    }
+
+    /// `` `std::os::unix` (src/main.rs:3) ``.
+    fn describe(&self, mention: &Mention) -> String {
+        let path = if mention.kind == Kind::OsModule { "std::os::" } else { "" };
+        let place = self.bundle.locate(mention.range.start).map(|place| format!(" ({place})"));
+        format!("`{path}{}`{}", mention.word, place.unwrap_or_default())
+    }
+}
+
+impl Fault {
+    fn is_at(&self, mention: &Mention) -> bool {
+        matches!(self.code.as_deref(), Some("E0432" | "E0433"))
+            && self.range.contains(&mention.range.start)
+    }
+}
+
+fn is_from_linker(error: &anyhow::Error) -> bool {
+    error.to_string().contains("error: linking with")
+}
+
+/// The errors that `rustc` finds in `bundle` before it links.
+fn faults_of(mut rustc: Command, bundle: &Bundle) -> Result<Vec<Fault>> {
+    let room = Room::new()?;
+    rustc.args(["--emit=metadata", "--error-format=json", "--edition", bundle.edition.as_str()]);
+    rustc.arg(room.write(FILE_NAME, &bundle.text)?);
+    let stderr = room.run_rustc(rustc, "main.rmeta")?.stderr;
+    let said = stderr.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice::<Diagnostic>);
+    let mut faults = Vec::new();
+    for error in said.filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error) {
+        faults.extend(error.spans.iter().filter(|span| span.is_primary).map(|span| Fault {
+            code: error.code.as_ref().map(|code| code.code.clone()),
+            range: span.byte_start as usize..span.byte_end as usize,
+        }));
+    }
+    Ok(faults)
+}
