@@ -202,8 +202,8 @@ fn the_stack_is_the_judges_whatever_the_memory_limit() {
 #[ignore = "needs the WebAssembly target"]
 fn an_installed_target_is_type_checked_as_with_wasm() {
     let project = school("target = \"wasm32-unknown-unknown\"");
-    project.write("app/src/main.rs", "fn main() { println!(\"{}\", 42_usize << 32 >> 32) }");
+    project.write("app/src/main.rs", "fn main() { let _: [u8; 8] = 42_usize.to_le_bytes(); }");
     let rustc = std::env::var_os("WASM_RUSTC").unwrap_or("rustc".into());
     let outcome = project.xtask(&["bundle", "app"]).env("RUSTC", rustc).run().failure();
-    outcome.says("for wasm32-unknown-unknown").says("overflow");
+    outcome.says("for wasm32-unknown-unknown").says("mismatched types");
 }

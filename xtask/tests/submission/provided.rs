@@ -24,6 +24,7 @@ fn solver(dependency: &str, answer: &str, crates: &str) -> Project {
     publish("kit", "1.0.0", features, &format!("pub const VALUE: i32 = 42;\n{extra}"));
     publish("kit", "1.1.0", features, "pub const VALUE: i32 = 43;\npub const NEW: i32 = 42;");
     publish("facade", "1.0.0", "[dependencies]\nkit = \"1\"", "pub use kit::*;");
+    publish("writer", "1.0.0", "", "#[macro_export] macro_rules! value { () => { kit::VALUE } }");
     publish("broken", "1.0.0", "", "compile_error!(\"it was built\");");
 
     let manifest = project.read("app/Cargo.toml");
@@ -54,6 +55,13 @@ fn the_check_links_the_judges_release_and_builds_nothing_else() {
 fn a_crate_behind_another_has_the_judges_release_and_features_too() {
     let judges = r#"{ kit = { version = "1.0.0", features = ["extra"] }, facade = "1.0.0" }"#;
     let project = solver("facade = \"1\"", "facade::VALUE.min(facade::EXTRA)", judges);
+    project.run(&["bundle", "app"]).success().says("1 case passed");
+}
+
+#[test]
+fn a_crate_that_only_a_macro_names_is_built_too() {
+    let project =
+        solver("writer = \"1\"\nkit = \"1\"", "writer::value!()", r#"["writer", "kit@1.0.0"]"#);
     project.run(&["bundle", "app"]).success().says("1 case passed");
 }
 

@@ -35,6 +35,10 @@ impl CrateRelease {
         entries.iter().map(read).collect()
     }
 
+    pub fn is_exact(&self) -> bool {
+        self.version.as_ref().is_some_and(|Release(numbers)| numbers.patch.is_some())
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (name, version) = match text.split_once('@') {
             Some((name, version)) => (name, Some(Release::parse(version)?)),
@@ -69,10 +73,6 @@ impl Release {
     fn parse(text: &str) -> Option<Self> {
         let numbers = text.trim().trim_start_matches(['=', '^', '~']);
         Some(Self(format!("={numbers}").parse().ok()?))
-    }
-
-    pub fn is_exact(&self) -> bool {
-        self.0.patch.is_some()
     }
 
     /// The releases that this may be.

@@ -7,7 +7,7 @@ mod values;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
-pub use crates::CrateRelease;
+pub use crates::{CrateRelease, Release};
 pub use profile::{Fact, Judge, Language, Unit};
 
 use crate::workspace::{Workspace, nearest};

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 use cargo_metadata::cargo_platform::{Cfg, Ident};
 
-use super::provided::{self, Pair};
+use super::linking::JudgeCrates;
+use super::provided::Pair;
 use crate::bundler::{Compiler, Options, ProvidedCrate, Provision};
-use crate::compile::{Libraries, Order, Platform, Profile, Store, Toolchain, get_or_try_init};
+use crate::compile::{Libraries, Platform, Toolchain, get_or_try_init};
 use crate::submission::js;
 use crate::submission::judges::{Fact, Judge, Language};
 use crate::ui;
@@ -20,11 +21,9 @@ pub struct JudgeBuild {
     pub judge: Judge,
     language: Language,
     workspace_root: PathBuf,
-    store: Store,
+    pub crates: JudgeCrates,
     toolchain: OnceLock<Toolchain>,
     script_builder: OnceLock<js::Builder>,
-    /// Every provided crate that some text was to be compiled with.
-    requested: Mutex<Vec<ProvidedCrate>>,
 }
 
 impl JudgeBuild {
@@ -34,10 +33,9 @@ impl JudgeBuild {
             judge: judge.cloned().unwrap_or_default(),
             language,
             workspace_root: workspace.root().to_owned(),
-            store: Store::of(workspace),
+            crates: JudgeCrates::new(workspace),
             toolchain: OnceLock::new(),
             script_builder: OnceLock::new(),
-            requested: Mutex::default(),
         })
     }
 
@@ -61,64 +59,31 @@ impl JudgeBuild {
     /// What the judge compiles for.
     pub fn platform(&self) -> Platform {
         match self.language {
-            Language::Rust => Platform { target: self.judge.target().into(), cfgs: self.cfgs() },
+            Language::Rust => {
+                Platform { target: self.judge.target().into(), cfgs: self.judge.cfgs.clone() }
+            }
             Language::Js => Platform::plain(js::TARGET),
         }
     }
 
-    fn cfgs(&self) -> Vec<Cfg> {
-        self.judge.cfgs.clone()
-    }
-
-    /// The provided crates that [`Compiler::rustc`] has been asked for so far.
-    pub fn requested(&self) -> Vec<ProvidedCrate> {
-        self.requested.lock().map(|requested| requested.clone()).unwrap_or_default()
-    }
-
     /// Builds `externs` for `target`, or for this machine, as the judge has them.
     pub fn libraries(&self, externs: &[ProvidedCrate], target: Option<&str>) -> Result<Libraries> {
-        if externs.is_empty() {
+        if self.judge.crates.is_empty() {
             return Ok(Libraries::default());
         }
-        let mut requested = self.requested.lock().expect("no thread panics while it holds this");
-        let is_first_request = requested.is_empty();
-        requested.extend_from_slice(externs);
-        drop(requested);
-
         let toolchain = self.toolchain()?;
-        let target = target.map_or_else(|| toolchain.host(), Ok)?;
-        let pairs = Vec::from_iter(Pair::all(&self.judge, externs));
-        let build = |mut libraries: Vec<_>| {
-            libraries.sort();
-            let platform = Platform { target: target.into(), cfgs: self.cfgs() };
-            let (pins, patches) = (provided::pins(&self.judge), Vec::new());
-            let order = Order { libraries, pins, patches, platform, profile: Profile::Release };
-            self.store.build(toolchain, &order)
-        };
-        let names = pairs.iter().map(|pair| pair.theirs.to_string()).collect::<Vec<_>>().join(", ");
-        let failure = format!("cannot build {names} as {} does", self.judge.name);
-        let error = match build(pairs.iter().map(|pair| pair.judges_library()).collect()) {
-            Ok(libraries) => return Ok(libraries),
-            Err(error) => error,
-        };
-        // A profile that names no exact release only approximates the judge in any case.
-        let is_guessed = |pair: &Pair| {
-            !pair.is_same_release() && pair.theirs.version.as_ref().is_some_and(|v| !v.is_exact())
-        };
-        let own = |pair: &Pair| match is_guessed(pair) {
-            true => pair.solvers_library(),
-            false => pair.judges_library(),
-        };
-        if pairs.iter().any(is_guessed)
-            && let Ok(libraries) = build(pairs.iter().map(own).collect())
-        {
-            if is_first_request {
-                let reason = error.to_string().lines().next().unwrap_or_default().to_owned();
-                ui::warn(format!("{failure} ({reason}), so the solver's own release is linked"));
+        let target = target.map_or_else(|| toolchain.host(), Ok)?.into();
+        self.crates.build(&self.judge, toolchain, &Platform { target, ..self.platform() }, externs)
+    }
+
+    /// Repeats `compile` for as long as it fails for want of a crate that the judge has.
+    pub fn with_missed_crates<T>(&self, compile: impl Fn() -> Result<T>) -> Result<T> {
+        loop {
+            match compile() {
+                Err(error) if self.crates.add_missed(&self.judge, &error) => {}
+                outcome => return outcome,
             }
-            return Ok(libraries);
         }
-        Err(error.context(failure))
     }
 
     /// Says so if the compiler that was found is not the judge's release.
@@ -169,7 +134,8 @@ impl Compiler for JudgeBuild {
 
     fn identity(&self, externs: &[ProvidedCrate]) -> Result<String> {
         let libraries = Vec::from_iter(Pair::all(&self.judge, externs).map(Pair::judges_library));
-        Ok(format!("{} {:?} {libraries:?}", self.toolchain()?.description()?, self.platform()))
+        let (compiler, platform) = (self.toolchain()?.description()?, self.platform());
+        Ok(format!("{compiler} {platform:?} {libraries:?} {:?}", self.judge.crates))
     }
 
     fn toolchain(&self) -> Result<&Toolchain> {

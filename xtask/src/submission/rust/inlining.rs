@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 
 use super::JudgeBuild;
 use super::provided::Pair;
-use crate::bundler::{self, Bundle, Compiler, Options};
+use crate::bundler::{self, Bundle, Compiler, Options, Provision};
 use crate::submission::Request;
+use crate::submission::judges::{CrateRelease, Judge, Release};
 use crate::submission::room::Room;
 
 /// Bundles the problem so that it compiles with the crates that the judge really has.
@@ -16,7 +17,8 @@ pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Resul
     let Request { workspace, problem, .. } = request;
     let attempt = bundler::bundle(workspace, problem, options);
     // A refusal can come from compiling the text with the judge's crates, too.
-    let externs = attempt.as_ref().map_or_else(|_| build.requested(), |made| made.externs.clone());
+    let externs =
+        attempt.as_ref().map_or_else(|_| build.crates.requested(), |made| made.externs.clone());
     let doubtful = Vec::from_iter(Pair::all(&build.judge, &externs).filter(|p| p.is_doubtful()));
     if doubtful.is_empty() {
         return attempt;
@@ -33,14 +35,7 @@ pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Resul
         Err(failure) => failure,
     };
 
-    let mut options = options.clone();
-    options.provided.retain(|provision| {
-        !doubtful.iter().any(|pair| pair.theirs.name == provision.name && pair.is_compatible())
-    });
-    for provision in &mut options.provided {
-        let theirs = build.judge.crates.iter().find(|theirs| theirs.name == provision.name);
-        provision.releases = theirs.and_then(|theirs| Some(theirs.version.as_ref()?.series()));
-    }
+    let options = Options { provided: still_provided(&build.judge, &doubtful), ..options.clone() };
     let differences = differences.join("; ");
     let mut made = bundler::bundle(workspace, problem, &options).with_context(|| {
         format!("{differences}, and with that {failure:#}\n\nThe solver's own cannot be inlined")
@@ -49,8 +44,23 @@ pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Resul
     Ok(made)
 }
 
+/// The judge's crates for the releases that are compatible with them, less those of `doubtful`
+/// that lack a feature. What an inlined crate depends on is usually as outdated as it is.
+fn still_provided(judge: &Judge, doubtful: &[Pair]) -> Vec<Provision> {
+    let lacks_feature = |theirs: &CrateRelease| {
+        doubtful.iter().any(|pair| pair.theirs.name == theirs.name && pair.is_compatible())
+    };
+    let provision = |theirs: &CrateRelease| Provision {
+        name: theirs.name.clone(),
+        releases: theirs.version.as_ref().map(Release::series),
+    };
+    judge.crates.iter().filter(|theirs| !lacks_feature(theirs)).map(provision).collect()
+}
+
 fn type_check(build: &JudgeBuild, bundle: &Bundle) -> Result<()> {
-    let mut rustc = build.rustc(&bundle.externs)?;
-    rustc.arg("--emit=metadata");
-    Room::new()?.compile(rustc, bundle, "main.rmeta").map(drop)
+    build.with_missed_crates(|| {
+        let mut rustc = build.rustc(&bundle.externs)?;
+        rustc.arg("--emit=metadata");
+        Room::new()?.compile(rustc, bundle, "main.rmeta").map(drop)
+    })
 }

@@ -3,6 +3,7 @@
 mod binary;
 mod build;
 mod inlining;
+mod linking;
 mod provided;
 mod systems;
 
@@ -28,7 +29,8 @@ pub fn check(request: &Request, build: &JudgeBuild, bundle: &Bundle) -> Result<P
     limits.stack = build.judge.stack_bytes.or(limits.stack);
     build.note_other_version()?;
     let flags = limits.stack.map(stack_link_args).unwrap_or_default();
-    let binary = match systems::compile(request, build, bundle, &flags) {
+    let binary = match build.with_missed_crates(|| systems::compile(request, build, bundle, &flags))
+    {
         Ok(Compiled::Runnable(binary)) => binary,
         Ok(Compiled::NotRunnable(extent)) => return Ok(Proof::NotRun(extent)),
         Err(error) => return Err(with_other_releases(error, build, bundle)),

@@ -2,7 +2,7 @@
 
 use crate::bundler::ProvidedCrate;
 use crate::compile::{Library, Source};
-use crate::submission::judges::{CrateRelease, Judge};
+use crate::submission::judges::{CrateRelease, Judge, Release};
 use crate::workspace::Features;
 
 /// One crate as the judge has it, and as the solver uses it.
@@ -38,11 +38,21 @@ impl<'a> Pair<'a> {
         library
     }
 
-    pub fn solvers_library(self) -> Library {
+    /// Whether the profile names another release than the solver's, but not exactly which.
+    pub fn is_guessed(self) -> bool {
+        !self.is_same_release() && !self.theirs.is_exact()
+    }
+
+    /// What to link if the judge's library cannot be had. Only a guess may be replaced.
+    pub fn stand_in(self) -> Library {
+        if self.is_guessed() { self.solvers_library() } else { self.judges_library() }
+    }
+
+    fn solvers_library(self) -> Library {
         Library::resolved(&self.ours.release, self.ours.features.clone())
     }
 
-    pub fn is_same_release(self) -> bool {
+    fn is_same_release(self) -> bool {
         let ours = &self.ours.release.version;
         self.theirs.version.as_ref().is_none_or(|theirs| theirs.requirement().matches(ours))
     }
@@ -79,17 +89,15 @@ impl<'a> Pair<'a> {
     }
 }
 
-/// The judge's crates whose release is known exactly, for when another crate depends on one.
-pub fn pins(judge: &Judge) -> Vec<Library> {
-    let pin = |theirs: &CrateRelease| {
-        let release = theirs.version.as_ref().filter(|release| release.is_exact())?;
-        Some(Library {
-            package: theirs.name.clone(),
-            rename: None,
-            source: Source::CratesIo(release.requirement().to_string()),
-            default_features: theirs.features.as_ref().is_some_and(|features| features.default),
-            features: theirs.features.iter().flat_map(|all| all.listed.clone()).collect(),
-        })
-    };
-    judge.crates.iter().filter_map(pin).collect()
+/// A crate of the judge's as its profile lists it, for when the solver does not ask for it itself.
+pub fn as_listed(theirs: &CrateRelease) -> Library {
+    let requirement = theirs.version.as_ref().map(Release::requirement).unwrap_or_default();
+    let Features { default, listed } = theirs.features.clone().unwrap_or_default();
+    Library {
+        package: theirs.name.clone(),
+        rename: None,
+        source: Source::CratesIo(requirement.to_string()),
+        default_features: default,
+        features: listed,
+    }
 }
