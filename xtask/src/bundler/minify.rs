@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use anyhow::{Result, anyhow};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use rustc_hash::FxHashSet;
 
 use super::Bundle;
 use super::origins::Origins;
@@ -17,7 +18,9 @@ pub fn minify(bundle: &Bundle) -> Result<Bundle> {
         bundle.text.parse().map_err(|error| anyhow!("cannot minify: {error}"))?;
     let mut minifier = Minifier {
         bundle,
-        prints_tokens: any_token(tokens.clone(), &|tokens, at| tokens.is_word(at, "stringify")),
+        prints_tokens: !bundle.externs.is_empty()
+            || any_token(tokens.clone(), &|tokens, at| tokens.is_word(at, "stringify")),
+        own_macros: own_macro_names(tokens.clone()),
         text: bundle.notices.clone(),
         line_start: bundle.notices.len(),
         origins: Origins::default(),
@@ -29,8 +32,10 @@ pub fn minify(bundle: &Bundle) -> Result<Bundle> {
 
 struct Minifier<'a> {
     bundle: &'a Bundle,
-    /// `stringify!` shows whether tokens had a space between them.
+    /// `stringify!` shows whether tokens had a space between them, and a provided crate may use it.
     prints_tokens: bool,
+    /// The names that may mean another macro than std's.
+    own_macros: FxHashSet<String>,
     text: String,
     line_start: usize,
     origins: Origins,
@@ -52,8 +57,7 @@ impl Minifier<'_> {
         while let Some(token) = tokens.0.get(at) {
             let range = token.span().byte_range();
             match token {
-                // A doc comment is `#`, perhaps `!`, and `[doc = "…"]`, all with the comment's span.
-                TokenTree::Punct(punct) if punct.as_char() == '#' && range.len() > 1 => {
+                _ if tokens.doc_comment_length(at).is_some() => {
                     at += 1 + usize::from(tokens.is_punct(at + 1, '!'));
                     if inside == Inside::Macro {
                         self.push(range, inside);
@@ -68,7 +72,7 @@ impl Minifier<'_> {
                         && is_list => {}
                 TokenTree::Group(group) => {
                     self.push(range.start..range.start + 1, inside);
-                    let inner = if is_of_macro(&tokens, at) { Inside::Macro } else { inside };
+                    let inner = if self.is_of_macro(&tokens, at) { Inside::Macro } else { inside };
                     self.level(group.stream(), inner, group.delimiter() != Delimiter::Parenthesis);
                     self.push(range.end - 1..range.end, inner);
                     if group.delimiter() == Delimiter::Brace
@@ -110,14 +114,37 @@ impl Minifier<'_> {
         self.text.push('\n');
         self.line_start = self.text.len();
     }
+
+    /// Whether the group at `at` is a macro's rules, or the arguments of one that may look at them.
+    fn is_of_macro(&self, tokens: &Tokens, at: usize) -> bool {
+        let is_call = at >= 2 && tokens.macro_arguments(at - 2).is_some();
+        let is_plain = || {
+            let name = tokens.0[at - 2].to_string();
+            std_names::takes_expressions(&name)
+                && !self.own_macros.contains(&name)
+                && !tokens.follows_colons(at - 2)
+        };
+        is_call && !is_plain() || at >= 3 && tokens.is_word(at - 3, "macro_rules")
+    }
 }
 
-/// Whether the group at `at` is the rules of a macro, or the arguments of one that may look at them.
-fn is_of_macro(tokens: &Tokens, at: usize) -> bool {
-    let is_call = at >= 2 && tokens.macro_arguments(at - 2).is_some();
-    let is_plain =
-        || tokens.ident(at - 2).is_some_and(|name| std_names::takes_expressions(&name.to_string()));
-    is_call && !is_plain() || at >= 3 && tokens.is_word(at - 3, "macro_rules")
+/// The names of std's macros that stand somewhere without a `!`, where they may be defined or
+/// imported anew.
+fn own_macro_names(stream: TokenStream) -> FxHashSet<String> {
+    let tokens = Tokens::new(stream);
+    let mut names = FxHashSet::default();
+    for (at, token) in tokens.0.iter().enumerate() {
+        match token {
+            TokenTree::Group(group) => names.extend(own_macro_names(group.stream())),
+            TokenTree::Ident(word) if !tokens.is_bang(at + 1) && !tokens.follows_punct(at, '.') => {
+                names.extend(
+                    Some(word.to_string()).filter(|name| std_names::takes_expressions(name)),
+                );
+            }
+            _ => {}
+        }
+    }
+    names
 }
 
 /// Whether two tokens would be read as something else without a space between them.

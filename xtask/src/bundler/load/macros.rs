@@ -37,7 +37,11 @@ impl Loader<'_> {
         let definition = Macro {
             name: name.clone(),
             name_range: ident.span().byte_range(),
-            rules: Rc::new(MacroRules::new(item.mac.tokens.clone(), self.krate)),
+            rules: Rc::new(MacroRules::new(
+                item.mac.tokens.clone(),
+                self.krate,
+                self.plan.crates[self.krate].target.edition,
+            )),
             is_exported: export.is_some(),
             has_local_inner_macros: export
                 .is_some_and(|export| export.list().is_word(0, "local_inner_macros")),

@@ -1,13 +1,17 @@
-//! Matches a call's arguments against one rule.
+//! Matches a call's arguments against one rule as rustc does: every way through the rule advances
+//! together, token by token, and nothing is ever taken back.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use cargo_metadata::Edition;
+use proc_macro2::{TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
-use syn::buffer::Cursor;
-use syn::parse::discouraged::{AnyDelimiter, Speculative};
+use syn::parse::discouraged::AnyDelimiter;
 use syn::parse::{ParseStream, Parser};
 
-use super::{Repetition, token_length};
-use crate::bundler::syntax::Tokens;
+use super::pattern::{Fragment, Step};
+use super::{text_of, token_length};
+
+/// Only a repetition that can match nothing, which rustc refuses, has more ways at one token.
+const MAX_WAYS: usize = 10_000;
 
 pub type Captures = FxHashMap<String, Capture>;
 
@@ -16,182 +20,195 @@ pub enum Capture {
     Repeated(Vec<Capture>),
 }
 
-enum Pattern {
-    Token(String),
-    Group(Delimiter, Vec<Pattern>),
-    Fragment { name: String, kind: String },
-    Repeated(Vec<Pattern>, Repetition),
+#[derive(Clone, Copy)]
+pub enum Failure {
+    /// rustc goes on to the next rule.
+    NoMatch,
+    /// rustc would stop with an error, or we cannot tell what it would do.
+    Doubt,
 }
 
-/// What the metavariables of `matcher` capture, if `arguments` fit it.
-pub fn capture(matcher: TokenStream, arguments: TokenStream) -> Option<Captures> {
-    let patterns = read_patterns(matcher)?;
-    let mut captures = None;
+/// One way through the rule.
+#[derive(Clone, Copy)]
+struct Way {
+    step: usize,
+    /// The last thing that it has put in the log.
+    last_entry: Option<usize>,
+}
+
+/// Ways share the entries from before they parted.
+struct Entry<'a> {
+    previous: Option<usize>,
+    step: &'a Step,
+    tokens: Vec<TokenTree>,
+}
+
+struct Matcher<'a> {
+    steps: &'a [Step],
+    edition: Edition,
+    log: Vec<Entry<'a>>,
+}
+
+/// What the metavariables capture from `arguments`, in a macro of `edition`.
+pub fn capture(
+    steps: &[Step],
+    edition: Edition,
+    arguments: TokenStream,
+) -> Result<Captures, Failure> {
+    let mut matcher = Matcher { steps, edition, log: Vec::new() };
+    let mut ends = Err(Failure::Doubt);
     // The parser's own verdict is about left-over tokens, which the match has judged already.
     let _ = (|input: ParseStream| {
-        captures = match_sequence(&patterns, input, End::OfInput);
+        ends = matcher.level(vec![Way { step: 0, last_entry: None }], input);
         Ok(())
     })
     .parse2(arguments);
-    captures
+    match ends?[..] {
+        [only] => matcher.captures(only).ok_or(Failure::Doubt),
+        _ => Err(Failure::Doubt),
+    }
 }
 
-fn read_patterns(matcher: TokenStream) -> Option<Vec<Pattern>> {
-    let tokens = Tokens::new(matcher);
-    let (mut patterns, mut at) = (Vec::new(), 0);
-    while at < tokens.0.len() {
-        let is_dollar = tokens.is_punct(at, '$');
-        patterns.push(if let Some(group) = tokens.group(at + 1).filter(|_| is_dollar) {
-            at += 2;
-            Pattern::Repeated(read_patterns(group.stream())?, Repetition::read(&tokens, &mut at)?)
-        } else if let Some(name) = tokens.ident(at + 1).filter(|_| is_dollar) {
-            at += 4;
-            Pattern::Fragment { name: name.to_string(), kind: tokens.ident(at - 1)?.to_string() }
-        } else if let Some(group) = tokens.group(at) {
-            at += 1;
-            Pattern::Group(group.delimiter(), read_patterns(group.stream())?)
+impl<'a> Matcher<'a> {
+    /// Matches all of one pair of brackets, and returns the ways that lead past its end.
+    fn level(&mut self, mut ways: Vec<Way>, input: ParseStream) -> Result<Vec<Way>, Failure> {
+        while !input.is_empty() {
+            ways = self.spread(ways)?;
+            ways = self.advance(&ways, input)?;
+        }
+        ways = self.spread(ways)?;
+        ways.retain(|way| matches!(self.steps[way.step], Step::Close));
+        if ways.is_empty() {
+            Err(Failure::NoMatch)
         } else {
-            let token = tokens.0.get(at..at + token_length(&tokens.0[at..]))?;
-            at += token.len();
-            Pattern::Token(text_of(token))
-        });
-    }
-    Some(patterns)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum End {
-    OfInput,
-    Anywhere,
-}
-
-fn match_sequence(patterns: &[Pattern], input: ParseStream, end: End) -> Option<Captures> {
-    let mut captures = Captures::default();
-    for (at, pattern) in patterns.iter().enumerate() {
-        match pattern {
-            Pattern::Token(text) => expect(input, text)?,
-            Pattern::Group(delimiter, inner) => {
-                let (_, _, content) =
-                    input.parse_any_delimiter().ok().filter(|found| found.0 == *delimiter)?;
-                let matched = match_sequence(inner, &content, End::OfInput);
-                // syn would hold left-over tokens against whatever is parsed next.
-                content.parse::<TokenStream>().ok()?;
-                captures.extend(matched?);
-            }
-            Pattern::Fragment { name, kind } => {
-                captures.insert(name.clone(), Capture::One(take_fragment(kind, input)?));
-            }
-            Pattern::Repeated(inner, repetition) => {
-                captures.extend(match_repeated(
-                    inner,
-                    repetition,
-                    &patterns[at + 1..],
-                    input,
-                    end,
-                )?);
-                return Some(captures);
-            }
+            Ok(ways.into_iter().map(Way::next).collect())
         }
     }
-    (end == End::Anywhere || input.is_empty()).then_some(captures)
-}
 
-/// Takes as many rounds of `inner` as still let `rest` match.
-fn match_repeated(
-    inner: &[Pattern],
-    repetition: &Repetition,
-    rest: &[Pattern],
-    input: ParseStream,
-    end: End,
-) -> Option<Captures> {
-    let separator = text_of(&repetition.separator);
-    let mut positions = vec![input.fork()];
-    let mut rounds = Vec::new();
-    while repetition.operator != '?' || rounds.is_empty() {
-        let position = positions[rounds.len()].fork();
-        if !rounds.is_empty() && !separator.is_empty() && expect(&position, &separator).is_none() {
-            break;
-        }
-        match match_sequence(inner, &position, End::Anywhere) {
-            Some(round) if position.cursor() != positions[rounds.len()].cursor() => {
-                rounds.push(round)
+    /// Follows forks and jumps until each way stands at a step that needs a token.
+    fn spread(&mut self, mut open: Vec<Way>) -> Result<Vec<Way>, Failure> {
+        let mut ready = Vec::new();
+        for _ in 0..MAX_WAYS {
+            let Some(way) = open.pop() else { return Ok(ready) };
+            match self.steps[way.step] {
+                Step::Repetition { .. } => open.push(self.record(way, Vec::new())),
+                Step::Fork(step) => open.extend([way.next(), Way { step, ..way }]),
+                Step::Jump(step) => open.push(Way { step, ..way }),
+                _ => ready.push(way),
             }
-            _ => break,
         }
-        positions.push(position);
+        Err(Failure::Doubt)
     }
-    let fewest = usize::from(repetition.operator == '+');
-    let (count, mut captures) = (fewest..=rounds.len())
-        .rev()
-        .find_map(|count| Some((count, match_sequence(rest, &positions[count], end)?)))?;
-    input.advance_to(&positions[count]);
-    for name in names_in(inner) {
-        let each = rounds[..count].iter_mut().filter_map(|round| round.remove(name));
-        captures.insert(name.clone(), Capture::Repeated(each.collect()));
-    }
-    Some(captures)
-}
 
-fn names_in(patterns: &[Pattern]) -> Vec<&String> {
-    let names = patterns.iter().flat_map(|pattern| match pattern {
-        Pattern::Token(_) => Vec::new(),
-        Pattern::Fragment { name, .. } => vec![name],
-        Pattern::Group(_, inner) | Pattern::Repeated(inner, _) => names_in(inner),
-    });
-    names.collect()
-}
-
-fn take_fragment(kind: &str, input: ParseStream) -> Option<Vec<TokenTree>> {
-    let start = input.cursor();
-    match kind {
-        "tt" => return take_token(input),
-        "ident" => {
-            return take_token(input)
-                .filter(|token| matches!(&token[..], [TokenTree::Ident(name)] if name != "_"));
+    /// Takes one token or one fragment from `input`.
+    fn advance(&mut self, ways: &[Way], input: ParseStream) -> Result<Vec<Way>, Failure> {
+        let ahead =
+            std::iter::successors(input.cursor().token_tree(), |(_, next)| next.token_tree());
+        let mut token: Vec<_> = ahead.take(3).map(|(token, _)| token).collect();
+        token.truncate(token_length(&token));
+        let (mut literal, mut parsing) = (Vec::new(), Vec::new());
+        for &way in ways {
+            match (&self.steps[way.step], &token[0]) {
+                (Step::Fragment(fragment), _) => {
+                    let kind = fragment.kind.in_edition(self.edition);
+                    let may_begin = kind.may_begin_with(&token).ok_or(Failure::Doubt)?;
+                    parsing.extend(may_begin.then_some((way, fragment)));
+                }
+                (Step::Open(delimiter), TokenTree::Group(group))
+                    if group.delimiter() == *delimiter =>
+                {
+                    literal.push(way.next());
+                }
+                (_, TokenTree::Group(_)) => {}
+                (Step::Token(text), _) if *text == text_of(&token) => literal.push(way.next()),
+                _ => {}
+            }
         }
-        "lifetime" => return take_token(input).filter(|token| text_of(token).starts_with('\'')),
-        "literal" => input.parse::<syn::Lit>().map(drop),
-        "expr" | "expr_2021" | "stmt" => input.parse::<syn::Expr>().map(drop),
-        "ty" => input.parse::<syn::Type>().map(drop),
-        "path" => input.parse::<syn::Path>().map(drop),
-        "item" => input.parse::<syn::Item>().map(drop),
-        "block" => input.parse::<syn::Block>().map(drop),
-        "meta" => input.parse::<syn::Meta>().map(drop),
-        "vis" => input.parse::<syn::Visibility>().map(drop),
-        "pat" => syn::Pat::parse_multi_with_leading_vert(input).map(drop),
-        "pat_param" => syn::Pat::parse_single(input).map(drop),
-        _ => return None,
+        match (&literal[..], &parsing[..]) {
+            ([], []) => Err(Failure::NoMatch),
+            ([], &[(way, fragment)]) => {
+                let tokens = self.take_fragment(fragment, token, input).ok_or(Failure::Doubt)?;
+                Ok(vec![self.record(way, tokens)])
+            }
+            (_, []) if matches!(token[0], TokenTree::Group(_)) => {
+                let (_, _, content) = input.parse_any_delimiter().map_err(|_| Failure::Doubt)?;
+                self.level(literal, &content)
+            }
+            (_, []) => skip(&token, input).map(|()| literal).ok_or(Failure::Doubt),
+            _ => Err(Failure::Doubt),
+        }
     }
-    .ok()?;
-    let tokens = between(start, input.cursor())?;
-    // An invisible group keeps the fragment in one piece when it is passed on.
-    Some(match &tokens[..] {
-        [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => tokens,
-        _ => vec![Group::new(Delimiter::None, tokens.into_iter().collect()).into()],
-    })
-}
 
-fn between(mut from: Cursor, to: Cursor) -> Option<Vec<TokenTree>> {
-    let mut tokens = Vec::new();
-    while from != to {
-        let (token, next) = from.token_tree()?;
-        tokens.push(token);
-        from = next;
+    fn take_fragment(
+        &self,
+        fragment: &Fragment,
+        first: Vec<TokenTree>,
+        input: ParseStream,
+    ) -> Option<Vec<TokenTree>> {
+        let kind = fragment.kind.in_edition(self.edition);
+        if kind.is_token() {
+            skip(&first, input).map(|()| first)
+        } else {
+            Some(vec![kind.parse(fragment.specifier, input)?])
+        }
     }
-    Some(tokens)
+
+    /// Logs the step that `way` stands at, and moves past it.
+    fn record(&mut self, way: Way, tokens: Vec<TokenTree>) -> Way {
+        self.log.push(Entry { previous: way.last_entry, step: &self.steps[way.step], tokens });
+        Way { step: way.step + 1, last_entry: Some(self.log.len() - 1) }
+    }
+
+    fn captures(&self, way: Way) -> Option<Captures> {
+        let entries: Vec<_> =
+            std::iter::successors(way.last_entry, |&at| self.log[at].previous).collect();
+        let mut captures = Captures::default();
+        for Entry { step, tokens, .. } in entries.into_iter().rev().map(|at| &self.log[at]) {
+            match step {
+                Step::Fragment(Fragment { name, depth, .. }) => {
+                    store(&mut captures, name, *depth, Capture::One(tokens.clone()))?;
+                }
+                Step::Repetition { names, depth } => {
+                    for name in names {
+                        store(&mut captures, name, *depth, Capture::Repeated(Vec::new()))?;
+                    }
+                }
+                _ => {}
+            }
+        }
+        Some(captures)
+    }
 }
 
-fn take_token(input: ParseStream) -> Option<Vec<TokenTree>> {
-    let ahead = std::iter::successors(input.cursor().token_tree(), |(_, next)| next.token_tree());
-    let length = token_length(&ahead.take(3).map(|(token, _)| token).collect::<Vec<_>>());
-    (0..length).map(|_| input.parse().ok()).collect()
+impl Way {
+    fn next(self) -> Self {
+        Self { step: self.step + 1, ..self }
+    }
 }
 
-fn expect(input: ParseStream, text: &str) -> Option<()> {
-    let token = take_token(input)?;
-    (!matches!(token[0], TokenTree::Group(_)) && text_of(&token) == text).then_some(())
+/// Adds `capture` to the current round of the `depth` repetitions around `name`.
+fn store(captures: &mut Captures, name: &str, depth: usize, capture: Capture) -> Option<()> {
+    if depth == 0 {
+        captures.insert(name.to_owned(), capture);
+        return Some(());
+    }
+    let mut rounds = captures.get_mut(name)?.rounds()?;
+    for _ in 1..depth {
+        rounds = rounds.last_mut()?.rounds()?;
+    }
+    rounds.push(capture);
+    Some(())
 }
 
-fn text_of(token: &[TokenTree]) -> String {
-    token.iter().map(ToString::to_string).collect()
+impl Capture {
+    fn rounds(&mut self) -> Option<&mut Vec<Self>> {
+        match self {
+            Self::Repeated(rounds) => Some(rounds),
+            Self::One(_) => None,
+        }
+    }
+}
+
+fn skip(token: &[TokenTree], input: ParseStream) -> Option<()> {
+    token.iter().try_for_each(|_| input.parse::<TokenTree>().ok().map(drop))
 }

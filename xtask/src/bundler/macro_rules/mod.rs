@@ -1,10 +1,13 @@
 //! `macro_rules!`: enough of an expander to see which items a call defines.
 
+mod fragment;
 mod matcher;
+mod pattern;
 mod transcriber;
 
 use std::cell::OnceCell;
 
+use cargo_metadata::Edition;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::syntax::attributes::Attributes;
@@ -12,39 +15,59 @@ use super::syntax::cfg::Config;
 use super::syntax::words::Words;
 use super::syntax::{Tokens, crate_marker};
 use super::table::CrateId;
+use matcher::Failure;
+use pattern::Step;
 
 pub struct MacroRules {
     rules: Vec<Rule>,
     krate: CrateId,
+    edition: Edition,
     words: OnceCell<Words>,
 }
 
 struct Rule {
     matcher: TokenStream,
+    /// `None` inside where we cannot read the matcher.
+    steps: OnceCell<Option<Vec<Step>>>,
     body: TokenStream,
 }
 
 impl MacroRules {
     /// Reads the rules of a macro of `krate`.
-    pub fn new(definition: TokenStream, krate: CrateId) -> Self {
+    pub fn new(definition: TokenStream, krate: CrateId, edition: Edition) -> Self {
         let groups: Vec<_> = (definition.into_iter())
             .filter_map(|token| match token {
                 TokenTree::Group(group) => Some(group.stream()),
                 _ => None,
             })
             .collect();
-        let rules = groups
-            .chunks_exact(2)
-            .map(|pair| Rule { matcher: pair[0].clone(), body: pair[1].clone() });
-        Self { rules: rules.collect(), krate, words: OnceCell::new() }
+        let rules = groups.chunks_exact(2).map(|pair| Rule {
+            matcher: pair[0].clone(),
+            steps: OnceCell::new(),
+            body: pair[1].clone(),
+        });
+        Self { rules: rules.collect(), krate, edition, words: OnceCell::new() }
     }
 
-    /// One step of expansion, or `None` if no rule fits. `$crate` becomes a [`crate_marker`].
+    /// One step of expansion, or `None` unless we are sure which rule rustc takes. `$crate` becomes
+    /// a [`crate_marker`].
     pub fn expand(&self, arguments: &TokenStream) -> Option<TokenStream> {
-        self.rules.iter().find_map(|rule| {
-            let captures = matcher::capture(rule.matcher.clone(), arguments.clone())?;
-            Some(transcriber::transcribe(rule.body.clone(), &captures, &crate_marker(self.krate)))
-        })?
+        for rule in &self.rules {
+            let steps =
+                rule.steps.get_or_init(|| pattern::compile(rule.matcher.clone())).as_ref()?;
+            match matcher::capture(steps, self.edition, arguments.clone()) {
+                Ok(captures) => {
+                    return transcriber::transcribe(
+                        rule.body.clone(),
+                        &captures,
+                        &crate_marker(self.krate),
+                    );
+                }
+                Err(Failure::NoMatch) => {}
+                Err(Failure::Doubt) => return None,
+            }
+        }
+        None
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = TokenStream> {
@@ -102,24 +125,42 @@ fn after_statement(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
 /// The `, *` after `$(…)`: an optional separator and how often it repeats.
 struct Repetition {
     separator: Vec<TokenTree>,
-    operator: char,
+    operator: Operator,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Operator {
+    ZeroOrMore,
+    OneOrMore,
+    ZeroOrOne,
 }
 
 impl Repetition {
-    /// Reads the repetition at `at`, and moves `at` past it.
+    /// Reads the repetition at `at`, and moves `at` past it. An operator is never a separator, so
+    /// in `$(…)+ +` the second sign is a plain token.
     fn read(tokens: &Tokens, at: &mut usize) -> Option<Self> {
         let rest = tokens.0.get(*at..)?;
-        let operator_at =
-            |at| ['*', '+', '?'].into_iter().find(|&symbol| tokens.is_punct(at, symbol));
-        let first_length = token_length(rest);
-        // In `$(…)+*` the `+` separates.
-        let is_separator =
-            first_length > 1 || operator_at(*at).is_none() || operator_at(*at + 1).is_some();
-        let separator = rest.get(..if is_separator { first_length } else { 0 })?.to_vec();
-        let operator = operator_at(*at + separator.len())?;
+        let first = rest.get(..token_length(rest))?;
+        let separator = if Operator::starting(rest).is_some() { &[] } else { first };
+        let operator = Operator::starting(&rest[separator.len()..])?;
         *at += separator.len() + 1;
-        Some(Self { separator, operator })
+        Some(Self { separator: separator.to_vec(), operator })
     }
+}
+
+impl Operator {
+    fn starting(tokens: &[TokenTree]) -> Option<Self> {
+        match text_of(tokens.get(..token_length(tokens))?).as_str() {
+            "*" => Some(Self::ZeroOrMore),
+            "+" => Some(Self::OneOrMore),
+            "?" => Some(Self::ZeroOrOne),
+            _ => None,
+        }
+    }
+}
+
+fn text_of(token: &[TokenTree]) -> String {
+    token.iter().map(ToString::to_string).collect()
 }
 
 /// How many of proc-macro2's tokens make the first of rustc's, for which `..=` and `'a` are one.
@@ -145,53 +186,4 @@ fn token_length(tokens: &[TokenTree]) -> usize {
 }
 
 #[cfg(test)]
-mod tests {
-    use rstest::rstest;
-
-    use super::*;
-    use crate::bundler::table::Id;
-
-    fn rules(text: &str) -> MacroRules {
-        MacroRules::new(text.parse().unwrap(), CrateId::from_index(0))
-    }
-
-    #[rstest]
-    #[case("($($a:ident),* $(,)?) => { $($a)+* }", "x, y,", "x+y")]
-    #[case(
-        "($n:ident: $($t:ty)*) => { $(impl $n for $t {})* }",
-        "A: u8 Vec<u8>",
-        "implAforu8{}implAforVec<u8>{}"
-    )]
-    #[case(
-        "($($k:tt => [$($v:expr);*])*) => { $($(($k, $v))*)* }",
-        "a => [1 + 1; 2] b => []",
-        "(a,1+1)(a,2)"
-    )]
-    #[case("($a:tt $b:tt) => { two }; ($a:tt) => { one }", "..=", "one")]
-    #[case("($a:tt) => { one }", "'a", "one")]
-    #[case("($v:vis struct $n:ident) => { $v enum $n }", "struct S", "enumS")]
-    #[case("($(@ a)* @ a b) => { first }; ($($t:tt)*) => { second }", "@ a @ a b", "first")]
-    #[case("($i:ident) => { name }; ($l:literal) => { value }", "-3", "value")]
-    #[case(
-        "($m:ident) => { macro_rules! $m { ($x:expr) => { $x } } }",
-        "id",
-        "macro_rules!id{($x:expr)=>{$x}}"
-    )]
-    fn expands(#[case] definition: &str, #[case] arguments: &str, #[case] expected: &str) {
-        let expansion = rules(definition).expand(&arguments.parse().unwrap()).unwrap();
-        assert_eq!(expansion.to_string().replace(' ', ""), expected);
-    }
-
-    #[rstest]
-    #[case("($($t:tt)*) => {}", true)]
-    #[case("() => {{}}; ($e:expr) => { () }", true)]
-    #[case("($e:expr) => { #[cfg(test)] { show($e) } }", true)]
-    #[case("($e:expr) => { #[cfg(test)] show($e); }", true)]
-    #[case("($e:expr) => { #[cfg(unix)] show($e); }", false)]
-    #[case("($e:expr) => { #[cfg(test)] show($e); $e }", false)]
-    #[case("($($t:tt)*) => { #[cfg(test)] $($t)* }", false)]
-    #[case("() => {}; ($e:expr) => { $e }", false)]
-    fn tells_a_macro_that_does_nothing(#[case] definition: &str, #[case] expected: bool) {
-        assert_eq!(rules(definition).expands_to_nothing(&Config::default()), expected);
-    }
-}
+mod tests;

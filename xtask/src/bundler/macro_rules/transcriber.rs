@@ -56,7 +56,10 @@ fn write(
             (TokenTree::Group(group), _) => {
                 let mut inner = Vec::new();
                 write(group.stream(), view, dollar_crate, &mut inner)?;
-                out.push(Group::new(group.delimiter(), inner.into_iter().collect()).into());
+                let mut filled = Group::new(group.delimiter(), inner.into_iter().collect());
+                // An invisible group's span tells which kind of fragment it is.
+                filled.set_span(group.span());
+                out.push(filled.into());
             }
             _ if tokens.is_punct(at, '$') => push_apart(std::slice::from_ref(token), out),
             _ => out.push(token.clone()),

@@ -1,25 +1,44 @@
 //! Macro calls. A macro can put the words of its body and its arguments together in any way, so
-//! each word is looked up where the call stands, and in every module that some word names.
+//! each word is looked up where the call stands, and in every module that some word names. A word
+//! counts as a macro's or a module's name only where it is used as one, or may be made into one.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Shaker;
 use crate::bundler::index::{Call, Meaning, Namespace, Path};
 use crate::bundler::resolve::Resolution;
-use crate::bundler::syntax::words::Words;
+use crate::bundler::syntax::words::{Assembly, Words};
 use crate::bundler::syntax::{Name, std_names};
 use crate::bundler::table::{CrateId, FileId, NodeId, ScopeId};
 
 /// What the macro calls of one scope have brought up so far.
 #[derive(Default)]
 pub struct Site {
-    words: FxHashSet<Name>,
+    words: FxHashMap<Name, Roles>,
+    assembly: Assembly,
     modules: Vec<ScopeId>,
     macros: FxHashSet<NodeId>,
     /// A `use` is among the words.
     has_imports: bool,
     /// A macro may have imported names here, so plain code's names count as words too.
     has_hidden_imports: bool,
+}
+
+/// What a word may name besides a type or a value.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Roles {
+    of_macro: bool,
+    of_module: bool,
+}
+
+impl Roles {
+    const ALL: Self = Self { of_macro: true, of_module: true };
+
+    fn namespaces(self) -> impl Iterator<Item = Namespace> {
+        Namespace::ALL
+            .into_iter()
+            .filter(move |&namespace| self.of_macro || namespace != Namespace::Macro)
+    }
 }
 
 impl Shaker<'_> {
@@ -85,7 +104,7 @@ impl Shaker<'_> {
                 || self.sites.get(scope).is_some_and(|site| site.has_hidden_imports)
         });
         for site in hiding.chain(blind_spots.iter().copied()).collect::<Vec<_>>() {
-            words.iter().for_each(|word| self.add_word(word, site));
+            words.iter().for_each(|word| self.add_word(word, Roles::ALL, site));
         }
     }
 
@@ -119,58 +138,84 @@ impl Shaker<'_> {
                 .into_iter()
                 .for_each(|module| self.open(module, site));
         }
+        let assembly = self.site(site).assembly.with(words.assembly);
+        if std::mem::replace(&mut self.site(site).assembly, assembly) != assembly {
+            // The words from before may have new roles now.
+            let known: Vec<_> = self.site(site).words.keys().cloned().collect();
+            known.iter().for_each(|word| self.add_word(word, Roles::default(), site));
+        }
         for name in &words.global_heads {
             if let Some(meaning) = self.index.global_crate(name, author) {
-                self.follow_word(&Resolution::of(meaning), site);
+                self.follow_word(&Resolution::of(meaning), Roles::ALL, site);
             }
         }
-        words.names.iter().for_each(|word| self.add_word(word, site));
+        for word in &words.names {
+            let roles = Roles {
+                of_macro: words.callable.contains(word),
+                of_module: words.leading.contains(word),
+            };
+            self.add_word(word, roles, site);
+        }
     }
 
-    fn add_word(&mut self, word: &Name, site: ScopeId) {
-        if !self.site(site).words.insert(word.clone()) {
+    fn add_word(&mut self, word: &Name, roles: Roles, site: ScopeId) {
+        let Site { words, assembly, .. } = self.site(site);
+        let before = words.get(word).copied().unwrap_or_default();
+        let roles = Roles {
+            of_macro: roles.of_macro || before.of_macro || assembly.makes_calls(),
+            of_module: roles.of_module || before.of_module || assembly.makes_paths(),
+        };
+        if words.insert(word.clone(), roles) == Some(roles) {
             return;
         }
         let index = self.index;
         let path = Path::single(word.clone());
-        for namespace in Namespace::ALL {
+        for namespace in roles.namespaces() {
             let found = self.resolver.resolve(&path, namespace, site);
-            self.note_prelude_use(&path, &found, site);
-            self.follow_word(&found, site);
-            found.blind_spots.iter().for_each(|&spot| self.add_word(word, spot));
-        }
-        if std_names::calls_write_fmt(word) {
-            self.add_word(&"write_fmt".into(), site);
+            if self.follow_word(&found, roles, site) {
+                self.note_prelude_use(&path, &found, site);
+            }
+            found.blind_spots.iter().for_each(|&spot| self.add_word(word, roles, spot));
         }
         if &**word == "super" {
             index.modules_around(site).for_each(|module| self.open(module, site));
+        }
+        if roles.of_macro {
+            self.add_macro_name(word, site);
+        }
+        self.follow_any_member(word, site);
+        for module in self.site(site).modules.clone() {
+            self.look_in(module, word, roles, site);
+        }
+    }
+
+    fn add_macro_name(&mut self, word: &Name, site: ScopeId) {
+        let index = self.index;
+        if std_names::calls_write_fmt(word) {
+            self.add_word(&"write_fmt".into(), Roles::default(), site);
         }
         // Which of them is in textual scope depends on where exactly the call is.
         let is_own = |&&node: &&NodeId| index.krate(node) == index.scopes[site].krate;
         let textual: Vec<_> = index.macros_named(word).iter().filter(is_own).copied().collect();
         self.note_bare_macro(word, &textual, site);
         textual.into_iter().for_each(|node| self.invoke(node, site));
-        self.follow_any_member(word, site);
-        self.site(site)
-            .modules
-            .clone()
-            .into_iter()
-            .for_each(|module| self.look_in(module, word, site));
     }
 
     fn open(&mut self, module: ScopeId, site: ScopeId) {
         self.keep(self.index.scopes[module].node);
         if !self.site(site).modules.contains(&module) {
             self.site(site).modules.push(module);
-            self.site(site).words.clone().iter().for_each(|word| self.look_in(module, word, site));
+            for (word, roles) in self.site(site).words.clone() {
+                self.look_in(module, &word, roles, site);
+            }
         }
     }
 
-    fn look_in(&mut self, module: ScopeId, word: &Name, site: ScopeId) {
-        for namespace in Namespace::ALL {
+    fn look_in(&mut self, module: ScopeId, word: &Name, roles: Roles, site: ScopeId) {
+        for namespace in roles.namespaces() {
             let found = self.resolver.resolve_visible(module, word, namespace, site);
-            self.follow_word(&found, site);
-            found.blind_spots.iter().for_each(|&spot| self.add_word(word, spot));
+            self.follow_word(&found, roles, site);
+            found.blind_spots.iter().for_each(|&spot| self.add_word(word, roles, spot));
         }
         // The macro may say `use module::*`, and then call a method of a trait from there.
         if self.site(site).has_imports {
@@ -178,18 +223,25 @@ impl Shaker<'_> {
         }
     }
 
-    fn follow_word(&mut self, found: &Resolution, site: ScopeId) {
-        self.follow(found, &[], site);
-        for meaning in &found.meanings {
-            meaning.item().into_iter().for_each(|node| self.invoke(node, site));
-            if let Some(module) = self
-                .index
-                .scope_of(meaning)
-                .filter(|&scope| self.index.scopes[scope].module == scope)
-            {
-                self.open(module, site);
-            }
+    /// Keeps what a word was `found` to mean, and says whether it can mean that in its `roles`.
+    fn follow_word(&mut self, found: &Resolution, roles: Roles, site: ScopeId) -> bool {
+        let index = self.index;
+        let as_module =
+            |meaning| index.scope_of(meaning).filter(|&scope| index.scopes[scope].module == scope);
+        let is_module_or_crate = |meaning| {
+            as_module(meaning).is_some()
+                || matches!(meaning, Meaning::External(path) if path.len() == 1)
+        };
+        if !roles.of_module
+            && !found.meanings.is_empty()
+            && found.meanings.iter().all(is_module_or_crate)
+        {
+            return false;
         }
+        self.follow(found, &[], site);
+        found.items().for_each(|node| self.invoke(node, site));
+        found.meanings.iter().filter_map(as_module).for_each(|module| self.open(module, site));
+        true
     }
 
     fn site(&mut self, scope: ScopeId) -> &mut Site {

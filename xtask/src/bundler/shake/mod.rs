@@ -3,9 +3,11 @@
 //! Paths are resolved exactly. Where that takes types (method calls) or expansion (macro
 //! arguments), everything that the name could mean is kept: too much is the safe side.
 
+mod hidden_impls;
 mod impls;
 mod macros;
 mod members;
+mod patterns;
 mod roots;
 mod traits;
 
@@ -75,10 +77,12 @@ pub fn find_used(
         rules: FxHashMap::default(),
         members: members::Members::new(plan, resolver),
         traits: traits::Traits::default(),
+        constant_names: patterns::constant_names(resolver),
         sites: FxHashMap::default(),
     };
     shaker.keep_roots(keep_unused);
     shaker.add_impl_rules();
+    shaker.add_hidden_impl_rules();
     while let Some(Kept { node, because }) = shaker.queue.pop() {
         if let Kind::ProcMacro(name) = &index.nodes[node].kind {
             let user = index
@@ -114,6 +118,8 @@ struct Shaker<'a> {
     rules: FxHashMap<NodeId, Vec<Rule>>,
     members: members::Members,
     traits: traits::Traits,
+    /// The names that may mean a constant in some scope.
+    constant_names: FxHashSet<Name>,
     sites: FxHashMap<ScopeId, macros::Site>,
 }
 
@@ -194,17 +200,6 @@ impl Shaker<'_> {
         let found = self.resolver.resolve(path, namespace, scope);
         self.note_prelude_use(path, &found, scope);
         self.follow(&found, &path.segments, scope);
-    }
-
-    fn follow_pattern(&mut self, name: &Name, scope: ScopeId) {
-        let found = self.resolver.resolve(&Path::single(name.clone()), Namespace::Value, scope);
-        let is_constant = |meaning: &Meaning| match meaning.item() {
-            Some(node) => !matches!(self.index.nodes[node].kind, Kind::Function),
-            None => name.starts_with(char::is_uppercase) || !found.blind_spots.is_empty(),
-        };
-        let found =
-            if found.meanings.iter().any(is_constant) { found } else { found.into_hiders() };
-        self.follow(&found, std::slice::from_ref(name), scope);
     }
 
     fn follow_import(&mut self, id: NodeId) {

@@ -23,12 +23,14 @@ pub struct Traits {
 
 /// A name of one scope that may be a trait.
 struct Bound {
+    name: Name,
     meaning: Meaning,
     import: Option<NodeId>,
     visibility: Visibility,
 }
 
-/// The traits in one scope, each with the imports that bring it.
+/// The traits in one scope. Each comes with the imports that bring it, and with the namesakes on
+/// the way, which hide it for as long as they are there.
 #[derive(Default)]
 struct InScope {
     ours: FxHashMap<NodeId, Vec<NodeId>>,
@@ -60,15 +62,26 @@ impl Traits {
             None,
             &mut |GlobStep { target, viewer, route, .. }| {
                 if target.is_none_or(|scope| index.scopes[scope].has_unseen_items) {
-                    found.others.push(Unlisted { meaning: Meaning::Unseen, route: route.to_vec() });
+                    let passed = route
+                        .iter()
+                        .flat_map(|&glob| index.scopes[index.nodes[glob].scope].bindings.keys());
+                    let hiders = passed
+                        .filter(|name| std_names::is_trait(name))
+                        .flat_map(|name| namesakes(resolver, name, route));
+                    let route = route.iter().copied().chain(hiders).collect();
+                    found.others.push(Unlisted { meaning: Meaning::Unseen, route });
                 }
                 let Some(scope) = target else { return false };
                 let bound =
                     self.bound.entry(scope).or_insert_with(|| possible_traits(resolver, scope));
-                for Bound { meaning, import, .. } in
-                    bound.iter().filter(|b| resolver.can_see(viewer, b.visibility))
+                for Bound { name, meaning, import, .. } in
+                    bound.iter().filter(|bound| resolver.can_see(viewer, bound.visibility))
                 {
-                    let route = route.iter().copied().chain(*import);
+                    let route = route
+                        .iter()
+                        .copied()
+                        .chain(*import)
+                        .chain(namesakes(resolver, name, route));
                     match meaning.item().map(|node| (node, &index.nodes[node].kind)) {
                         Some((node, Kind::Trait { has_unseen_members: false })) => {
                             found.ours.entry(node).or_default().extend(route)
@@ -83,6 +96,18 @@ impl Traits {
         );
         self.in_scope.entry(start).or_insert(Rc::new(found)).clone()
     }
+}
+
+/// What the modules that hold the globs of `route` have as `name`, and the imports that bring it.
+fn namesakes(resolver: Resolver, name: &Name, route: &[NodeId]) -> Vec<NodeId> {
+    let mut found = Vec::new();
+    // `use Trait as _` hides nothing, and cannot be hidden.
+    for &glob in route.iter().filter(|_| &**name != "_") {
+        let scope = resolver.index.nodes[glob].scope;
+        let meant = resolver.resolve_visible(scope, name, Namespace::Type, scope);
+        found.extend(meant.items().chain(meant.route.iter().copied()));
+    }
+    found
 }
 
 fn possible_traits(resolver: Resolver, scope: ScopeId) -> Vec<Bound> {
@@ -102,6 +127,7 @@ fn possible_traits(resolver: Resolver, scope: ScopeId) -> Vec<Bound> {
             };
             let traits = meanings.into_iter().filter(may_be_trait);
             found.extend(traits.map(|meaning| Bound {
+                name: name.clone(),
                 meaning,
                 import,
                 visibility: binding.visibility,

@@ -47,6 +47,11 @@ pub fn is_keyword(word: &str) -> bool {
     is_listed(KEYWORDS, word)
 }
 
+/// A keyword in every edition from 2018 on.
+pub fn is_strict_keyword(word: &str) -> bool {
+    is_keyword(word) && word != "gen"
+}
+
 fn is_path_keyword(word: &str) -> bool {
     matches!(word, "crate" | "self" | "Self" | "super")
 }
@@ -116,11 +121,30 @@ impl Tokens {
         at >= 2 && self.is_colons(at - 2)
     }
 
+    /// Whether there is a `!` at `at` that is no part of `!=`.
+    pub fn is_bang(&self, at: usize) -> bool {
+        self.is_punct(at, '!') && !self.is_punct(at + 1, '=')
+    }
+
+    /// Whether the group at `at` is the brackets of `#[…]` or `#![…]`.
+    pub fn is_attribute(&self, at: usize) -> bool {
+        let is_inner = self.follows_punct(at, '!') && self.follows_punct(at - 1, '#');
+        self.delimited(at, Delimiter::Bracket).is_some()
+            && (is_inner || self.follows_punct(at, '#'))
+    }
+
+    /// How many tokens the doc comment at `at` takes, if there is one. It is `#`, perhaps `!`, and
+    /// `[doc = "…"]`, each with the span of the whole comment.
+    pub fn doc_comment_length(&self, at: usize) -> Option<usize> {
+        let is_comment = self.is_punct(at, '#') && self.0[at].span().byte_range().len() > 1;
+        is_comment.then(|| 2 + usize::from(self.is_punct(at + 1, '!')))
+    }
+
     /// The arguments, if `at` is the name in a macro call.
     pub fn macro_arguments(&self, at: usize) -> Option<&Group> {
         let arguments = self.group(at + 2).filter(|_| self.is_punct(at + 1, '!'))?;
         // `if !(a && b)` has the same shape.
-        (!is_keyword(&self.ident(at)?.to_string())).then_some(arguments)
+        (!is_strict_keyword(&self.ident(at)?.to_string())).then_some(arguments)
     }
 
     /// Whether the name at `at` starts a path such as `name::item`.
@@ -138,7 +162,7 @@ impl Tokens {
         match &self.0[before] {
             TokenTree::Ident(ident) => {
                 let word = ident.to_string();
-                let is_prefix = is_keyword(&word) && !is_path_keyword(&word);
+                let is_prefix = is_strict_keyword(&word) && !is_path_keyword(&word);
                 self.follows_punct(before, '\'') || is_prefix && !self.follows_punct(before, '$')
             }
             // `<T>::name(…)` is a member, but no member is followed by another segment.

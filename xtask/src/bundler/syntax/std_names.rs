@@ -84,6 +84,14 @@ pub fn is_in_namespace(path: &[Name], namespace: Namespace) -> Option<bool> {
     }
 }
 
+/// The traits that a glob of one of std's modules may bring, and that the prelude lacks.
+pub fn is_trait(name: &str) -> bool {
+    const TRAITS: &str = "Read Write BufRead Seek IsTerminal Debug Display Error Any Borrow BorrowMut \
+        Hash Hasher BuildHasher FromStr Sum Product RangeBounds Deref DerefMut Index IndexMut Neg Not";
+    const OPERATORS: &str = "Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr";
+    is_listed(TRAITS, name) || is_listed(OPERATORS, name.trim_end_matches("Assign"))
+}
+
 fn is_camel_case(name: &str) -> bool {
     name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }
