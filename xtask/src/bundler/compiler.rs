@@ -5,8 +5,8 @@ use std::process::Command;
 use std::sync::Arc;
 
 use anyhow::Result;
+use cargo_metadata::Package;
 use cargo_metadata::semver::VersionReq;
-use cargo_metadata::{Package, PackageId};
 
 use crate::compile::Toolchain;
 
@@ -36,7 +36,6 @@ pub struct Provision {
 pub struct ProvidedCrate {
     /// The name for `--extern`.
     pub name: String,
-    pub package: PackageId,
     /// The release that the solver uses, which need not be the judge's.
     pub release: Arc<Package>,
     /// The features that the solver and its libraries turn on.

@@ -20,6 +20,15 @@ pub struct Index {
     pub macros: FxHashMap<Name, Vec<NodeId>>,
     /// The scope that each file's text starts in.
     pub file_scopes: FxHashMap<FileId, ScopeId>,
+    pub guarded_includes: Vec<GuardedInclude>,
+}
+
+/// An `include!` among items, under a `cfg` that the judge decides.
+pub struct GuardedInclude {
+    pub file: FileId,
+    /// The call without its attributes.
+    pub call: Range<usize>,
+    pub condition: String,
 }
 
 pub struct CrateIndex {

@@ -1,7 +1,7 @@
 //! Turns one binary and its dependencies into one Rust file.
 //!
 //! In order of value: never silently wrong, readable, small, fast. The steps are [`plan`],
-//! [`editions`], [`load`], [`shake`], [`rewrite`] and [`render`].
+//! [`load`] and [`shake`] in [`rounds`], then [`rewrite`], [`editions`] and [`render`].
 
 mod comments;
 mod compiler;
@@ -35,7 +35,6 @@ pub use layout::Margin;
 
 use crate::compile::Platform;
 use crate::workspace::{Problem, Workspace};
-use editions::Upgrade;
 use load::Loaded;
 use origins::{Origin, Origins};
 use plan::{Dependency, Plan};
@@ -120,20 +119,11 @@ pub fn bundle(workspace: &Workspace, problem: &Problem, options: &Options) -> Re
 
 fn run_steps(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Bundle> {
     let mut plan = Plan::new(workspace, problem, options)?;
-    // An upgrade compiles crates before they are loaded, for which it needs their build scripts.
-    if plan.crates.values().any(|krate| krate.target.edition < plan.edition) {
-        plan.crates.ids().try_for_each(|id| plan.run_build_script(id))?;
-    }
-    let upgrade = Upgrade::find(&plan)?;
     let reader = Reader::new(&Disk);
-    let Program { loaded, usage } =
-        rounds::find_program(&mut plan, &upgrade, &reader, options.keep_unused)?;
+    let Program { loaded, usage } = rounds::find_program(&mut plan, &reader, options.keep_unused)?;
     let Loaded { mut sources, index, imports } = loaded;
     let resolver = Resolver::new(&index, &imports);
-    for (id, krate) in plan.crates.iter().filter(|(id, _)| usage.is_live(index.root_node(*id))) {
-        if let Some(failure) = upgrade.failures.get(&id) {
-            bail!("{failure}");
-        }
+    for (_, krate) in plan.crates.iter().filter(|(id, _)| usage.is_live(index.root_node(*id))) {
         if let Some(library) = krate.native_libraries.first() {
             bail!(
                 "`{}` links the native library `{library}`, which a judge does not have; do without that crate",
@@ -142,18 +132,28 @@ fn run_steps(workspace: &Workspace, problem: &Problem, options: &Options) -> Res
         }
     }
     let layout = rewrite::rewrite(&plan, resolver, &usage, &reader, &mut sources);
+    let externs = provided_crates(&plan, |name| usage.external_crates.contains(name));
+    let program = editions::Program {
+        plan: &plan,
+        index: &index,
+        resolver,
+        usage: &usage,
+        sources: &sources,
+        externs: &externs,
+    };
+    for (file, edit) in editions::reconcile(program)? {
+        sources[file].edits.push(edit);
+    }
     let rendered = render::render(&plan, &index, &sources, &layout, &reader, &heading(problem))?;
-    let bundle = Bundle {
+    Ok(Bundle {
         text: rendered.text,
         edition: plan.edition,
-        externs: provided_crates(&plan, |name| usage.external_crates.contains(name)),
+        externs,
         sources: reader.opened(),
         warnings: rendered.warnings,
         origins: rendered.origins,
         notices: rendered.notices,
-    };
-    editions::audit(&bundle, &plan, &index, &sources, &usage)?;
-    Ok(bundle)
+    })
 }
 
 fn heading(problem: &Problem) -> String {

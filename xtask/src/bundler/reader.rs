@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
                 message: "this is not UTF-8, which Rust needs; save the file as UTF-8".into(),
             }
         })?;
-        let source = SourceFile::new(path, name, krate, normalize(&prepare(raw.to_owned())))?;
+        let source = SourceFile::new(path, name, krate, prepare(normalize(raw)))?;
         self.replace(source.clone());
         Ok(source)
     }

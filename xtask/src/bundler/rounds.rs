@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::editions::Upgrade;
 use super::load::{self, Loaded};
 use super::plan::{Crate, Dependency, Plan};
 use super::reader::Reader;
@@ -18,16 +17,11 @@ pub struct Program {
     pub usage: Usage,
 }
 
-pub fn find_program(
-    plan: &mut Plan,
-    upgrade: &Upgrade,
-    reader: &Reader,
-    keep_unused: bool,
-) -> Result<Program> {
+pub fn find_program(plan: &mut Plan, reader: &Reader, keep_unused: bool) -> Result<Program> {
     let mut wanted = BTreeSet::from([plan.binary]);
     loop {
         wanted.iter().try_for_each(|&id| plan.run_build_script(id))?;
-        let loaded = load::load(plan, upgrade, reader, &wanted)?;
+        let loaded = load::load(plan, reader, &wanted)?;
         let resolver = Resolver::new(&loaded.index, &loaded.imports);
         let usage = shake::find_used(plan, resolver, &loaded.sources, keep_unused)?;
         let is_needed = |id: &CrateId| {

@@ -60,7 +60,10 @@ pub struct Edit {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Action {
+    /// Text for a crate that has become a module.
     Replace(String),
+    /// Text that would do in the crate on its own too, such as the value of an `env!`.
+    Inline(String),
     /// Remove an item or statement, with its comments.
     Remove,
     /// The same for a field, variant or argument, with its comma.
@@ -127,10 +130,6 @@ impl SourceFile {
 
     pub fn edit(&mut self, range: Range<usize>, action: Action) {
         self.edits.push(Edit { range, action });
-    }
-
-    pub fn insert(&mut self, offset: usize, text: String) {
-        self.edit(offset..offset, Action::Replace(text));
     }
 
     /// Counts from 1.

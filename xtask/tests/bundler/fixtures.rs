@@ -54,8 +54,7 @@ fn check(path: &Path, other_modes: &[&[&str]]) {
         settings.set_prepend_module_to_snapshot(false);
         settings.set_omit_expression(true);
         // These words are rustc's and the system's, and differ between them.
-        settings.add_filter("differ here: [^;]*", "differ here: [LINT]");
-        settings.add_filter(r"(bundle.s edition \d+:) .*", "$1 [ERROR]");
+        settings.add_filter("(does not compile:) [^;]*", "$1 [ERROR]");
         settings.add_filter(r"(cannot read \S+) .*\(os error \d+\)", "$1 [OS ERROR]");
         return settings.bind(|| insta::assert_snapshot!(name, case.check_refusal()));
     }

@@ -1,12 +1,190 @@
 //! A file has one edition, and the same code can mean something else in another.
 //!
-//! rustc's migration lints find those places. Older code gets rustc's own fixes before we parse
-//! it ([`upgrade`]); what has no fix, and newer code that would change, is refused ([`audit`]).
+//! rustc's migration lints miss some of those places, so we look at what it generates. The used
+//! part of each crate is compiled twice, as its own edition and as the bundle's. Where the two
+//! differ the code is mended, and what cannot be mended is refused.
 
-mod audit;
-mod checker;
-mod lints;
-mod upgrade;
+mod build;
+mod compare;
+mod fragments;
+mod generated;
+mod suggestions;
+mod temporaries;
+mod unit;
 
-pub use audit::audit;
-pub use upgrade::Upgrade;
+use anyhow::{Error, Result};
+use cargo_metadata::Edition;
+
+use super::ProvidedCrate;
+use super::index::Index;
+use super::plan::Plan;
+use super::resolve::Resolver;
+use super::shake::Usage;
+use super::source::{Action, Edit, Sources};
+use super::table::{CrateId, FileId};
+use build::{Build, Builder, CompileError, Side};
+use compare::{Change, Difference};
+use suggestions::Fixes;
+use temporaries::Rewrites;
+
+/// Each attempt mends everything that it has found, so real code needs two or three.
+const MAX_ATTEMPTS: usize = 8;
+
+/// A byte of the sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Spot {
+    file: FileId,
+    offset: usize,
+}
+
+/// An edit that keeps the meaning of some code in the bundle's edition.
+#[derive(Clone, PartialEq)]
+struct Patch {
+    file: FileId,
+    edit: Edit,
+}
+
+/// The shaken program, with the edits that [`super::rewrite`] has made.
+#[derive(Clone, Copy)]
+pub struct Program<'a> {
+    pub plan: &'a Plan,
+    pub index: &'a Index,
+    pub resolver: Resolver<'a>,
+    pub usage: &'a Usage,
+    pub sources: &'a Sources,
+    pub externs: &'a [ProvidedCrate],
+}
+
+/// The edits that make `program` mean the same in the bundle's edition. It compiles nothing where
+/// every used crate has that edition.
+pub fn reconcile(program: Program) -> Result<Vec<(FileId, Edit)>> {
+    if program.used_crates().all(|id| program.edition_of(id) == program.plan.edition) {
+        return Ok(Vec::new());
+    }
+    let mut patches = fragments::keep_rule_choices(program)?;
+    let builder = Builder::new(program)?;
+    match builder.build(Side::OwnEdition, &[])? {
+        Ok(original) => patches = mend(program, &builder, &original, patches)?,
+        // That is the check's to report. It may also be code for another system than this one.
+        Err(CompileError { spot, message, .. }) => patches.push(Patch {
+            file: spot.file,
+            edit: Edit {
+                range: spot.offset..spot.offset,
+                action: Action::Warn(format!(
+                    "the crates' editions differ from the bundle's, and cannot be compared, because this does not compile: {message}"
+                )),
+            },
+        }),
+    }
+    Ok(patches.into_iter().map(|patch| (patch.file, patch.edit)).collect())
+}
+
+/// Adds to `patches` until the bundle's edition gives the same code as the `original`.
+fn mend(
+    program: Program,
+    builder: &Builder,
+    original: &Build,
+    patches: Vec<Patch>,
+) -> Result<Vec<Patch>> {
+    let mut fixes = Fixes::new(program, patches);
+    fixes.take_from_lints(original);
+    let mut rewrites = Rewrites::new(program);
+    // A rewrite that goes wrong is reported as the problem that it was meant to solve.
+    let mut first_refusal = None;
+    for _ in 0..MAX_ATTEMPTS {
+        let has_rewrites = !rewrites.is_empty();
+        let patches = [fixes.patches(), &rewrites.patches()].concat();
+        let (refusal, has_progressed) = match builder.build(Side::BundleEdition, &patches)? {
+            Ok(mended) => {
+                let differences = compare::differences(program, original, &mended, &fixes);
+                let Some(first) = differences.first() else { return Ok(patches) };
+                let has_progressed = first.change == Change::DropOrder
+                    && rewrites.add_around(differences.iter().map(|found| found.spot));
+                (program.runs_differently(first), has_progressed)
+            }
+            Err(error) => {
+                let has_progressed = fixes.take_from_errors(&error)
+                    || error.is_of_borrowing && rewrites.add_around([error.spot]);
+                (program.does_not_compile(&error), has_progressed)
+            }
+        };
+        if !has_rewrites {
+            first_refusal = Some(refusal);
+        }
+        if !has_progressed {
+            break;
+        }
+    }
+    Err(first_refusal.expect("the first attempt has no rewrites, so it leaves a refusal"))
+}
+
+impl Program<'_> {
+    /// Each comes after those that it depends on.
+    fn used_crates(self) -> impl Iterator<Item = CrateId> {
+        self.plan.crates.ids().filter(move |&id| self.usage.is_live(self.index.root_node(id)))
+    }
+
+    /// The loader has brought edition 2015 up to 2018.
+    fn edition_of(self, krate: CrateId) -> Edition {
+        self.plan.crates[krate].target.edition.max(Edition::E2018)
+    }
+
+    fn edition_at(self, spot: Spot) -> Edition {
+        self.edition_of(self.sources[spot.file].krate)
+    }
+
+    fn runs_differently(self, difference: &Difference) -> Error {
+        let is_newer = self.edition_at(difference.spot) > self.plan.edition;
+        let cause = match difference.change {
+            Change::DropOrder if is_newer => {
+                "a value would be dropped at another time; work out the `if let`'s value, or the \
+                 block's last expression, in a `let` statement of its own"
+            }
+            Change::DropOrder => {
+                "a value would be dropped at another time; give it a variable with `let`, so that \
+                 it ends with that variable's block"
+            }
+            Change::Call => {
+                "another function would be called; name the one that you mean, as in `items.iter()` \
+                 or `IntoIterator::into_iter(items)`"
+            }
+            Change::Text => {
+                "a macro would print another text, as `stringify!` does for a name such as `gen` \
+                 that has become a keyword; choose another name"
+            }
+        };
+        self.refusal(difference.spot, cause)
+    }
+
+    fn does_not_compile(self, error: &CompileError) -> Error {
+        self.refusal(
+            error.spot,
+            &format!("this does not compile: {}; write it so that both take it", error.message),
+        )
+    }
+
+    fn refusal(self, spot: Spot, cause: &str) -> Error {
+        let file = &self.sources[spot.file];
+        let (krate, bundle) = (&self.plan.crates[file.krate], self.plan.edition);
+        let own = match krate.target.edition {
+            edition if edition == bundle => {
+                "this uses a macro or a type of a crate with another edition".to_owned()
+            }
+            edition => format!("`{}` is edition {edition}", krate.package.name),
+        };
+        file.error(
+            spot.offset,
+            &format!("{own}, and in the bundle's edition {bundle} {cause}, or use one edition"),
+        )
+    }
+}
+
+impl Patch {
+    fn new(file: FileId, range: std::ops::Range<usize>, text: impl Into<String>) -> Self {
+        Self { file, edit: Edit { range, action: Action::Inline(text.into()) } }
+    }
+
+    fn insertion(file: FileId, offset: usize, text: impl Into<String>) -> Self {
+        Self::new(file, offset..offset, text)
+    }
+}

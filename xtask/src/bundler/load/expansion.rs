@@ -3,22 +3,18 @@
 //! edited, such as `mod name;`: then its expansion is written out.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use anyhow::Result;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::ToTokens;
-use rustc_hash::FxHashSet;
+use proc_macro2::{TokenStream, TokenTree};
 use syn::spanned::Spanned;
 
 use super::macros::std_macro_name;
+use super::written_out::may_mix_up_variables;
 use super::{Loader, Origin, Place};
-use crate::bundler::index::{Call, Kind, Mentioned};
-use crate::bundler::macro_rules::MacroRules;
+use crate::bundler::index::{Call, GuardedInclude, Kind, Mentioned};
 use crate::bundler::source::Wrapping;
 use crate::bundler::syntax::attributes::Attributes;
-use crate::bundler::syntax::words::Words;
-use crate::bundler::syntax::{Tokens, any_token, is_keyword, limits, name_of, std_names};
+use crate::bundler::syntax::{Tokens, limits};
 use crate::bundler::table::NodeId;
 
 /// Past either limit a call is simply kept, with all that it may name.
@@ -59,13 +55,14 @@ impl Loader<'_> {
 
     fn include_items(&mut self, call: &syn::Macro, mut range: Range<usize>) -> Result<()> {
         let node = &mut self.index.nodes[self.at.node];
-        if let Some(condition) = &node.condition {
-            // One `cfg` cannot cover the items of a file, but it can cover a macro that gives them.
+        if let Some(condition) = node.condition.clone() {
             node.is_pinned = true;
             range.start = call.path.span().byte_range().start;
-            let file = &mut self.sources[self.at.file];
-            file.insert(range.start, "macro_rules! included { () => { ".into());
-            file.insert(range.end, format!(" }} }} #[cfg({condition})] included!();"));
+            self.index.guarded_includes.push(GuardedInclude {
+                file: self.at.file,
+                call: range.clone(),
+                condition,
+            });
         }
         self.include(call, range, Wrapping::Items)
     }
@@ -126,8 +123,8 @@ impl Loader<'_> {
         let place = Place { macro_depth: self.at.macro_depth + 1, ..self.at.clone() };
         if let ([rules], Some([expansion])) = (&rules[..], expansions.as_deref())
             && let Some(range) = self.index.nodes[self.at.node].range.clone()
-            && self.needs_editing(expansion, &mut FxHashSet::default())
-            && !may_mix_up_variables(rules, &call.arguments)
+            && self.needs_editing(expansion)
+            && !may_mix_up_variables(rules, &call.arguments, &files[0])
         {
             let text = self.text_of_items(&files[0]);
             return self.in_place(place, |loader| loader.write_out(range, text));
@@ -145,7 +142,7 @@ impl Loader<'_> {
     }
 
     fn keep_unexpanded(&mut self, call: Call) {
-        self.unreadable_items(self.at.node, TokenStream::new());
+        self.pin_unseen_items(self.at.node);
         self.mention(Mentioned::Call(Box::new(call)));
     }
 
@@ -154,71 +151,6 @@ impl Loader<'_> {
         limits::survey(tokens.clone()).ok()?;
         syn::parse2(tokens.clone()).ok()
     }
-
-    /// Whether `tokens`, or a macro that they name, make something that only an edit can bundle.
-    fn needs_editing(&self, tokens: &TokenStream, seen: &mut FxHashSet<NodeId>) -> bool {
-        let words = Words::of(tokens.clone()).names;
-        let krate = &self.plan.crates[self.krate];
-        let is_file_module = |tokens: &Tokens, at| {
-            tokens.is_word(at, "mod")
-                && (tokens.is_punct(at + 2, ';') || tokens.is_punct(at + 3, ';'))
-        };
-        let is_open_feature = |tokens: &Tokens, at| {
-            tokens.is_word(at, "feature")
-                && tokens.is_punct(at + 1, '=')
-                && (tokens.is_punct(at + 2, '$')
-                    || tokens.delimited(at + 2, Delimiter::None).is_some())
-        };
-        let has = |word: &str| words.contains(word);
-        has("macro_export") && self.krate != self.plan.binary
-            || has("include") && any_token(tokens.clone(), &|tokens, at| tokens.is_word(at, "include") && tokens.is_punct(at + 1, '!'))
-            || has("feature") && any_token(tokens.clone(), &is_open_feature)
-            // A module that a macro makes has no place for the `use` that names a dependency.
-            || has("mod") && (krate.dependencies.keys().any(|name| has(name)) || any_token(tokens.clone(), &is_file_module))
-            || words.iter().flat_map(|word| self.index.macros_named(word)).any(|&node| {
-                seen.insert(node) && self.index.as_macro(node).is_some_and(|named| named.rules.bodies().any(|body| self.needs_editing(&body, seen)))
-            })
-    }
-
-    /// The items of an expansion as source text, each under the call's own `cfg`.
-    fn text_of_items(&self, expansion: &syn::File) -> String {
-        let condition = self.index.nodes[self.at.node].condition.as_ref();
-        let guard = condition.map(|condition| format!("#[cfg({condition})] ")).unwrap_or_default();
-        let lines = expansion
-            .items
-            .iter()
-            .map(|item| format!("{guard}{}\n", visibly_grouped(item.to_token_stream())));
-        lines.collect()
-    }
-}
-
-/// Written-out code loses hygiene: a variable of the macro could capture one of the caller's.
-fn may_mix_up_variables(rules: &Rc<MacroRules>, arguments: &TokenStream) -> bool {
-    let own = &rules.words().names;
-    let is_shared = |tokens: &Tokens, at| {
-        let name =
-            tokens.ident(at).map(name_of).filter(|name| own.contains(name) && !is_keyword(name));
-        name.is_some_and(|name| {
-            name.starts_with(char::is_lowercase) && !std_names::is_module(&name)
-        })
-    };
-    own.contains("fn") && any_token(arguments.clone(), &is_shared)
-}
-
-/// Puts brackets where an invisible group held an expression together.
-fn visibly_grouped(tokens: TokenStream) -> TokenStream {
-    let regroup = |token| {
-        let TokenTree::Group(group) = token else { return token };
-        let is_operation = group.delimiter() == Delimiter::None
-            && syn::parse2::<syn::Type>(group.stream()).is_err()
-            && syn::parse2::<syn::Lit>(group.stream()).is_err()
-            && syn::parse2::<syn::Meta>(group.stream()).is_err()
-            && syn::parse2::<syn::Block>(group.stream()).is_err()
-            && syn::parse2::<syn::Expr>(group.stream()).is_ok();
-        let delimiter = if is_operation { Delimiter::Parenthesis } else { group.delimiter() };
-        proc_macro2::Group::new(delimiter, visibly_grouped(group.stream())).into()
-    };
-    tokens.into_iter().map(regroup).collect()
 }
 
 fn with_final_semicolon(statics: &TokenStream) -> TokenStream {

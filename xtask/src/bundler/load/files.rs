@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::{Context, Result, bail};
+use cargo_metadata::Edition;
 
 use super::{Loader, Origin, Place};
 use crate::bundler::source::{Action, SourceFile, Wrapping};
+use crate::bundler::syntax::edition_2015;
 use crate::bundler::syntax::limits::{MAX_FILES, MAX_NESTING, MAX_SOURCE_BYTES};
 use crate::bundler::table::{FileId, Id};
 
@@ -28,14 +30,14 @@ impl Loader<'_> {
         if self.at.open_files.len() >= MAX_NESTING {
             bail!("{name} lies over {MAX_NESTING} files deep; flatten the modules");
         }
-        let mut refusals = Vec::new();
-        let mut file = self.reader.source(self.krate, path, name, |raw| {
-            let upgraded = self.upgrade.apply(&canonical, &raw);
-            refusals = upgraded.refusals;
-            upgraded.text
-        })?;
-        file.edits.extend(refusals);
-        self.reader.replace(file.clone());
+        let krate = &self.plan.crates[self.krate];
+        let file =
+            self.reader.source(self.krate, path, name, |text| match krate.target.edition {
+                Edition::E2015 => {
+                    edition_2015::upgrade(text, &|name| krate.dependencies.contains_key(name))
+                }
+                _ => text,
+            })?;
         self.bytes_read += file.text.len();
         if self.bytes_read > MAX_SOURCE_BYTES || self.sources.next_id().index() >= MAX_FILES {
             bail!(

@@ -114,9 +114,14 @@ impl Loader<'_> {
     }
 
     /// Gives up on seeing what the items at `node` are: they stay, and may define any name.
-    pub(super) fn unreadable_items(&mut self, node: NodeId, tokens: TokenStream) {
+    pub(super) fn pin_unseen_items(&mut self, node: NodeId) {
         self.index.nodes[node].is_pinned = true;
         self.index.scopes[self.at.scope].has_unseen_items = true;
+    }
+
+    /// The same for items that syn gives as bare `tokens`.
+    pub(super) fn unreadable_items(&mut self, node: NodeId, tokens: TokenStream) {
+        self.pin_unseen_items(node);
         self.in_node(node, |loader| loader.mention_tokens(tokens));
     }
 

@@ -11,6 +11,7 @@ mod items;
 mod macros;
 mod modules;
 mod names;
+mod written_out;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -20,7 +21,6 @@ use std::rc::Rc;
 use anyhow::{Error, Result};
 use rustc_hash::FxHashMap;
 
-use super::editions::Upgrade;
 use super::index::{
     Binding, CrateIndex, Index, Kind, Meaning, Mention, Mentioned, Namespace, Node, Scope,
     Visibility,
@@ -43,15 +43,10 @@ pub struct Loaded {
 }
 
 /// Reads the `wanted` crates. Each of the others gets a root that may hold any name.
-pub fn load(
-    plan: &Plan,
-    upgrade: &Upgrade,
-    reader: &Reader,
-    wanted: &BTreeSet<CrateId>,
-) -> Result<Loaded> {
+pub fn load(plan: &Plan, reader: &Reader, wanted: &BTreeSet<CrateId>) -> Result<Loaded> {
     let mut loaded = Loaded::default();
     for krate in plan.crates.ids() {
-        let mut loader = Loader::new(plan, upgrade, reader, krate, &mut loaded);
+        let mut loader = Loader::new(plan, reader, krate, &mut loaded);
         if wanted.contains(&krate) { loader.load_crate()? } else { loader.skip_crate()? }
     }
     Ok(loaded)
@@ -60,7 +55,6 @@ pub fn load(
 /// The walk over one crate.
 struct Loader<'a> {
     plan: &'a Plan,
-    upgrade: &'a Upgrade,
     reader: &'a Reader<'a>,
     import_table: &'a ImportTable,
     sources: &'a mut Sources,
@@ -105,13 +99,7 @@ enum Origin {
 }
 
 impl<'a> Loader<'a> {
-    fn new(
-        plan: &'a Plan,
-        upgrade: &'a Upgrade,
-        reader: &'a Reader,
-        krate: CrateId,
-        loaded: &'a mut Loaded,
-    ) -> Self {
+    fn new(plan: &'a Plan, reader: &'a Reader, krate: CrateId, loaded: &'a mut Loaded) -> Self {
         let Loaded { sources, index, imports } = loaded;
         let path = plan.crates[krate].target.src_path.as_std_path();
         Self {
@@ -128,7 +116,6 @@ impl<'a> Loader<'a> {
             },
             bytes_read: sources.values().map(|file| file.text.len()).sum(),
             plan,
-            upgrade,
             reader,
             import_table: imports,
             sources,

@@ -112,7 +112,7 @@ impl Loader<'_> {
             {
                 self.edit(
                     semicolon,
-                    Action::Replace(r#" { compile_error!("this module has no file"); }"#.into()),
+                    Action::Inline(r#" { compile_error!("this module has no file"); }"#.into()),
                 );
                 let place =
                     self.declare_module(item, range, &attributes, Directory::beside(Path::new("")));

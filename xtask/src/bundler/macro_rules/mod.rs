@@ -8,7 +8,7 @@ mod transcriber;
 use std::cell::OnceCell;
 
 use cargo_metadata::Edition;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 use super::syntax::attributes::Attributes;
 use super::syntax::cfg::Config;
@@ -16,7 +16,7 @@ use super::syntax::words::Words;
 use super::syntax::{Tokens, crate_marker};
 use super::table::CrateId;
 use matcher::Failure;
-use pattern::Step;
+use pattern::{Fragment, Step};
 
 pub struct MacroRules {
     rules: Vec<Rule>,
@@ -52,10 +52,13 @@ impl MacroRules {
     /// One step of expansion, or `None` unless we are sure which rule rustc takes. `$crate` becomes
     /// a [`crate_marker`].
     pub fn expand(&self, arguments: &TokenStream) -> Option<TokenStream> {
+        self.expand_as(self.edition, arguments)
+    }
+
+    /// The same, had the macro been written in `edition`.
+    pub fn expand_as(&self, edition: Edition, arguments: &TokenStream) -> Option<TokenStream> {
         for rule in &self.rules {
-            let steps =
-                rule.steps.get_or_init(|| pattern::compile(rule.matcher.clone())).as_ref()?;
-            match matcher::capture(steps, self.edition, arguments.clone()) {
+            match matcher::capture(rule.steps()?, edition, arguments.clone()) {
                 Ok(captures) => {
                     return transcriber::transcribe(
                         rule.body.clone(),
@@ -68,6 +71,16 @@ impl MacroRules {
             }
         }
         None
+    }
+
+    /// Where the kinds of fragment are written that would match something else in `edition`.
+    pub fn changing_specifiers(&self, edition: Edition) -> impl Iterator<Item = Span> {
+        self.rules.iter().filter_map(Rule::steps).flatten().filter_map(move |step| match step {
+            Step::Fragment(Fragment { kind, specifier, .. }) => {
+                (kind.in_edition(edition) != kind.in_edition(self.edition)).then_some(*specifier)
+            }
+            _ => None,
+        })
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = TokenStream> {
@@ -86,6 +99,12 @@ impl MacroRules {
     /// Whether every call does nothing in a crate with this `config`.
     pub fn expands_to_nothing(&self, config: &Config) -> bool {
         self.bodies().all(|body| is_nothing(&Tokens::new(body).0, config))
+    }
+}
+
+impl Rule {
+    fn steps(&self) -> Option<&[Step]> {
+        self.steps.get_or_init(|| pattern::compile(self.matcher.clone())).as_deref()
     }
 }
 

@@ -129,7 +129,7 @@ fn takes_the_rule_that_rustc_takes(#[values(Edition::E2018, Edition::E2024)] edi
     ]);
     let report = String::from_utf8(rustc.current_dir(&folder).output().unwrap().stderr).unwrap();
 
-    let (mut compared, mut wrong) = (0, Vec::new());
+    let (mut agreed, mut wrong) = (0, Vec::new());
     for (at, probe) in probes.iter().enumerate() {
         let place = format!("probes.rs:{}:", at + 1);
         let errors: Vec<_> = report
@@ -142,8 +142,10 @@ fn takes_the_rule_that_rustc_takes(#[values(Edition::E2018, Edition::E2024)] edi
             [only] if only.ends_with("error: other") => false,
             _ => continue,
         };
-        compared += 1;
-        if probe.our_verdict(edition) != Some(expected) {
+        // Doubt is safe, since the call is then kept, but it has to be rare.
+        let verdict = probe.our_verdict(edition);
+        agreed += usize::from(verdict == Some(expected));
+        if verdict == Some(!expected) {
             wrong.push(format!(
                 "({}) on {:?} {}: {expected}",
                 probe.matcher, probe.passed_as, probe.arguments
@@ -151,5 +153,5 @@ fn takes_the_rule_that_rustc_takes(#[values(Edition::E2018, Edition::E2024)] edi
         }
     }
     assert_eq!(wrong, [""; 0]);
-    assert!(compared > probes.len() / 2, "rustc judged only {compared}:\n{report}");
+    assert!(agreed * 10 > probes.len() * 8, "we agree on only {agreed} of {}", probes.len());
 }

@@ -1,6 +1,5 @@
 //! From Cargo's view of the workspace to the crates of one bundle.
 
-mod build;
 mod environment;
 mod features;
 mod packages;
@@ -14,7 +13,6 @@ use anyhow::{Result, anyhow, bail};
 use cargo_metadata::{Edition, Package, PackageId, Target};
 use rustc_hash::FxHashMap;
 
-pub use build::CargoCheck;
 use features::Graph;
 use script::{LinkedPackage, Scripts};
 
@@ -32,7 +30,6 @@ pub struct Plan {
     pub edition: Edition,
     pub workspace_root: PathBuf,
     pub target_dir: PathBuf,
-    pub cargo_check: CargoCheck,
     /// Compiles a bundle's text as the judge would.
     pub compiler: Arc<dyn Compiler>,
     scripts: Scripts,
@@ -88,7 +85,6 @@ impl Plan {
             edition,
             workspace_root: workspace.root().to_owned(),
             target_dir: workspace.target_dir().to_owned(),
-            cargo_check: CargoCheck::new(workspace, problem),
             compiler: options.compiler.clone(),
             scripts: Scripts::new(workspace, problem, &options.platform),
         })
@@ -181,7 +177,6 @@ impl Planner<'_> {
             let dependency = if node.is_provided {
                 Dependency::Provided(ProvidedCrate {
                     name: real_name,
-                    package: dependency,
                     release: Arc::new(node.package.clone()),
                     features: node.features.clone(),
                 })

@@ -83,7 +83,7 @@ impl Renderer<'_> {
             self.writer.copy(file, copied..range.start, &origin);
             copied = range.end;
             match action {
-                Action::Replace(text) => {
+                Action::Replace(text) | Action::Inline(text) => {
                     self.writer.push("", origin(range.start));
                     self.writer.write(text);
                 }
@@ -153,7 +153,7 @@ fn ordered_edits(file: &SourceFile) -> Vec<(Range<usize>, &Action)> {
         file.edits.iter().map(|edit| (full_range(file, edit), &edit.action)).collect();
     edits.sort_by_key(|(range, action)| {
         let rank = match action {
-            Action::Replace(_) | Action::Libraries if range.is_empty() => 0,
+            Action::Replace(_) | Action::Inline(_) | Action::Libraries if range.is_empty() => 0,
             Action::Remove | Action::RemoveFromList => 1,
             Action::Refuse(_) | Action::Warn(_) => 2,
             _ => 3,

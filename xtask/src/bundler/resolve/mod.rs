@@ -250,6 +250,9 @@ impl<'a> Resolver<'a> {
                             query.from,
                         );
                         found.from_prelude = exported.items().next().map(Meaning::Item);
+                        if found.from_prelude.is_some() {
+                            found.route.extend(exported.route);
+                        }
                         exported.meanings.into_iter().for_each(|meaning| found.add(meaning));
                     }
                     if found.from_prelude.is_some() {

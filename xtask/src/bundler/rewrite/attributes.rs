@@ -9,6 +9,7 @@ use crate::bundler::source::{Action, Edit};
 use crate::bundler::syntax::attributes::Attribute;
 use crate::bundler::syntax::cfg::{Config, Truth};
 use crate::bundler::syntax::{Tokens, any_token, is_listed};
+use crate::bundler::table::FileId;
 
 /// What a library's root may say and a module may not, or need not.
 const OF_A_CRATE: &str = "no_std no_main no_builtins feature crate_name crate_type type_length_limit \
@@ -37,20 +38,25 @@ impl Rewriter<'_> {
         let mut attributes = Vec::from_iter(
             limit.map(|limit| format!("#![recursion_limit = \"{}\"]", limit.max(128))),
         );
-        let has_static_mut = |file| {
-            any_token(self.sources[file].tokens.clone(), &|tokens, at| {
-                tokens.is_word(at, "static")
-                    && !tokens.follows_punct(at, '\'')
-                    && tokens.is_word(at + 1, "mut")
-            })
+        let is_upgraded = |file: &FileId| {
+            self.plan.edition >= Edition::E2024
+                && self.plan.crates[self.sources[*file].krate].target.edition < Edition::E2024
         };
-        let is_upgraded = self.plan.edition >= Edition::E2024
-            && live().any(|(_, krate)| krate.target.edition < Edition::E2024);
-        // Edition 2024 turns this lint into an error, and changes nothing about the code's meaning.
-        attributes.extend(
-            (is_upgraded && self.live_files().into_iter().any(has_static_mut))
-                .then(|| "#![allow(static_mut_refs)]".into()),
-        );
+        let upgraded: Vec<_> = self.live_files().into_iter().filter(is_upgraded).collect();
+        // Edition 2024 complains of these, and changes nothing about what they mean.
+        for [first, second, lint] in
+            [["static", "mut", "static_mut_refs"], ["unsafe", "fn", "unsafe_op_in_unsafe_fn"]]
+        {
+            let is_match = |tokens: &Tokens, at| {
+                tokens.is_word(at, first)
+                    && !tokens.follows_punct(at, '\'')
+                    && tokens.is_word(at + 1, second)
+            };
+            if upgraded.iter().any(|&file| any_token(self.sources[file].tokens.clone(), &is_match))
+            {
+                attributes.push(format!("#![allow({lint})]"));
+            }
+        }
         attributes
     }
 }
@@ -87,6 +93,7 @@ impl<'a> Scan<'a> {
             self.level(brackets.stream(), context);
             return length;
         }
+        self.empty_computed_docs(&content, &self.rewriter.plan.crates[krate].config);
         let position = Position {
             is_in_library,
             is_on_crate,
@@ -105,6 +112,18 @@ impl<'a> Scan<'a> {
             self.edits.push(Edit { range: range(), action });
         }
         length
+    }
+
+    /// `doc = include_str!(…)` goes from a bundle, and must not stop the crate on its own either.
+    fn empty_computed_docs(&mut self, content: &Tokens, config: &Config) {
+        for attribute in
+            Attribute::expand(&content.0, config).iter().filter(|found| found.name() == "doc")
+        {
+            if let [_, _, first, .., last] = &attribute.tokens[..] {
+                let range = first.span().byte_range().start..last.span().byte_range().end;
+                self.edits.push(Edit { range, action: Action::Inline(r#""""#.into()) });
+            }
+        }
     }
 
     /// The attributes that replace `content`, unless it stays as it is.

@@ -50,7 +50,7 @@ impl<'a> Scan<'a> {
             };
         let range = tokens.0[first].span().byte_range().start..arguments.span().byte_range().end;
         match self.value_of(name, arguments, range.clone(), context) {
-            Ok(Some(value)) => self.replace(range, value),
+            Ok(Some(value)) => self.edits.push(Edit { range, action: Action::Inline(value) }),
             Ok(None) => {}
             // Inside the call, so that the loader's edit of an `include!` wins.
             Err(reason) => {

@@ -20,8 +20,7 @@ impl Rewriter<'_> {
     /// A path that imports the exported macro at `node` and nothing else.
     pub(super) fn path_of_macro(&self, node: NodeId) -> Option<String> {
         let name = &self.exported(node)?.name;
-        let carrier =
-            if self.needs_carrier(node) { format!("{name}_macro::") } else { String::new() };
+        let carrier = self.carrier_of(node).map(|module| module + "::").unwrap_or_default();
         Some(format!("{}::{carrier}{}", self.path_of(self.index.krate(node)), spelled(name)))
     }
 
@@ -33,15 +32,16 @@ impl Rewriter<'_> {
 
     fn export(&mut self, id: NodeId, definition: &Macro) {
         let (index, name) = (self.index, spelled(&definition.name));
-        let carrier = self.needs_carrier(id).then(|| format!("{}_macro", definition.name));
+        let carrier = self.carrier_of(id);
         let mut own_import = format!("pub(crate) use {name};");
         if self.is_renamed_macro(id) {
+            let renamed = self.fresh.like(&format!("{name}_"));
             self.edit(
                 index.nodes[id].file,
                 definition.name_range.clone(),
-                Action::Replace(format!("{name}_")),
+                Action::Replace(renamed.clone()),
             );
-            own_import = format!("pub(crate) use {name}_ as {name};");
+            own_import = format!("pub(crate) use {renamed} as {name};");
         }
         let carried = carrier.clone().unwrap_or(name.clone());
         let mut item = carrier.as_ref().map_or(own_import.clone(), |carrier| {
@@ -95,6 +95,12 @@ impl Rewriter<'_> {
         }
     }
 
+    /// The module that the macro at `node` travels in, if it needs one.
+    fn carrier_of(&self, node: NodeId) -> Option<String> {
+        let name = &self.index.as_macro(node)?.name;
+        self.needs_carrier(node).then(|| self.fresh.like(&format!("{name}_macro")))
+    }
+
     /// `use name` imports a function, type or crate of that name too, and shows the macro to every
     /// glob of the modules on the way. Where that could matter, it travels in a module of its own.
     fn needs_carrier(&self, node: NodeId) -> bool {
@@ -120,7 +126,8 @@ impl Rewriter<'_> {
                         .iter()
                         .any(|meaning| *meaning != Meaning::Unseen || std_names::is_module(name))
                 };
-                is_taken(Namespace::Type)
+                self.index.scopes[module].has_unseen_items
+                    || is_taken(Namespace::Type)
                     || is_taken(Namespace::Value)
                     || module != krate.root
                         && (has_namesake || self.index.scopes[module].bindings.contains_key(name))

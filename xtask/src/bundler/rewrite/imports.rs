@@ -118,14 +118,18 @@ impl Rewriter<'_> {
     fn print(&self, tree: &UseTree, is_head: bool) -> Option<String> {
         let mut leaves = Vec::new();
         collect_leaves(tree, &mut leaves);
-        let leaf = leaves.into_iter().find(|&leaf| self.usage.is_live(leaf))?;
-        let mut segments = tree.segments.clone();
+        leaves.retain(|&leaf| self.usage.is_live(leaf));
+        // In `name::{*, self}` the glob finds `name` through its sibling, and only that one in a prelude.
+        let from_prelude =
+            leaves.iter().find(|&&leaf| is_head && self.prelude_head(leaf).is_some());
+        let leaf = *from_prelude.or(leaves.first())?;
+        let mut segments: Vec<_> = tree.segments.iter().map(|segment| spelled(segment)).collect();
         if let Some(head) = segments.first_mut().filter(|_| is_head) {
             *head = self.head(head, leaf);
         }
         let end = match &tree.end {
             UseEnd::Leaf { rename, .. } => {
-                let rename = rename.clone().or_else(|| self.name_to_keep(leaf));
+                let rename = rename.as_deref().map(spelled).or_else(|| self.name_to_keep(leaf));
                 let rename = rename.map(|name| format!(" as {name}")).unwrap_or_default();
                 let printed = segments.join("::") + &rename;
                 let is_split = is_head

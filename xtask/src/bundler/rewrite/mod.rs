@@ -11,7 +11,7 @@ mod tokens;
 
 use std::collections::BTreeMap;
 
-use super::index::{Index, Kind};
+use super::index::{GuardedInclude, Index, Kind};
 use super::plan::Plan;
 use super::reader::Reader;
 use super::resolve::Resolver;
@@ -19,6 +19,7 @@ use super::shake::Usage;
 use super::source::{Action, Edit, Sources};
 use super::syntax::Name;
 use super::table::{CrateId, FileId, ScopeId};
+use names::FreshNames;
 
 /// What the renderer needs besides each file's edits.
 pub struct Layout {
@@ -35,6 +36,7 @@ struct Rewriter<'a> {
     reader: &'a Reader<'a>,
     usage: &'a Usage,
     sources: &'a Sources,
+    fresh: FreshNames<'a>,
     modules: BTreeMap<CrateId, String>,
     /// By module, the crate names that cannot be imported there, and the path for each instead.
     spelled_out: BTreeMap<ScopeId, BTreeMap<Name, String>>,
@@ -48,7 +50,8 @@ pub fn rewrite(
     reader: &Reader,
     sources: &mut Sources,
 ) -> Layout {
-    let modules = names::module_names(plan, resolver, usage);
+    let fresh = FreshNames::new(sources);
+    let modules = names::module_names(&fresh, plan, resolver, usage);
     let mut rewriter = Rewriter {
         plan,
         index: resolver.index,
@@ -56,11 +59,13 @@ pub fn rewrite(
         reader,
         usage,
         sources,
+        fresh,
         modules,
         spelled_out: BTreeMap::new(),
         edits: Vec::new(),
     };
     rewriter.remove_unused();
+    rewriter.guard_includes();
     rewriter.replace_preludes();
     rewriter.rewrite_imports();
     rewriter.export_macros();
@@ -88,8 +93,19 @@ impl Rewriter<'_> {
         for statement in &self.usage.idle_statements {
             self.edit(statement.file, statement.range.clone(), Action::Remove);
             if let Some(end) = statement.needs_semicolon_at {
-                self.edit(statement.file, end - 1..end, Action::Replace("};".into()));
+                self.edit(statement.file, end - 1..end, Action::Inline("};".into()));
             }
+        }
+    }
+
+    /// One `cfg` cannot cover the items of an included file, but it can cover a macro that gives them.
+    fn guard_includes(&mut self) {
+        for GuardedInclude { file, call, condition } in &self.index.guarded_includes {
+            let name = self.fresh.like("included_items");
+            let before = format!("macro_rules! {name} {{ () => {{ ");
+            let after = format!(" }} }} #[cfg({condition})] {name}!();");
+            self.edit(*file, call.start..call.start, Action::Inline(before));
+            self.edit(*file, call.end..call.end, Action::Inline(after));
         }
     }
 

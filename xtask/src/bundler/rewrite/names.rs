@@ -1,15 +1,61 @@
-//! Names the libraries' modules so that they hide nothing of the solver's.
+//! The names that we invent, which must neither collide with the user's nor hide them.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
 
 use crate::bundler::index::{ImportForm, Meaning, Namespace};
 use crate::bundler::plan::{Dependency, Plan};
 use crate::bundler::resolve::Resolver;
 use crate::bundler::shake::Usage;
+use crate::bundler::source::Sources;
 use crate::bundler::syntax::{Name, is_keyword, is_listed, std_names};
 use crate::bundler::table::CrateId;
 
-pub fn module_names(plan: &Plan, resolver: Resolver, usage: &Usage) -> BTreeMap<CrateId, String> {
+/// Makes names that the sources have nowhere. `macro_rules!` cannot build a word, so such a name is
+/// free in every scope and namespace, whatever the macros expand to.
+pub struct FreshNames<'a> {
+    sources: &'a Sources,
+    /// Only the words with a `_`, which each name of ours has.
+    words: OnceCell<FxHashSet<Name>>,
+}
+
+impl<'a> FreshNames<'a> {
+    pub fn new(sources: &'a Sources) -> Self {
+        Self { sources, words: OnceCell::new() }
+    }
+
+    /// `wanted` if it is free, then the free ones of `wanted2`, `wanted3` and so on.
+    fn all_like(&self, wanted: &str) -> impl Iterator<Item = String> {
+        let words = self.words.get_or_init(|| {
+            let is_gap = |sign: char| !sign.is_alphanumeric() && sign != '_';
+            self.sources
+                .values()
+                .flat_map(|file| file.text.split(is_gap))
+                .filter(|word| word.contains('_'))
+                .map(Name::from)
+                .collect()
+        });
+        let numbered = (2..).map(move |number| format!("{wanted}{number}"));
+        [wanted.to_owned()]
+            .into_iter()
+            .chain(numbered)
+            .filter(|name| !words.contains(name.as_str()))
+    }
+
+    pub fn like(&self, wanted: &str) -> String {
+        self.all_like(wanted).next().expect("the sources cannot hold every number")
+    }
+}
+
+/// The module that each used library becomes: the crate's own name where that is free.
+pub fn module_names(
+    fresh: &FreshNames,
+    plan: &Plan,
+    resolver: Resolver,
+    usage: &Usage,
+) -> BTreeMap<CrateId, String> {
     let index = resolver.index;
     let mut modules = BTreeMap::new();
     for (id, krate) in plan.crates.iter().rev() {
@@ -20,20 +66,14 @@ pub fn module_names(plan: &Plan, resolver: Resolver, usage: &Usage) -> BTreeMap<
         let as_named = dependencies
             .find(|(_, dependency)| matches!(dependency, Dependency::Bundled(used) if *used == id));
         let wanted = as_named.map_or(krate.name(), |(name, _)| name.to_string());
-        let mut name = wanted.clone();
-        for attempt in 1.. {
-            if !modules.values().any(|taken| *taken == name)
-                && is_free(&name.as_str().into(), id, plan, resolver, usage)
-            {
-                break;
-            }
-            name = if attempt == 1 {
-                format!("{wanted}_crate")
-            } else {
-                format!("{wanted}_crate{attempt}")
-            };
-        }
-        modules.insert(id, name);
+        let is_untaken = |name: &String| !modules.values().any(|taken| taken == name);
+        let name = match is_untaken(&wanted)
+            && is_free(&wanted.as_str().into(), id, plan, resolver, usage)
+        {
+            true => Some(wanted),
+            false => fresh.all_like(&format!("{wanted}_crate")).find(is_untaken),
+        };
+        modules.extend(name.map(|name| (id, name)));
     }
     modules
 }
@@ -82,7 +122,8 @@ fn is_free(name: &Name, krate: CrateId, plan: &Plan, resolver: Resolver, usage: 
         let found = resolver.resolve_visible(id, name, Namespace::Type, id);
         found.meanings.iter().any(|meaning| match meaning {
             Meaning::Unseen => {
-                std_names::is_module(name) && !binary.extern_prelude.contains_key(name)
+                (std_names::is_module(name) || !found.blind_spots.is_empty())
+                    && !binary.extern_prelude.contains_key(name)
             }
             _ => *meaning != itself || !is_declared,
         })

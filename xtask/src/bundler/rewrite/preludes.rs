@@ -52,8 +52,12 @@ impl Rewriter<'_> {
             }
         }
         self.import_renamed_macros(&mut additions);
-        self.import_newer_prelude(&mut additions);
         self.import_provided_macros(&mut additions);
+        self.add_imports(self.newer_prelude(), Action::Inline);
+        self.add_imports(additions, Action::Replace);
+    }
+
+    fn add_imports(&mut self, additions: Additions, action: fn(String) -> Action) {
         for (module, imports) in additions {
             let Some(first) = self.index.scopes[module].first_item else { continue };
             let file = &self.sources[first.file];
@@ -64,7 +68,7 @@ impl Rewriter<'_> {
             };
             let text = imports.iter().map(|import| format!("{before}{import}{after}")).collect();
             let offset = start_with_comments(file, first.offset);
-            self.edit(first.file, offset..offset, Action::Replace(text));
+            self.edit(first.file, offset..offset, action(text));
         }
     }
 
@@ -154,9 +158,11 @@ impl Rewriter<'_> {
         }
     }
 
-    fn import_newer_prelude(&self, additions: &mut Additions) {
+    /// The imports that code from edition 2021 on needs in a bundle of edition 2018.
+    fn newer_prelude(&self) -> Additions {
+        let mut additions = Additions::new();
         if self.plan.edition >= Edition::E2021 {
-            return;
+            return additions;
         }
         for (id, node) in self.index.nodes.iter() {
             if !self.usage.is_live(id)
@@ -188,6 +194,7 @@ impl Rewriter<'_> {
                 }
             }
         }
+        additions
     }
 
     /// `#[macro_use] extern crate` works only at the root of a crate.

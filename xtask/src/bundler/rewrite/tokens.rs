@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
 
 use super::Rewriter;
-use crate::bundler::index::{Kind, Macro};
+use crate::bundler::index::{Kind, Macro, Namespace, Path};
 use crate::bundler::source::{Action, Edit};
 use crate::bundler::syntax::{Tokens, any_token, marked_crate, name_of, std_names};
 use crate::bundler::table::{CrateId, FileId, NodeId, ScopeId};
@@ -41,6 +41,8 @@ pub(super) struct Context<'a> {
     pub keeps_visibility: bool,
     /// The module that the tokens are written in.
     pub module: ScopeId,
+    /// They are in a module among a macro's tokens, where no import can be added.
+    pub is_in_made_module: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -87,6 +89,7 @@ impl Rewriter<'_> {
                 inside: Inside::Code,
                 is_top_level: true,
                 keeps_visibility: false,
+                is_in_made_module: false,
                 module: self.index.scopes[self.index.file_scopes[&file]].module,
             };
             scan.level(self.sources[file].tokens.clone(), context);
@@ -107,9 +110,18 @@ impl<'a> Scan<'a> {
                     let is_module = at >= 2 && tokens.is_word(at - 2, "mod");
                     let end = is_module.then(|| (self.file, group.span().byte_range().end));
                     let module = end.and_then(|end| self.facts.inline_modules.get(&end)).copied();
+                    let is_made = module.is_none()
+                        && (is_module
+                            || at >= 3
+                                && tokens.is_word(at - 3, "mod")
+                                && tokens.is_punct(at - 2, '$'));
                     self.level(
                         group.stream(),
-                        Context { module: module.unwrap_or(context.module), ..inner },
+                        Context {
+                            module: module.unwrap_or(context.module),
+                            is_in_made_module: context.is_in_made_module || is_made,
+                            ..inner
+                        },
                     );
                     1
                 }
@@ -182,10 +194,9 @@ impl<'a> Scan<'a> {
         if let Some(krate) = marked_crate(name) {
             self.replace(word.span().byte_range(), rewriter.path_of(krate));
         } else if tokens.is_relative_head(at)
-            && let Some(path) =
-                rewriter.spelled_out.get(&context.module).and_then(|paths| paths.get(name))
+            && let Some(path) = self.full_path(name, context)
         {
-            self.replace(word.span().byte_range(), path.clone());
+            self.replace(word.span().byte_range(), path);
         } else if tokens.is_global_head(at)
             && let Some(meaning) =
                 rewriter.index.global_crate(&name_of(word), self.krate(self.file))
@@ -198,6 +209,22 @@ impl<'a> Scan<'a> {
                 rewriter.sources[self.file].text[..range.start].ends_with(char::is_alphanumeric);
             self.replace(range, if touches_word { format!(" {path}") } else { path });
         }
+    }
+
+    /// The path to write for the dependency `name`, where no import can stand in for it.
+    fn full_path(&self, name: &str, context: Context) -> Option<String> {
+        let rewriter = self.rewriter;
+        if !context.is_in_made_module {
+            return rewriter.spelled_out.get(&context.module)?.get(name).cloned();
+        }
+        let scope = rewriter.index.file_scopes[&context.caller];
+        let found = rewriter.resolver.resolve(&Path::single(name.into()), Namespace::Type, scope);
+        let dependency =
+            rewriter.index.crates[self.krate(context.caller)].extern_prelude.get(name)?;
+        let is_used = dependency.item().is_none_or(|root| rewriter.usage.is_live(root));
+        rewriter
+            .path_to(name, dependency)
+            .filter(|_| is_used && found.meanings.contains(dependency))
     }
 
     /// `pub(crate)` must not grow to the whole bundle: it would show to the solver's globs, and
@@ -299,7 +326,14 @@ impl<'a> Scan<'a> {
         let before = self.edits.len();
         let inside =
             if matches!(context.inside, Inside::Code) { Inside::Arguments } else { context.inside };
-        self.level(arguments.stream(), Context { inside, ..context });
+        let makes_module = |&node: &NodeId| {
+            let definition =
+                self.rewriter.index.as_macro(node).filter(|_| self.rewriter.usage.is_live(node));
+            definition.is_some_and(|found| found.rules.words().names.contains("mod"))
+        };
+        let is_in_made_module = context.is_in_made_module
+            || self.rewriter.index.macros_named(name).iter().any(makes_module);
+        self.level(arguments.stream(), Context { inside, is_in_made_module, ..context });
         if self.edits.len() > before && !std_names::is_macro(name) {
             self.protect_printed_paths(name, arguments, before);
         }

@@ -1,0 +1,305 @@
+//! Reads from LLVM's text what each function does, and in which order.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+/// A hash of a symbol or of a constant, which is the same in both builds.
+pub type Key = u64;
+
+#[derive(Serialize, Deserialize)]
+pub struct Function {
+    pub key: Key,
+    pub role: Role,
+    pub callees: Vec<Key>,
+    pub calls_pointer: bool,
+    /// Empty unless the function is written in one of the bundle's crates.
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    /// It drops a value and all of its parts.
+    Glue,
+    /// A `Drop::drop`.
+    Destructor(Effect),
+    /// It can tell whether a destructor with this effect has run.
+    Probe(Effect),
+    Other,
+}
+
+/// How a program could notice when a destructor runs.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Effect {
+    FreesMemory,
+    /// It lowers the count of an `Rc` or an `Arc`.
+    Unshares,
+    /// It ends a `RefCell`'s borrow, or opens a lock.
+    Unlocks,
+    Unknown,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Block {
+    pub steps: Vec<Step>,
+    pub next: Vec<usize>,
+    pub panics: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Step {
+    pub action: Action,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Action {
+    /// It calls a function, or touches a static.
+    Use(Key),
+    CallPointer,
+    /// `variable` is `None` for a temporary.
+    Drop {
+        glue: Key,
+        variable: Option<Key>,
+    },
+    Constant(Key),
+    Return,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+}
+
+struct Module<'a> {
+    /// The text after `!number = `, and after `@name = `.
+    metadata: FxHashMap<&'a str, &'a str>,
+    globals: FxHashMap<&'a str, &'a str>,
+    names: FxHashMap<&'a str, String>,
+    is_ours: &'a dyn Fn(&str) -> bool,
+}
+
+/// The functions that `code` defines or declares. `is_ours` knows the files of the bundle's crates.
+pub fn read(code: &str, is_ours: &dyn Fn(&str) -> bool) -> Vec<Function> {
+    let mut module = Module {
+        metadata: FxHashMap::default(),
+        globals: FxHashMap::default(),
+        names: FxHashMap::default(),
+        is_ours,
+    };
+    let mut bodies = Vec::new();
+    let mut lines = code.lines();
+    while let Some(line) = lines.next() {
+        if line.starts_with("define ") || line.starts_with("declare ") {
+            let Some(symbol) = symbols(line).next() else { continue };
+            module.names.insert(symbol, format!("{:#}", rustc_demangle::demangle(symbol)));
+            let has_body = line.ends_with('{');
+            let body = if has_body {
+                lines.by_ref().take_while(|line| *line != "}").collect()
+            } else {
+                Vec::new()
+            };
+            bodies.push((symbol, line, body));
+        } else if let Some((name, value)) = line.split_once(" = ") {
+            match name.strip_prefix('@') {
+                Some(name) => module.globals.insert(name.trim_matches('"'), value),
+                None => module.metadata.insert(name, value),
+            };
+        }
+    }
+    bodies
+        .into_iter()
+        .map(|(symbol, header, body)| module.function(symbol, header, &body))
+        .collect()
+}
+
+impl Module<'_> {
+    fn function(&self, symbol: &str, header: &str, body: &[&str]) -> Function {
+        let calls: Vec<_> = body.iter().filter_map(|line| callee(line)).collect();
+        let subprogram = field(header, "!dbg ").and_then(|id| self.metadata.get(id));
+        let is_ours = subprogram.and_then(|scope| self.file_of(scope)).is_some_and(self.is_ours);
+        Function {
+            key: key_of(symbol),
+            role: role_of(&self.names[symbol]),
+            callees: calls.iter().flatten().map(key_of).collect(),
+            calls_pointer: calls.contains(&None),
+            blocks: if is_ours { self.blocks(body) } else { Vec::new() },
+        }
+    }
+
+    fn blocks(&self, body: &[&str]) -> Vec<Block> {
+        let labels: FxHashMap<_, _> = body.iter().filter_map(|line| label(line)).zip(0..).collect();
+        let mut blocks = Vec::new();
+        for line in body.iter().filter(|line| !line.starts_with(';')) {
+            if label(line).is_some() {
+                blocks.push(Block::default());
+            } else if let Some(block) = blocks.last_mut() {
+                let targets =
+                    line.split("label %").skip(1).filter_map(|rest| labels.get(word(rest)));
+                block.next.extend(targets);
+                let name = callee(line).flatten().and_then(|symbol| self.names.get(symbol));
+                block.panics |= name.is_some_and(|name| is_panic(name));
+                let steps = self
+                    .actions(line)
+                    .into_iter()
+                    .map(|action| Step { action, place: self.place(line) });
+                block.steps.extend(steps);
+            }
+        }
+        blocks
+    }
+
+    fn actions(&self, line: &str) -> Vec<Action> {
+        let mut actions = Vec::new();
+        for symbol in symbols(line).filter(|symbol| !symbol.starts_with("llvm.")) {
+            match self.names.get(symbol).map(|name| role_of(name)) {
+                Some(Role::Glue | Role::Destructor(_)) => {
+                    actions.push(Action::Drop {
+                        glue: key_of(symbol),
+                        variable: dropped_variable(line).map(key_of),
+                    });
+                }
+                None if !symbol.starts_with("_R") => {
+                    self.add_constants(symbol, &mut FxHashSet::default(), &mut actions)
+                }
+                _ => actions.push(Action::Use(key_of(symbol))),
+            }
+        }
+        actions.extend((callee(line) == Some(None)).then_some(Action::CallPointer));
+        actions.extend(line.starts_with("  ret ").then_some(Action::Return));
+        actions
+    }
+
+    /// Adds the bytes that the global `name` holds or points to. A panic's location is left out,
+    /// since an edit moves it.
+    fn add_constants<'a>(
+        &'a self,
+        name: &'a str,
+        seen: &mut FxHashSet<&'a str>,
+        actions: &mut Vec<Action>,
+    ) {
+        let Some(value) = self.globals.get(name).filter(|_| seen.insert(name)) else { return };
+        if value.contains("ptr @") {
+            for pointee in value.split("ptr @").skip(1) {
+                self.add_constants(word(pointee), seen, actions);
+            }
+        } else if let Some(bytes) = value.split('"').nth(1)
+            && !bytes.trim_end_matches("\\00").ends_with(".rs")
+        {
+            actions.push(Action::Constant(key_of(bytes)));
+        }
+    }
+
+    fn place(&self, line: &str) -> Option<Place> {
+        let location = self.metadata.get(field(line, "!dbg ")?)?;
+        let file = self.file_of(self.metadata.get(field(location, "scope: ")?)?)?;
+        let number = |name| field(location, name).and_then(|text| text.parse().ok());
+        Some(Place {
+            file: file.to_owned(),
+            line: number("line: ")?,
+            column: number("column: ").unwrap_or(1),
+        })
+    }
+
+    /// The name of the file that `scope` is in, without its folder.
+    fn file_of(&self, scope: &str) -> Option<&str> {
+        let path = self.metadata.get(field(scope, "file: ")?)?.split('"').nth(1)?;
+        path.rsplit(['/', '\\']).next()
+    }
+}
+
+fn role_of(name: &str) -> Role {
+    let starts_with_any =
+        |text: &str, list: &[&str]| list.iter().any(|start| text.starts_with(start));
+    let is_shared = |owner| starts_with_any(owner, &["<alloc::rc::", "<alloc::sync::"]);
+    let is_lock = |owner| {
+        starts_with_any(
+            owner,
+            &[
+                "<core::cell::",
+                "<std::sync::poison::",
+                "<std::sync::mutex::",
+                "<std::sync::rwlock::",
+                "<std::sync::reentrant_lock::",
+            ],
+        )
+    };
+    let method = name.rsplit("::").next().unwrap_or_default();
+    if starts_with_any(name, &["core::ptr::drop_in_place", "core::ptr::drop_glue"]) {
+        Role::Glue
+    } else if name.ends_with(" as core::ops::drop::Drop>::drop") {
+        Role::Destructor(match name {
+            _ if is_shared(name) => Effect::Unshares,
+            _ if is_lock(name) => Effect::Unlocks,
+            _ if starts_with_any(
+                name,
+                &["<alloc::", "<core::", "<hashbrown::", "<std::io::error::"],
+            ) =>
+            {
+                Effect::FreesMemory
+            }
+            _ => Effect::Unknown,
+        })
+    } else if is_lock(name) && method.starts_with("try_") {
+        Role::Probe(Effect::Unlocks)
+    } else if is_shared(name)
+        && !name.contains(" as ")
+        && !matches!(method, "new" | "ptr_eq" | "downgrade")
+    {
+        Role::Probe(Effect::Unshares)
+    } else {
+        Role::Other
+    }
+}
+
+fn is_panic(name: &str) -> bool {
+    ["core::panicking::", "std::panicking::begin_panic", "std::rt::panic", "std::panic::panic_any"]
+        .iter()
+        .any(|start| name.starts_with(start))
+}
+
+/// For a call, the symbol that it calls, or `None` inside if it goes through a pointer.
+fn callee(line: &str) -> Option<Option<&str>> {
+    let (_, rest) = line.split_once(" call ").filter(|_| line.starts_with(' '))?;
+    let start = rest.find(['@', '%'])?;
+    Some(rest[start..].strip_prefix('@').map(word))
+}
+
+/// The name of the variable whose address is the first argument. LLVM numbers namesakes, and rustc
+/// calls a temporary `_` and a number.
+fn dropped_variable(line: &str) -> Option<&str> {
+    let name = word(line.split_once('%')?.1).trim_end_matches(|sign: char| sign.is_ascii_digit());
+    Some(name).filter(|name| !matches!(*name, "" | "_"))
+}
+
+fn label(line: &str) -> Option<&str> {
+    (!line.starts_with([' ', ';']) && line.contains(':')).then(|| word(line))
+}
+
+fn symbols(line: &str) -> impl Iterator<Item = &str> {
+    line.split('@').skip(1).map(word)
+}
+
+/// What follows `name` in `text`, up to the next separator.
+fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    text.split_once(name)?.1.split([',', ')', ' ']).next()
+}
+
+/// The name that `text` starts with, which may be quoted.
+fn word(text: &str) -> &str {
+    let end = |sign: char| !sign.is_ascii_alphanumeric() && !"_.$-".contains(sign);
+    match text.strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next(),
+        None => text.split(end).next(),
+    }
+    .unwrap_or_default()
+}
+
+fn key_of(text: impl Hash) -> Key {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    hasher.finish()
+}
