@@ -7,13 +7,15 @@
 //! | any other | a copy is kept under `target/`, and it is replaced; a page refuses instead |
 
 mod included;
+mod receipt;
 mod role;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use self::receipt::Receipt;
 use self::role::Role;
 use crate::files::{self, fingerprint, real_path};
 use crate::ui;
@@ -101,7 +103,7 @@ impl<'a> Destination<'a> {
             return Ok(Method::IntoDevice);
         }
         // Even a new file would do harm here, so this comes before the question of what exists.
-        if role::is_version_control(&real) {
+        if role::is_version_control(self.workspace, &real) {
             return Err(self.refusal(Role::VersionControl));
         }
         let Some(found) = found else { return Ok(Method::Replace) };
@@ -113,40 +115,36 @@ impl<'a> Destination<'a> {
     fn method_for_existing(&self, file: &Path) -> Result<Method> {
         let content = fs::read(file)
             .with_context(|| format!("will not write over {self}: cannot read it"))?;
-        let receipt = fs::read_to_string(self.receipt_path());
-        let is_ours = receipt.is_ok_and(|receipt| receipt == self.receipt(&content));
+        let is_ours = Receipt::of(self.workspace, file).matches(&content);
         let role = || role::of(self.workspace, file, &content);
         match self.output {
-            Output::Submission { sources } if role::is_among(file, sources) => {
-                Err(self.refusal(Role::SourceOfBundle))
+            Output::Submission { sources } => {
+                if role::is_among(file, sources) {
+                    return Err(self.refusal(Role::SourceOfBundle));
+                } else if !is_ours && let Some(role) = role() {
+                    return Err(self.refusal(role));
+                }
             }
-            _ if is_ours => Ok(Method::Replace),
-            Output::Submission { .. } => match role() {
-                Some(role) => Err(self.refusal(role)),
-                None => Ok(Method::ReplaceAfterCopying),
-            },
             Output::Page { signature } => {
                 let is_placeholder =
                     content.is_empty() && file.extension() == Some("html".as_ref());
-                if content.starts_with(signature.as_bytes()) || is_placeholder && role().is_none() {
-                    return Ok(Method::ReplaceAfterCopying);
-                }
-                bail!("{self} exists and is not a trace page; give --html another name")
+                ensure!(
+                    content.starts_with(signature.as_bytes()) || is_placeholder && role().is_none(),
+                    "{self} exists and is not a trace page; give --html another name"
+                );
             }
         }
+        Ok(if is_ours { Method::Replace } else { Method::ReplaceAfterCopying })
     }
 
     fn refusal(&self, role: Role) -> anyhow::Error {
         let option = self.output.option();
-        anyhow::anyhow!(
-            "will not write over {self}: it is {role}; choose another file with {option}"
-        )
+        anyhow!("will not write over {self}: it is {role}; choose another file with {option}")
     }
 
     fn replace(&self, text: &str) -> Result<()> {
         files::replace(self.path, text.as_bytes())?;
-        // Without its receipt the file only counts as the user's, which is the safe side.
-        let _ = files::replace(&self.receipt_path(), self.receipt(text.as_bytes()).as_bytes());
+        Receipt::of(self.workspace, self.path).record(text.as_bytes());
         Ok(())
     }
 
@@ -163,16 +161,6 @@ impl<'a> Destination<'a> {
         files::replace(&copy, &content)?;
         fs::set_permissions(&copy, file.metadata()?.permissions())?;
         Ok(Some(copy))
-    }
-
-    /// A receipt records what we wrote to a file. While it matches, the next run may replace that
-    /// file even among the sources, such as `src/bin/submit.rs`.
-    fn receipt(&self, content: &[u8]) -> String {
-        fingerprint((self.output.option(), content))
-    }
-
-    fn receipt_path(&self) -> PathBuf {
-        self.workspace.state_dir().join("written").join(fingerprint(real_path(self.path)))
     }
 }
 

@@ -46,7 +46,7 @@ pub fn is_among<'a>(file: &Path, others: impl IntoIterator<Item = &'a PathBuf>) 
     others.into_iter().any(|other| is_same(file, other))
 }
 
-pub fn is_version_control(file: &Path) -> bool {
+pub fn is_version_control(workspace: &Workspace, file: &Path) -> bool {
     const NAMES: [&str; 13] = [
         ".git",
         ".gitattributes",
@@ -65,8 +65,13 @@ pub fn is_version_control(file: &Path) -> bool {
     // Git's folder can have any name, as in a bare repository or after `--separate-git-dir`.
     let is_git_folder =
         |folder: &Path| ["HEAD", "objects", "refs"].iter().all(|part| folder.join(part).exists());
-    file.iter().any(|part| NAMES.iter().any(|name| part.eq_ignore_ascii_case(name)))
-        || file.ancestors().any(is_git_folder)
+    let has_name = |path: &Path| {
+        path.file_name().is_some_and(|found| NAMES.iter().any(|n| found.eq_ignore_ascii_case(n)))
+    };
+    // The workspace itself may lie in such a folder, as the work trees of a bare repository do.
+    let homes = [workspace.root(), workspace.target_dir()].map(real_path);
+    let mut places = file.ancestors().take_while(|&place| homes.iter().all(|home| home != place));
+    places.any(|place| has_name(place) || is_git_folder(place))
 }
 
 /// What the path alone says, which holds for packages outside the workspace too.

@@ -239,6 +239,15 @@ fn version_controls_files_stay() {
     write_to(&project, ".git/index.lock").failure().says("version control");
 }
 
+#[test]
+fn a_work_tree_inside_a_bare_repository_takes_bundles() {
+    let project = Project::new(
+        "-- HEAD --\n-- objects/pack --\n-- refs/main --\n-- tree/src/main.rs --\nfn main() {}\n",
+    );
+    project.write("tree/Cargo.toml", "[package]\nname = 'app'\n");
+    project.run(&["bundle", "app", "--no-check", "--manifest-path", "tree/Cargo.toml"]).success();
+}
+
 #[cfg(unix)]
 #[test]
 fn a_replaced_file_and_its_copy_keep_the_mode() {
