@@ -7,6 +7,7 @@ use proc_macro2::TokenStream;
 use rustc_hash::FxHashMap;
 
 use super::macro_rules::MacroRules;
+use super::proc_macros::Declaration;
 use super::syntax::Name;
 pub use super::syntax::Namespace;
 use super::table::{CrateId, FileId, NodeId, ScopeId, Table};
@@ -89,7 +90,7 @@ pub enum Kind {
     Use(Box<Use>),
     Import(Box<Import>),
     Macro(Box<Macro>),
-    ProcMacro(Name),
+    ProcMacro(Box<Declaration>),
     /// An `extern` block, or a macro call among items.
     Group,
     /// `const _` or `compile_error!`, which is kept with its parent.
@@ -165,6 +166,14 @@ pub struct Call {
     /// What the arguments mention if this is the std macro of that name.
     pub as_std_macro: Option<Vec<Mention>>,
     pub statement: Option<Statement>,
+    /// Where its path starts, unless it is part of another macro's arguments or expansion.
+    pub written_at: Option<FileOffset>,
+}
+
+#[derive(Clone, Copy)]
+pub struct FileOffset {
+    pub file: FileId,
+    pub offset: usize,
 }
 
 /// A macro call that is a whole statement.

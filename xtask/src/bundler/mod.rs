@@ -14,6 +14,7 @@ mod macro_rules;
 mod minify;
 mod origins;
 mod plan;
+mod proc_macros;
 mod reader;
 mod render;
 mod resolve;

@@ -1,4 +1,5 @@
 //! Loads and shakes by turns, so that a crate which kept code never reaches is never read or built.
+//! The output of a procedural macro is one more reason for another round.
 
 use std::collections::BTreeSet;
 
@@ -6,6 +7,7 @@ use anyhow::Result;
 
 use super::load::{self, Loaded};
 use super::plan::{Crate, Dependency, Plan};
+use super::proc_macros::{Expander, Round};
 use super::reader::Reader;
 use super::resolve::Resolver;
 use super::shake::{self, Usage};
@@ -19,11 +21,12 @@ pub struct Program {
 
 pub fn find_program(plan: &mut Plan, reader: &Reader, keep_unused: bool) -> Result<Program> {
     let mut wanted = BTreeSet::from([plan.binary]);
+    let mut expander = Expander::default();
     loop {
         wanted.iter().try_for_each(|&id| plan.run_build_script(id))?;
         let loaded = load::load(plan, reader, &wanted)?;
         let resolver = Resolver::new(&loaded.index, &loaded.imports);
-        let usage = shake::find_used(plan, resolver, &loaded.sources, keep_unused)?;
+        let mut usage = shake::find_used(plan, resolver, keep_unused);
         let is_needed = |id: &CrateId| {
             // A crate that rustc links may have an effect that no name shows, such as an allocator.
             usage.is_live(loaded.index.root_node(*id))
@@ -32,7 +35,9 @@ pub fn find_program(plan: &mut Plan, reader: &Reader, keep_unused: bool) -> Resu
         };
         let missing: Vec<_> =
             plan.crates.ids().filter(|id| !wanted.contains(id) && is_needed(id)).collect();
-        if missing.is_empty() {
+        let round = Round { plan, resolver, sources: &loaded.sources, usage: &usage };
+        if missing.is_empty() && !expander.expand(&round, reader)? {
+            usage.drop_procedural_macros(plan, resolver);
             return Ok(Program { loaded, usage });
         }
         missing.into_iter().for_each(|id| want(plan, id, &mut wanted));

@@ -30,10 +30,29 @@ pub struct SourceFile {
     pub edits: Vec<Edit>,
     /// For text that we made: the line of the file at `path` that it stands for.
     pub stands_for_line: Option<usize>,
+    /// Once a procedural macro's output is in the text: the lines that its parts stand for.
+    pub line_marks: Vec<LineMark>,
     line_starts: Vec<usize>,
     long_strings: Vec<Range<usize>>,
     /// Copies share it, so that a file which is loaded again is not parsed again.
     syntax: Rc<OnceCell<Rc<syn::File>>>,
+}
+
+/// The text from `offset` to the next mark stands for `line` of the file on disk.
+#[derive(Clone, Copy)]
+pub struct LineMark {
+    pub offset: usize,
+    pub line: usize,
+    /// A person wrote it, and not a macro.
+    pub is_written: bool,
+}
+
+impl LineMark {
+    /// The one of `marks` that holds at `offset`.
+    pub fn at(marks: &[Self], offset: usize) -> Option<Self> {
+        let after = marks.partition_point(|mark| mark.offset <= offset);
+        Some(marks[after.checked_sub(1)?])
+    }
 }
 
 /// A fault at a known line of the sources.
@@ -98,6 +117,7 @@ impl SourceFile {
             tokens: TokenStream::new(),
             edits: Vec::new(),
             stands_for_line: None,
+            line_marks: Vec::new(),
             long_strings: Vec::new(),
             syntax: Rc::default(),
         };
@@ -134,7 +154,7 @@ impl SourceFile {
 
     /// Counts from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        (self.stands_for_line)
+        (self.stands_for_line.or_else(|| Some(LineMark::at(&self.line_marks, offset)?.line)))
             .unwrap_or_else(|| self.line_starts.partition_point(|&start| start <= offset))
     }
 

@@ -7,5 +7,6 @@ mod case;
 mod fixtures;
 mod judge;
 mod limits;
+mod proc_macros;
 mod random;
 mod text;

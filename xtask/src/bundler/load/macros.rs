@@ -13,7 +13,8 @@ use super::modules::Directory;
 use super::names::path_of;
 use super::{Loader, Origin, Place};
 use crate::bundler::index::{
-    Binding, Call, Kind, Macro, Mention, Mentioned, Namespace, Path, Statement, Visibility,
+    Binding, Call, FileOffset, Kind, Macro, Mention, Mentioned, Namespace, Path, Statement,
+    Visibility,
 };
 use crate::bundler::macro_rules::MacroRules;
 use crate::bundler::source::{Action, Wrapping};
@@ -76,6 +77,10 @@ impl Loader<'_> {
             as_std_macro: None,
             is_late: self.at.is_out_of_order,
             statement: None,
+            written_at: (self.at.origin == Origin::Written).then(|| FileOffset {
+                file: self.at.file,
+                offset: call.path.span().byte_range().start,
+            }),
         }
     }
 
@@ -109,6 +114,7 @@ impl Loader<'_> {
             as_std_macro: None,
             is_late: self.at.is_out_of_order,
             statement: None,
+            written_at: None,
         };
         self.mention(Mentioned::Call(Box::new(call)));
     }

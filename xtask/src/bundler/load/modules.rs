@@ -9,6 +9,7 @@ use syn::spanned::Spanned;
 
 use super::{Loader, Origin, Place, extent};
 use crate::bundler::index::{FirstItem, Kind, Namespace, Visibility};
+use crate::bundler::proc_macros::declarations;
 use crate::bundler::source::{Action, SourceError, Wrapping};
 use crate::bundler::syntax::attributes::Attributes;
 use crate::bundler::syntax::{Name, name_of};
@@ -54,23 +55,14 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// Only their names matter, to tell whether the program uses one.
+    /// Nothing else of such a crate can be named from outside it.
     fn declare_proc_macros(&mut self, items: &[syn::Item]) {
-        for item in items {
-            let syn::Item::Fn(function) = item else { continue };
-            let attributes = self.attributes(&function.attrs);
-            let derived = attributes
-                .named("proc_macro_derive")
-                .find_map(|derive| derive.list().ident(0).map(name_of));
-            let is_macro = attributes.has("proc_macro") || attributes.has("proc_macro_attribute");
-            if let Some(name) = derived.or(is_macro.then(|| name_of(&function.sig.ident))) {
-                let node = self.add_node(
-                    Kind::ProcMacro(name.clone()),
-                    Some(extent::of_item(item)),
-                    &Attributes::default(),
-                );
-                self.bind(name, node, Some(Namespace::Macro), Visibility::Public);
-            }
+        for declaration in declarations(items, self.krate, &self.plan.crates[self.krate]) {
+            let (name, whole_file) =
+                (declaration.name.clone(), 0..self.sources[self.at.file].text.len());
+            let kind = Kind::ProcMacro(Box::new(declaration));
+            let node = self.add_node(kind, Some(whole_file), &Attributes::default());
+            self.bind(name, node, Some(Namespace::Macro), Visibility::Public);
         }
     }
 

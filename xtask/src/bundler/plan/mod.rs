@@ -14,6 +14,7 @@ use cargo_metadata::{Edition, Package, PackageId, Target};
 use rustc_hash::FxHashMap;
 
 use features::Graph;
+pub use script::MacroBuild;
 use script::{LinkedPackage, Scripts};
 
 use super::syntax::Name;

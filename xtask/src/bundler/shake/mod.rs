@@ -8,18 +8,17 @@ mod impls;
 mod macros;
 mod members;
 mod patterns;
+mod procedural;
 mod roots;
 mod traits;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{Index, Kind, Meaning, Mention, Mentioned, Namespace, Path, Statement};
 use super::plan::Plan;
 use super::resolve::{Resolution, Resolver};
-use super::source::Sources;
 use super::syntax::{Name, std_names};
 use super::table::{CrateId, FileId, NodeId, ScopeId, Table};
 
@@ -60,12 +59,7 @@ impl Usage {
     }
 }
 
-pub fn find_used(
-    plan: &Plan,
-    resolver: Resolver,
-    sources: &Sources,
-    keep_unused: bool,
-) -> Result<Usage> {
+pub fn find_used(plan: &Plan, resolver: Resolver, keep_unused: bool) -> Usage {
     let index = resolver.index;
     let mut shaker = Shaker {
         plan,
@@ -83,27 +77,10 @@ pub fn find_used(
     shaker.keep_roots(keep_unused);
     shaker.add_impl_rules();
     shaker.add_hidden_impl_rules();
-    while let Some(Kept { node, because }) = shaker.queue.pop() {
-        if let Kind::ProcMacro(name) = &index.nodes[node].kind {
-            let user = index
-                .nodes_around(because)
-                .map(|around| &index.nodes[around])
-                .find(|user| user.range.is_some());
-            let place = user.map(|user| {
-                format!(
-                    "{}: ",
-                    sources[user.file].location(user.range.as_ref().map_or(0, |r| r.start))
-                )
-            });
-            bail!(
-                "{}`{name}` is a procedural macro of `{}`, and those cannot be put in one file; write out by hand what it makes, or choose a judge that provides the crate",
-                place.unwrap_or_default(),
-                plan.crates[index.krate(node)].package.name,
-            );
-        }
-        shaker.process(node);
-    }
-    Ok(shaker.usage)
+    shaker.process_queue();
+    shaker.keep_derives_for_missing_names();
+    shaker.process_queue();
+    shaker.usage
 }
 
 struct Shaker<'a> {
@@ -111,7 +88,7 @@ struct Shaker<'a> {
     index: &'a Index,
     resolver: Resolver<'a>,
     usage: Usage,
-    queue: Vec<Kept>,
+    queue: Vec<NodeId>,
     /// The node whose mentions are being followed.
     current: NodeId,
     /// Each rule is filed under one of its conditions that is not kept yet.
@@ -123,11 +100,6 @@ struct Shaker<'a> {
     sites: FxHashMap<ScopeId, macros::Site>,
 }
 
-struct Kept {
-    node: NodeId,
-    because: NodeId,
-}
-
 /// Keep `node` once all of `conditions` are kept.
 struct Rule {
     conditions: Vec<NodeId>,
@@ -137,7 +109,7 @@ struct Rule {
 impl Shaker<'_> {
     fn keep(&mut self, node: NodeId) {
         if !std::mem::replace(&mut self.usage.live[node], true) {
-            self.queue.push(Kept { node, because: self.current });
+            self.queue.push(node);
         }
     }
 
@@ -147,6 +119,12 @@ impl Shaker<'_> {
                 self.rules.entry(missing).or_default().push(Rule { conditions, node })
             }
             None => self.keep(node),
+        }
+    }
+
+    fn process_queue(&mut self) {
+        while let Some(node) = self.queue.pop() {
+            self.process(node);
         }
     }
 

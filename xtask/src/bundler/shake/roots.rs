@@ -16,7 +16,9 @@ impl Shaker<'_> {
         self.follow_path(&Path::single("main".into()), Namespace::Value, index.crates[binary].root);
         self.find_linked_crates();
         for (id, node) in index.nodes.iter() {
-            if node.is_pinned && self.usage.linked_crates.contains(&index.krate(id))
+            if node.is_pinned
+                && self.usage.linked_crates.contains(&index.krate(id))
+                && !self.only_derives(id)
                 || keep_unused && self.can_be_bundled(id)
             {
                 self.keep(id);

@@ -3,6 +3,7 @@
 pub mod attributes;
 pub mod cfg;
 pub mod edition_2015;
+pub mod format;
 pub mod limits;
 pub mod std_names;
 pub mod words;

@@ -4,6 +4,7 @@
 //! judge's target installed. So the script is compiled and started here, and Cargo builds only its
 //! build-dependencies.
 
+mod macro_crate;
 mod output;
 mod variables;
 
@@ -16,6 +17,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::{DependencyKind, PackageId, Target};
 use rustc_hash::FxHashMap;
 
+pub use macro_crate::MacroBuild;
 use output::Output;
 
 use super::packages::{Packages, key_of};
@@ -95,7 +97,7 @@ impl Scripts {
         }
         let mut run = Run { script, krate, memo: &memo, inputs: Inputs::default() };
         run.inputs.add_path(&krate.package.manifest_path);
-        let order = self.build_dependencies(krate)?;
+        let order = self.dependencies(krate, DependencyKind::Build)?;
         if !order.libraries.is_empty() {
             run.inputs.add_path(&self.store.lock_file);
         }
@@ -109,8 +111,8 @@ impl Scripts {
         Ok(output)
     }
 
-    /// The build-dependencies that the features of `krate` turn on, with the features they ask for.
-    fn build_dependencies(&self, krate: &Crate) -> Result<Order> {
+    /// The dependencies of this `kind` that `krate` turns on, with the features that it asks for.
+    fn dependencies(&self, krate: &Crate, kind: DependencyKind) -> Result<Order> {
         let platform = Platform::plain(self.host.host()?);
         let packages = Packages::new(&self.problem, platform.clone());
         let entries: Vec<&String> = (krate.config.features.iter())
@@ -127,7 +129,7 @@ impl Scripts {
             let is_on = !declared.optional
                 || entries.contains(&&format!("dep:{key}"))
                 || after(format!("{key}/")).next().is_some();
-            if declared.kind != DependencyKind::Build || !is_on || !packages.applies(declared)? {
+            if declared.kind != kind || !is_on || !packages.applies(declared)? {
                 continue;
             }
             let package = packages.find(&krate.package, declared)?;
