@@ -84,6 +84,32 @@ fn a_script_runs_again_only_when_its_inputs_change() {
     assert!(project.read(BUNDLE).contains("777"));
 }
 
+#[test]
+fn an_optional_build_dependency_follows_the_features() {
+    let project = workspace(
+        "-- tables/Cargo.toml --
+[package]
+name = \"tables\"
+[features]
+wide = []
+-- tables/src/lib.rs --
+pub const N: i32 = if cfg!(feature = \"wide\") { 42 } else { 41 };
+-- app/build.rs --
+fn main() {
+    #[cfg(feature = \"tables\")]
+    println!(\"cargo:rustc-env=N={}\", tables::N);
+}
+-- app/src/main.rs --
+fn main() { println!(\"{}\", env!(\"N\")) }
+",
+    );
+    let tables = "[build-dependencies]\ntables = { path = \"../tables\", optional = true }
+        [features]\nwide = [\"tables/wide\"]";
+    append(&project, "app/Cargo.toml", tables);
+    project.run(&["bundle", "app"]).failure().says("`N`");
+    project.run(&["bundle", "app", "--features", "wide"]).success().says("1 case passed");
+}
+
 #[rstest]
 #[case("panic!(\"no table\")", "no table")]
 #[case("println!(\"cargo::error=no table\")", "it failed: no table")]

@@ -23,7 +23,7 @@ pub struct GraphNode {
     pub is_provided: bool,
     /// The dependencies that the bundle could hold, optional ones included.
     declared: Vec<Dependency>,
-    /// What `key?/feature` asks for, should `key` be turned on later.
+    /// The features that `key?/feature` asks for. They wait here until `key` is turned on.
     wishes: BTreeMap<String, Vec<String>>,
 }
 
@@ -67,7 +67,8 @@ impl Resolver<'_> {
             return Ok(());
         }
         let is_provided = self.options.provided.iter().any(|theirs| theirs.covers(&package));
-        // Neither kind is inlined, so what they depend on is not ours to bundle.
+        // A provided crate and a procedural macro are never inlined, so neither are their
+        // dependencies.
         let is_closed = is_provided || package.targets.iter().any(|target| target.is_proc_macro());
         let mut declared = Vec::new();
         for dependency in package.dependencies.iter().filter(|_| !is_closed) {

@@ -1,4 +1,4 @@
-//! `cfg` with three values: true, false, or left for the judge's compiler.
+//! Evaluates a `cfg` to one of three values: true, false, or left for the judge's compiler.
 
 use std::collections::BTreeSet;
 
@@ -77,7 +77,7 @@ impl Config {
     }
 }
 
-/// `all` or `any`, where one operand of value `decisive` settles the result.
+/// Evaluates `all` or `any`. One operand whose value is `decisive` settles the result.
 fn combine(operator: &str, decisive: bool, values: impl Iterator<Item = Truth>) -> Truth {
     let mut open = Vec::new();
     for value in values {

@@ -26,8 +26,8 @@ use crate::{files, ui};
 #[derive(Clone)]
 pub struct Store {
     folder: PathBuf,
-    /// The workspace's own, which decides the releases that an order leaves open.
-    pub lock_file: PathBuf,
+    /// The workspace's lock file, which decides the releases that an order leaves open.
+    lock_file: PathBuf,
 }
 
 /// What to build, and how.
@@ -55,7 +55,7 @@ pub enum Profile {
 pub struct Libraries {
     /// The arguments with which `rustc` finds them.
     pub arguments: Vec<String>,
-    /// The compiled files, and the sources that are not from a registry.
+    /// The compiled files, the lock file, and the sources that are not from a registry.
     pub inputs: Inputs,
 }
 
@@ -104,6 +104,7 @@ impl Job<'_> {
         let artifacts = self.compile()?;
 
         let mut built = Libraries::default();
+        built.inputs.add_path(&self.store.lock_file);
         let root = metadata.resolve.as_ref().and_then(|graph| Some(&graph[graph.root.as_ref()?]));
         for used in root.into_iter().flat_map(|root| &root.deps) {
             let name = &metadata[&used.pkg].name;
@@ -194,8 +195,8 @@ fn applies(pin: &Library, metadata: &Metadata) -> bool {
         .filter(|dependency| dependency.name == pin.package)
         .map(|dependency| &dependency.req)
         .collect();
-    let in_use = metadata.packages.iter().filter(|package| package.name == pin.package);
-    in_use.into_iter().any(|package| {
+    let mut in_use = metadata.packages.iter().filter(|package| package.name == pin.package);
+    in_use.any(|package| {
         requirements.iter().any(|asked| asked.matches(&package.version) && asked.matches(&release))
     })
 }

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{DependencyKind, PackageId, Target};
+use cargo_metadata::{DependencyKind, Package, PackageId, Target};
 use rustc_hash::FxHashMap;
 
 pub use macro_crate::MacroBuild;
@@ -50,7 +50,7 @@ impl Scripts {
     }
 
     /// Adds to `krate` what its `script` says. `linked` are its dependencies with a `links` key,
-    /// whose scripts have run. `judges` is the compiler that the script may ask questions.
+    /// whose scripts have run. `judges` is the compiler that the script finds as `RUSTC`.
     pub fn apply(
         &mut self,
         script: &Target,
@@ -87,7 +87,9 @@ impl Scripts {
             }
         }
         let name = &krate.package.name;
-        let recipe = format!("{script:?} {variables:?} {}", judges.description()?);
+        let Package { dependencies, features, .. } = &krate.package;
+        let compiler = judges.description()?;
+        let recipe = format!("{script:?} {dependencies:?} {features:?} {variables:?} {compiler}");
         let memo = Memo::open(
             self.folder.join(format!("{name}-{}", files::fingerprint(&recipe))),
             recipe,
@@ -96,11 +98,7 @@ impl Scripts {
             return Ok(output);
         }
         let mut run = Run { script, krate, memo: &memo, inputs: Inputs::default() };
-        run.inputs.add_path(&krate.package.manifest_path);
         let order = self.dependencies(krate, DependencyKind::Build)?;
-        if !order.libraries.is_empty() {
-            run.inputs.add_path(&self.store.lock_file);
-        }
         let libraries = self.store.build(&self.host, &order)?;
         run.inputs.extend(libraries.inputs);
         let output = ui::announce_if_slow(format!("running the build script of `{name}`"), || {
