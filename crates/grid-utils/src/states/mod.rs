@@ -4,8 +4,8 @@
 //! test for a goal. It stops at the nearest goal, so there may be endlessly many states if a goal
 //! can be reached. With `|_| false` it visits all that it can reach.
 //!
-//! States are kept in a hash map. Where a state is only a cell, [`Rect::bfs`](crate::Rect::bfs)
-//! and its kin are faster and smaller.
+//! A state takes its own size and about 40 bytes more. Where it is only a cell,
+//! [`Rect::bfs`](crate::Rect::bfs) and its kin need no hashing, and are faster.
 //!
 //! ```
 //! use grid_utils::states;
@@ -16,6 +16,7 @@
 //! ```
 
 mod paths;
+mod register;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};

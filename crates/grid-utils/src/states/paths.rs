@@ -1,9 +1,7 @@
-use std::collections::hash_map::{Entry, HashMap};
 use std::hash::Hash;
 use std::ops::Range;
 
-/// A state's index in `Paths::nodes`.
-type Id = usize;
+use super::register::{Id, Register};
 
 /// What a search found: how far each visited state is from the nearest start, and by which way.
 ///
@@ -16,15 +14,15 @@ type Id = usize;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Paths<S> {
-    ids: HashMap<S, Id>,
-    nodes: Vec<Node<S>>,
+    register: Register<S>,
+    /// For each id, the way to that state.
+    ways: Vec<Way>,
     goal: Option<Id>,
 }
 
 /// The shortest way to a state that is known so far.
-#[derive(Clone, Debug)]
-struct Node<S> {
-    state: S,
+#[derive(Clone, Copy, Debug)]
+struct Way {
     distance: i64,
     /// A start comes from itself.
     from: Id,
@@ -41,7 +39,7 @@ impl<S: Clone + Eq + Hash> Paths<S> {
     /// ```
     #[must_use]
     pub fn goal(&self) -> Option<&S> {
-        Some(&self.nodes[self.goal?].state)
+        Some(self.register.state(self.goal?))
     }
 
     /// The distance to the nearest goal, if there is one.
@@ -52,7 +50,7 @@ impl<S: Clone + Eq + Hash> Paths<S> {
     /// ```
     #[must_use]
     pub fn distance_to_goal(&self) -> Option<i64> {
-        Some(self.nodes[self.goal?].distance)
+        Some(self.way(self.goal?).distance)
     }
 
     /// A shortest path from a start to the nearest goal, with both ends. O(its length).
@@ -74,7 +72,7 @@ impl<S: Clone + Eq + Hash> Paths<S> {
     /// ```
     #[must_use]
     pub fn to(&self, state: &S) -> Option<i64> {
-        Some(self.nodes[self.visited_id(state)?].distance)
+        Some(self.way(self.visited_id(state)?).distance)
     }
 
     /// A shortest path from a start to `state`, with both ends, if it was visited. O(its length).
@@ -85,9 +83,9 @@ impl<S: Clone + Eq + Hash> Paths<S> {
     /// ```
     #[must_use]
     pub fn path_to(&self, state: &S) -> Option<Vec<S>> {
-        let before = |&id: &Id| Some(self.nodes[id].from).filter(|&from| from != id);
+        let before = |&id: &Id| Some(self.way(id).from).filter(|&from| from != id);
         let backwards = std::iter::successors(Some(self.visited_id(state)?), before);
-        let mut path: Vec<S> = backwards.map(|id| self.nodes[id].state.clone()).collect();
+        let mut path: Vec<S> = backwards.map(|id| self.register.state(id).clone()).collect();
         path.reverse();
         Some(path)
     }
@@ -99,59 +97,57 @@ impl<S: Clone + Eq + Hash> Paths<S> {
     /// assert!(paths.reached().eq([(&0, 0), (&4, 1), (&8, 2)]));
     /// ```
     pub fn reached(&self) -> impl Iterator<Item = (&S, i64)> {
-        self.nodes.iter().filter(|node| node.is_visited).map(|node| (&node.state, node.distance))
+        let visited = self.ids().filter(|&id| self.way(id).is_visited);
+        visited.map(|id| (self.register.state(id), self.way(id).distance))
+    }
+
+    fn way(&self, id: Id) -> Way {
+        self.ways[id as usize]
     }
 
     fn visited_id(&self, state: &S) -> Option<Id> {
-        self.ids.get(state).copied().filter(|&id| self.nodes[id].is_visited)
+        self.register.id_of(state).filter(|&id| self.way(id).is_visited)
     }
 
     pub(super) fn new(starts: impl IntoIterator<Item = S>) -> Self {
-        let mut paths = Self { ids: HashMap::new(), nodes: Vec::new(), goal: None };
+        let mut paths = Self { register: Register::new(), ways: Vec::new(), goal: None };
         for start in starts {
-            paths.record(paths.nodes.len(), start, 0);
+            let id = paths.register.insert(start);
+            paths.record(id, Way { distance: 0, from: id, is_visited: false });
         }
         paths
     }
 
     /// The states that have been seen so far.
     pub(super) fn ids(&self) -> Range<Id> {
-        0..self.nodes.len()
+        0..self.ways.len() as Id
     }
 
-    /// Gives the state the first time that it leaves the queue. It can be queued again whenever a
+    /// Gives the state the first time that it leaves the queue. It is queued again whenever a
     /// shorter way is found, and the shortest leaves first.
     pub(super) fn visit(&mut self, id: Id) -> Option<S> {
-        let node = &mut self.nodes[id];
-        let was_visited = std::mem::replace(&mut node.is_visited, true);
-        (!was_visited).then(|| node.state.clone())
+        let was_visited = std::mem::replace(&mut self.ways[id as usize].is_visited, true);
+        (!was_visited).then(|| self.register.state(id).clone())
     }
 
     /// Takes a step to `state`, and gives its id if that is the shortest way to it so far.
     pub(super) fn improve(&mut self, from: Id, state: S, cost: i64) -> Option<Id> {
-        self.record(from, state, self.nodes[from].distance.checked_add(cost)?)
+        let distance = self.way(from).distance.checked_add(cost)?;
+        let id = self.register.insert(state);
+        self.record(id, Way { distance, from, is_visited: false }).then_some(id)
     }
 
     pub(super) fn ending_at(self, goal: Id) -> Self {
         Self { goal: Some(goal), ..self }
     }
 
-    fn record(&mut self, from: Id, state: S, distance: i64) -> Option<Id> {
-        match self.ids.entry(state) {
-            Entry::Vacant(new) => {
-                let state = new.key().clone();
-                self.nodes.push(Node { state, distance, from, is_visited: false });
-                Some(*new.insert(self.nodes.len() - 1))
-            }
-            Entry::Occupied(known) => {
-                let node = &mut self.nodes[*known.get()];
-                if distance >= node.distance {
-                    return None;
-                }
-                node.distance = distance;
-                node.from = from;
-                Some(*known.get())
-            }
+    /// Keeps `way` if it is the first or the shortest to this state, and says whether it was.
+    fn record(&mut self, id: Id, way: Way) -> bool {
+        match self.ways.get_mut(id as usize) {
+            Some(known) if known.distance <= way.distance => return false,
+            Some(known) => *known = way,
+            None => self.ways.push(way),
         }
+        true
     }
 }

@@ -97,6 +97,24 @@ fn each_search_finds_the_cheapest_paths_up_to_the_nearest_goal() {
 }
 
 #[test]
+fn many_states_stay_apart_even_where_their_hashes_collide() {
+    #[derive(Clone, PartialEq, Eq)]
+    struct Cell(Pos);
+    impl std::hash::Hash for Cell {
+        fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+            self.0.row.hash(hasher);
+        }
+    }
+    let bounds = grid_utils::Rect::new(300, 9);
+    let next = |Cell(pos)| bounds.neighbours(pos, Dir::SIDES).map(Cell);
+    let paths = states::bfs([Cell(Pos::ORIGIN)], next, |_| false);
+    assert_eq!(paths.reached().count() as i64, bounds.area());
+    for pos in bounds.shrunk(-1).positions() {
+        assert_eq!(paths.to(&Cell(pos)), bounds.contains(pos).then_some(pos.row + pos.col));
+    }
+}
+
+#[test]
 fn ties_go_to_the_earliest_step() {
     let next = |pos: Pos| [pos + Dir::Right, pos + Dir::Down];
     let path = states::bfs([Pos::ORIGIN], next, |&pos| pos == Pos::new(1, 2)).path_to_goal();
