@@ -69,6 +69,30 @@ function span(noun, edges, index) {
 
 // Drawing
 
+/** The pixels that a readable character takes, with the space around it. */
+const CHARACTER = { width: 8, height: 18 };
+const AXIS_HEIGHT = 20;
+
+/**
+ * How many columns stand side by side, and the pitch of the rows. A picture that is long and flat,
+ * as a list is, is folded into parts that stand one below the other.
+ */
+function fold({ rows, columns, longest, aspect }, room) {
+  const readablePitch = Math.max(CHARACTER.height, (CHARACTER.width * longest) / aspect);
+  const inPartsOf = (across) => {
+    const parts = Math.ceil(columns / across);
+    const down = (room.height - parts * (AXIS_HEIGHT + 2)) / (parts * rows);
+    return { across, pitch: Math.min(room.width / across / aspect, down) };
+  };
+  const whole = inPartsOf(columns);
+  if (whole.pitch >= readablePitch || columns < 10 * rows) return whole;
+  const widths = [5, 10, 20, 25, 40, 50].filter((across) => across < columns);
+  const readable = widths.filter((across) => room.width / across / aspect >= readablePitch);
+  const best = readable.map(inPartsOf).sort((a, b) => b.pitch - a.pitch)[0];
+  // What still does not fit is scrolled to.
+  return best ? { ...best, pitch: Math.max(best.pitch, readablePitch) } : whole;
+}
+
 /** Builds the board's elements for the shape of `frame`, at the size that fills the stage. */
 function layOut(frame) {
   const [rows, columns] = [frame.cells.length, frame.cells[0]?.length ?? 0];
@@ -79,17 +103,19 @@ function layOut(frame) {
 
   const digits = (edges) => Math.max(...edges.slice(0, -1).map((edge) => `${edge}`.length));
   const stage = byId("stage").getBoundingClientRect();
-  const across = (stage.width - 40 - 7 * digits(frame.row_edges)) / columns;
-  const down = (stage.height - 32) / rows;
+  const room = { width: stage.width - 40 - 7 * digits(frame.row_edges), height: stage.height - 10 };
   const longest = longestValue(frame);
   const aspect = Math.max(1, 0.26 * longest + 0.2);
-  const pitch = Math.floor(clamp(Math.min(across / aspect, down), 4, 84));
+  const folding = fold({ rows, columns, longest, aspect }, room);
+  const pitch = Math.floor(clamp(folding.pitch, 4, 84));
   const gap = pitch < 8 ? 0 : clamp(Math.round(pitch / 14), 1, 5);
   const [width, height] = [Math.floor(pitch * aspect) - gap, pitch - gap];
   const font = Math.min(Math.max(height * 0.4, Math.min(height * 0.8, 12)), (1.4 * width) / longest);
   const pixels = { width, height, gap, font: font < 6 ? 0 : font };
   for (const [name, size] of Object.entries(pixels)) board.style.setProperty(`--${name}`, `${size}px`);
-  board.style.setProperty("--columns", columns);
+  board.style.setProperty("--columns", folding.across);
+  board.style.setProperty("--parts", Math.ceil(columns / folding.across));
+  board.style.setProperty("--part-rows", `${AXIS_HEIGHT}px${" var(--height)".repeat(rows)}`);
   board.classList.toggle("roomy", height >= 48);
   board.classList.toggle("tiny", font < 10);
 
@@ -98,13 +124,15 @@ function layOut(frame) {
     return element("div", `axis ${kind}`, index % every === 0 ? edges[index] : "");
   };
   const labelWidth = 7 * digits(frame.col_edges) + 6;
-  board.append(element("div", "axis"));
-  board.append(...frame.cells[0].map((_, col) => axis("col", frame.col_edges, col, width + gap, labelWidth)));
-  state.cells = frame.cells.map((texts, row) => {
-    const cells = texts.map((_, col) => Object.assign(element("div", "cell"), { place: { row, col } }));
-    board.append(axis("row", frame.row_edges, row, pitch, 15), ...cells);
-    return cells;
-  });
+  state.cells = frame.cells.map((texts, row) =>
+    texts.map((_, col) => Object.assign(element("div", "cell"), { place: { row, col } })),
+  );
+  const numbers = frame.cells[0].map((_, col) => axis("col", frame.col_edges, col, width + gap, labelWidth));
+  for (let first = 0; first < columns; first += folding.across) {
+    const part = (line) => line.slice(first, first + folding.across);
+    board.append(element("div", "axis row"), ...part(numbers));
+    state.cells.forEach((cells, row) => board.append(axis("row", frame.row_edges, row, pitch, 15), ...part(cells)));
+  }
 }
 
 /** Over all frames of this shape, so that the board holds still while they play. */

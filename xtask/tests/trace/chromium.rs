@@ -34,6 +34,9 @@ fn the_page_works() {
     browser.point_at(".cell.changed");
     assert_eq!(browser.text("#inspector"), "row 0, columns 0–24,999,999: + → #");
 
+    open("list");
+    each_value_of_a_long_list_can_be_read(&browser);
+
     open("panic");
     assert_eq!(browser.text("#position, #result-title"), "Did not finish: RE|1 / 2");
 
@@ -45,6 +48,21 @@ fn the_page_works() {
     assert_eq!(browser.text("#label, #note, .cell"), format!("{HOSTILE}|{HOSTILE}|<b>x</b>"));
     assert_eq!(browser.eval("[document.title, document.images.length]"), json!(["app: trace", 0]));
     assert_eq!(browser.console(), json!([]));
+}
+
+fn each_value_of_a_long_list_can_be_read(browser: &Browser) {
+    let squares = Vec::from_iter((0..300).map(|index| (index * index).to_string()));
+    assert_eq!(browser.text(".cell"), squares.join("|"));
+    let is_readable = browser.eval(
+        "[...document.querySelectorAll('.cell')].every((cell) =>
+            parseFloat(getComputedStyle(cell).fontSize) >= 8
+            && cell.scrollWidth <= cell.clientWidth
+            && cell.getBoundingClientRect().right <= innerWidth)",
+    );
+    assert_eq!(is_readable, true);
+    browser.press(RIGHT);
+    browser.point_at(".cell.changed");
+    assert_eq!(browser.text("#inspector"), "row 0, column 299: 89401 → 0");
 }
 
 fn keys_step_through_the_frames(browser: &Browser) {

@@ -44,6 +44,25 @@ fn main() {
             trace!("before", Grid::from_rows([['#', '*']]));
             trace!("after", Grid::from_rows([['*', '*']]));
         }
+        "brackets" => {
+            let mut piles = Grid::from_rows([[vec![1], vec![]], [vec![2, 3], vec![4]]]);
+            trace!("piles", piles, marks = Pos::new(1, 1));
+            piles[Pos::ORIGIN].clear();
+            trace!("taken", piles, marks = Pos::new(1, 1));
+        }
+        "list" => {
+            let mut squares: Vec<usize> = (0..300).map(|index| index * index).collect();
+            trace!("squares", squares);
+            squares[299] = 0;
+            trace!("the last is cleared", squares, marks = trace::list_marks([0]));
+        }
+        "wide" => {
+            let mut fish = Grid::from_fn(Rect::new(2, 70), |pos| ['<', '!'][pos.row as usize]);
+            trace!("before", fish);
+            fish[Pos::new(0, 68)] = '>';
+            fish[Pos::new(0, 69)] = '>';
+            trace!("after", fish, marks = [Pos::new(0, 69), Pos::new(1, 0)]);
+        }
         "long" => (0..5000).for_each(|step| trace!("step {step}", grid)),
         "silent" => {}
         text => trace!(text, Grid::from_rows([["<b>x</b>"]]), note = text),

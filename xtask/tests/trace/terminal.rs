@@ -26,6 +26,47 @@ fn frames_show_their_changes_without_colour() {
 }
 
 #[test]
+fn values_are_shown_whole_and_never_look_like_a_sign() {
+    let project = project();
+    let scene = |name: &str| project.xtask(&["trace", "app", "-"]).stdin(name).run().success();
+    assert_snapshot!("brackets_as_values", scene("brackets"));
+    assert_snapshot!("a_wide_grid_in_parts", scene("wide"));
+
+    let list = scene("list").stdout;
+    let first_frame = list.split("2/2").next().unwrap();
+    let rows = first_frame.lines().filter_map(|line| line.strip_prefix("  0 "));
+    let shown: Vec<&str> = rows.flat_map(str::split_whitespace).collect();
+    assert_eq!(shown, Vec::from_iter((0..300).map(|index| (index * index).to_string())));
+    assert!(list.lines().all(|line| line.len() <= 120), "{list}");
+}
+
+#[test]
+fn frames_are_chosen_by_range_and_label() {
+    let project = project();
+    let long = |options: &[&str]| {
+        project.xtask(&[&["trace", "app", "-"], options].concat()).stdin("long").run()
+    };
+    let shown = |options: &[&str]| -> Vec<usize> {
+        let output = long(options).success().stdout;
+        output.lines().filter_map(|line| line.split_once("/2001 ")?.0.parse().ok()).collect()
+    };
+    assert_eq!(shown(&["--frames", "9,2-3,1999-"]), [2, 3, 9, 1999, 2000, 2001]);
+    assert_eq!(shown(&["--frames", "last"]), [2000, 2001]);
+    assert_eq!(shown(&["--label", "p 777", "--label", "1234"]), [778, 1235, 2001]);
+    assert_eq!(shown(&["--label", "7", "--frames", "1-20"]), [8, 18, 2001]);
+    long(&[]).success().says("--frames");
+    long(&["--frames", "3000"]).failure().says("the trace has 2000 frames before it is cut");
+    long(&["--label", "leap"]).failure().says("no frame fits --label");
+    long(&["--frames", "3-2"]).says("the range ends before it starts");
+
+    // Changes still count from the frame before, though that one is not shown.
+    project.run(&["trace", "app", "--frames", "2"]).success().says("2/3 two change   * 2 changed");
+    // A crash matters more than a choice that fits nothing.
+    let crash = project.xtask(&["trace", "app", "-", "--frames", "3"]).stdin("panic").run();
+    crash.failure().says("off the board");
+}
+
+#[test]
 fn a_missing_input_is_an_error() {
     let project = project();
     let unknown = project.run(&["trace", "app", "nowhere"]).failure().stderr;

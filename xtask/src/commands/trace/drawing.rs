@@ -1,9 +1,14 @@
 //! A frame as text. Signs carry all of the meaning, and colour only repeats them.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use super::frame::Frame;
+use super::signs::Signs;
 use crate::ui::{Style, pad_left, printable, style, width_of};
+
+/// The most characters that are shown of a label or a value. A note gets twice as many.
+const LONGEST_TEXT: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Spacing {
@@ -23,53 +28,92 @@ struct Cell {
 pub struct Pen {
     /// The columns that a grid should fit in.
     width: usize,
-    changed_sign: char,
+    signs: Signs,
+}
+
+/// How the cells of one frame are set out.
+struct Layout {
+    spacing: Spacing,
+    value_width: usize,
+    /// The width of the row numbers.
+    margin: usize,
+    /// A wider grid is drawn in several parts, one below the other.
+    columns_per_part: usize,
 }
 
 impl Pen {
     pub fn new(frames: &[Frame], width: usize) -> Self {
-        let mut values = frames.iter().flat_map(|frame| frame.cells.iter().flatten());
-        let is_star_taken = values.any(|value| value.contains('*'));
-        Self { width, changed_sign: if is_star_taken { '\'' } else { '*' } }
+        Self { width, signs: Signs::avoiding(frames) }
     }
 
     /// The label, the note and the grid.
     pub fn draw(&self, frame: &Frame, before: Option<&Frame>) -> String {
         let rows = cells(frame, before.filter(|before| before.has_shape_of(frame)));
-        let all = || rows.iter().flatten();
-        let value_width = all().map(|cell| width_of(&cell.text)).max().unwrap_or(0).max(1);
-        let row_labels = frame.row_edges.iter().take(rows.len()).map(i64::to_string);
-        let margin = 2 + row_labels.clone().map(|label| label.len()).max().unwrap_or(0);
         let columns = rows.first().map_or(0, Vec::len);
-        let fits = margin + 1 + columns * Spacing::Roomy.cell_width(value_width) <= self.width;
-        let spacing = if fits { Spacing::Roomy } else { Spacing::Tight };
+        let layout = self.layout(frame, &rows, columns);
 
-        let label = style(printable(frame.label.as_bytes(), 200)).bold();
-        let mut lines =
-            vec![format!("{label}{}", style(spacing.legend(&rows, self.changed_sign)).dim())];
+        let label = style(printable(frame.label.as_bytes(), LONGEST_TEXT)).bold();
+        let legend = style(layout.spacing.legend(&rows, self.signs)).dim();
+        let mut lines = vec![format!("{label}{legend}")];
         if !frame.note.is_empty() {
-            lines.push(format!("  {}", printable(frame.note.as_bytes(), 400)));
+            lines.push(format!("  {}", printable(frame.note.as_bytes(), 2 * LONGEST_TEXT)));
         }
-        if columns > 0 {
-            let ruler = ruler(&frame.col_edges[..columns], spacing, value_width, margin + 1);
-            lines.push(style(ruler).dim().to_string());
-            for (row, label) in rows.iter().zip(row_labels) {
-                let cells: String = row
-                    .iter()
-                    .map(|cell| spacing.cell(cell, value_width, self.changed_sign))
-                    .collect();
-                let label = style(format!("{label:>margin$}")).dim();
-                lines.push(format!("{label} {}", cells.trim_end()));
-            }
+        for first in (0..columns).step_by(layout.columns_per_part) {
+            let part = first..columns.min(first + layout.columns_per_part);
+            lines.extend(self.part(frame, &rows, part, &layout));
         }
         lines.join("\n") + "\n"
     }
+
+    fn layout(&self, frame: &Frame, rows: &[Vec<Cell>], columns: usize) -> Layout {
+        let widths = rows.iter().flatten().map(|cell| width_of(&cell.text));
+        let value_width = widths.max().unwrap_or(0).max(1);
+        let row_numbers = frame.row_edges.iter().take(rows.len());
+        let margin = 2 + row_numbers.map(|number| number.to_string().len()).max().unwrap_or(0);
+        let room = self.width.saturating_sub(margin + 1);
+        let fitting = |spacing: Spacing| room / spacing.cell_width(value_width);
+        let (spacing, columns_per_part) = if columns <= fitting(Spacing::Roomy) {
+            (Spacing::Roomy, columns)
+        } else if columns <= fitting(Spacing::Tight) {
+            (Spacing::Tight, columns)
+        } else if rows.len() == 1 {
+            // A list has no shape to keep, so more lines cost nothing.
+            (Spacing::Roomy, round_down(fitting(Spacing::Roomy)))
+        } else {
+            (Spacing::Tight, round_down(fitting(Spacing::Tight)))
+        };
+        Layout { spacing, value_width, margin, columns_per_part: columns_per_part.max(1) }
+    }
+
+    /// The lines for these `columns`: their numbers, and then each row.
+    fn part(
+        &self,
+        frame: &Frame,
+        rows: &[Vec<Cell>],
+        columns: Range<usize>,
+        &Layout { spacing, value_width, margin, .. }: &Layout,
+    ) -> Vec<String> {
+        let ruler = ruler(&frame.col_edges[columns.clone()], spacing, value_width, margin + 1);
+        let mut lines = vec![style(ruler).dim().to_string()];
+        for (row, number) in rows.iter().zip(&frame.row_edges) {
+            let cells = row[columns.clone()].iter();
+            let cells: String = cells.map(|c| spacing.cell(c, value_width, self.signs)).collect();
+            let number = style(format!("{number:>margin$}")).dim();
+            lines.push(format!("{number} {}", cells.trim_end()));
+        }
+        lines
+    }
+}
+
+/// Parts that start at multiples of ten or five are easier to find one's way in.
+fn round_down(columns: usize) -> usize {
+    [10, 5].into_iter().find(|&step| step <= columns).map_or(columns, |step| columns / step * step)
 }
 
 fn cells(frame: &Frame, before: Option<&Frame>) -> Vec<Vec<Cell>> {
     let marks: HashSet<_> = frame.marks.iter().collect();
     let cell = |row: usize, col: usize, text: &String| Cell {
-        text: printable(text.as_bytes(), 24),
+        text: printable(text.as_bytes(), LONGEST_TEXT),
         is_marked: marks.contains(&[row, col]),
         is_changed: before.is_some_and(|before| before.cells[row][col] != *text),
     };
@@ -97,40 +141,42 @@ impl Spacing {
         value_width + if self == Self::Roomy { 3 } else { 1 }
     }
 
-    fn cell(self, cell: &Cell, value_width: usize, changed_sign: char) -> String {
-        let (open, close, gap) = match (self, cell.is_marked) {
-            (Self::Roomy, true) => ("[", "]", ""),
-            (Self::Roomy, false) => (" ", "", " "),
-            (Self::Tight, _) => ("", "", ""),
-        };
-        let sign = match (self, cell.is_marked, cell.is_changed) {
-            (Self::Tight, true, true) => '!',
-            (Self::Tight, true, false) => '<',
-            (_, _, true) => changed_sign,
-            (_, _, false) => ' ',
+    fn cell(self, cell: &Cell, value_width: usize, signs: Signs) -> String {
+        let value = pad_left(&cell.text, value_width);
+        let changed = if cell.is_changed { signs.changed } else { ' ' };
+        let [open, close] = signs.brackets;
+        let text = match (self, cell.is_marked, cell.is_changed) {
+            (Self::Roomy, true, _) => format!("{open}{value}{close}{changed}"),
+            (Self::Roomy, false, _) => format!(" {value}{changed} "),
+            (Self::Tight, true, true) => format!("{value}{}", signs.both),
+            (Self::Tight, true, false) => format!("{value}{}", signs.marked),
+            (Self::Tight, false, _) => format!("{value}{changed}"),
         };
         let look = match (cell.is_marked, cell.is_changed) {
             (_, true) => Style::new().yellow().bold(),
             (true, false) => Style::new().cyan(),
             (false, false) => Style::new(),
         };
-        let value = pad_left(&cell.text, value_width);
-        look.apply_to(format!("{open}{value}{close}{sign}{gap}")).to_string()
+        look.apply_to(text).to_string()
     }
 
     /// Explains the signs that `rows` use, and no others.
-    fn legend(self, rows: &[Vec<Cell>], changed_sign: char) -> String {
+    fn legend(self, rows: &[Vec<Cell>], signs: Signs) -> String {
         let count = |wanted: fn(&Cell) -> bool| rows.iter().flatten().filter(|c| wanted(c)).count();
         let mut legend = String::new();
         if let changed @ 1.. = count(|cell| cell.is_changed) {
-            legend += &format!("   {changed_sign} {changed} changed");
+            legend += &format!("   {} {changed} changed", signs.changed);
         }
         if let marked @ 1.. = count(|cell| cell.is_marked) {
-            let sign = if self == Self::Roomy { "[ ]" } else { "<" };
+            let [open, close] = signs.brackets;
+            let sign = match self {
+                Self::Roomy => format!("{open} {close}"),
+                Self::Tight => signs.marked.to_string(),
+            };
             legend += &format!("   {sign} {marked} marked");
         }
         if self == Self::Tight && count(|cell| cell.is_marked && cell.is_changed) > 0 {
-            legend += "   ! both";
+            legend += &format!("   {} both", signs.both);
         }
         legend
     }

@@ -3,6 +3,8 @@
 mod drawing;
 mod frame;
 mod page;
+mod selection;
+mod signs;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -11,6 +13,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::drawing::Pen;
 use self::frame::Frame;
+use self::selection::Selection;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::destination::{Destination, Output};
@@ -29,6 +32,9 @@ pub struct Args {
     /// Write one self-contained page instead, or `-` to print it; it replaces only such a page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+
+    #[command(flatten)]
+    selection: Selection,
 
     #[command(flatten)]
     options: RunOptions,
@@ -59,7 +65,12 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     if !trace.frames.is_empty() {
         match &page {
             Some(page) => write_page(page, &problem, &trace)?,
-            None => show(&trace),
+            None => match args.selection.among(&trace.frames) {
+                Ok(chosen) => show(&trace, &chosen),
+                // The crash may be why the frames are missing, so it is the error to end with.
+                Err(no_fit) if trace.crash.is_some() => warn(no_fit),
+                Err(no_fit) => return Err(no_fit),
+            },
         }
     }
     if let Some(crash) = &trace.crash {
@@ -128,11 +139,14 @@ fn input_file(
         .with_context(|| format!("{} is no file, and no case in {folder}", given.display()))
 }
 
-fn show(trace: &Trace) {
+/// Prints the frames with the `chosen` indices, and then the solver's output.
+fn show(trace: &Trace, chosen: &[usize]) {
     const PIPED_WIDTH: usize = 120;
+    const TOO_MANY_TO_READ: usize = 100;
     let width = ui::terminal_width().unwrap_or(PIPED_WIDTH);
     let pen = Pen::new(&trace.frames, width);
-    for (index, frame) in trace.frames.iter().enumerate() {
+    for &index in chosen {
+        let frame = &trace.frames[index];
         let before = index.checked_sub(1).map(|index| &trace.frames[index]);
         let number = style(format!("{}/{}", index + 1, trace.frames.len())).dim();
         say(format_args!("{number} {}", pen.draw(frame, before)));
@@ -143,6 +157,9 @@ fn show(trace: &Trace) {
     }
     if let Some(difference) = &trace.difference {
         say(style(difference).red());
+    }
+    if chosen.len() == trace.frames.len() && chosen.len() > TOO_MANY_TO_READ {
+        ui::note("to see fewer frames, choose some with `--frames 10-20` or `--label TEXT`");
     }
 }
 
