@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 
 use super::Request;
 use super::diagnostics::relocate_panics;
+use super::plain_spaces::passes_with_plain_spaces;
 use crate::bundler::Bundle;
 use crate::runner::{Case, Outcome};
 use crate::ui::counted;
@@ -35,7 +36,7 @@ impl Proof {
         let Request { workspace, problem, .. } = request;
         for case in cases {
             let outcome = run(case)?;
-            if !outcome.is_accepted() {
+            if !outcome.is_accepted() && !passes_with_plain_spaces(case, &mut run)? {
                 let reason = relocate_panics(&outcome.to_string(), bundle).replace('\n', "\n  ");
                 let file = workspace.display(&case.input);
                 bail!("case {file} failed ({})\n  {reason}", outcome.verdict);

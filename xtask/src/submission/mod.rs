@@ -8,6 +8,7 @@ mod diagnostics;
 mod features;
 mod js;
 mod judges;
+mod plain_spaces;
 mod room;
 mod rust;
 

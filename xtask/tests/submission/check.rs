@@ -22,6 +22,31 @@ fn cases_pass_however_they_were_saved() {
 }
 
 #[test]
+fn spaces_from_a_web_page_fail_no_case_and_stay_where_they_are_data() {
+    let main = r#"-- app/src/main.rs --
+fn main() {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    println!("{}", text.split(' ').count());
+}
+"#;
+    let project = workspace(main);
+    std::fs::remove_dir_all(project.path("testdata")).unwrap();
+    let cases = [
+        ("a\u{a0}b\u{3000}c", 3),
+        ("a\u{3000}b", 1),
+        ("\"a\\\"\u{a0}b\"\u{a0}c", 2),
+        ("5\"\u{a0}6\"", 2),
+    ];
+    for (number, (input, words)) in cases.into_iter().enumerate() {
+        project.write(&format!("testdata/app/{number}.in"), input);
+        project.write(&format!("testdata/app/{number}.out"), words.to_string());
+    }
+    project.run(&["bundle", "app"]).success().says("4 cases passed");
+    project.write("testdata/app/0.out", "2");
+    project.run(&["bundle", "app"]).failure().says("0.in failed");
+}
+
+#[test]
 fn without_cases_it_only_compiles() {
     let project = workspace("");
     std::fs::remove_dir_all(project.path("testdata")).unwrap();
