@@ -35,14 +35,39 @@ fn without_grid_utils_the_crate_uses_std_alone() {
     assert_clean_and_unwritten(&project, name);
 }
 
-#[test]
-fn in_a_workspace_like_ours_the_crate_is_like_ours() {
+fn workspace_like_ours() -> Project {
     let ours = |file: &str| std::fs::read_to_string(repository().join(file)).unwrap();
     let library = format!("{:?}", repository().join("crates/grid-utils"));
     let root = ours("Cargo.toml").replace(", \"xtask\"", "");
     let project = workspace(&root.replace("\"crates/grid-utils\"", &library), &["crates/old"]);
     project.write("rustfmt.toml", ours("rustfmt.toml"));
     project.write("Cargo.lock", ours("Cargo.lock"));
+    project
+}
+
+#[test]
+fn a_solver_needs_no_docs_and_may_use_what_its_judge_has() {
+    // `is_none_or` is newer than the library's Rust, and a chain of `let` needs edition 2024.
+    const SOLVER: &str = "
+pub fn parse(scanner: &mut grid_utils::Scanner) -> Result<String, grid_utils::ParseError> {
+    scanner.read()
+}
+pub fn solve(word: &impl AsRef<str>) -> bool {
+    if let Some(at) = word.as_ref().find('a') && at > 0 {
+        return word.as_ref().find('b').is_none_or(|other| other > at);
+    }
+    false
+}";
+    let project = workspace_like_ours();
+    project.run(&["new", "abc", "--judge", "atcoder"]).success();
+    project.cargo(&["fmt", "--check", "-p", "abc"]).success();
+    project.write("crates/abc/src/lib.rs", SOLVER);
+    project.cargo(&["clippy", "-q", "--all-targets", "-p", "abc", "--", "-Dwarnings"]).success();
+}
+
+#[test]
+fn in_a_workspace_like_ours_the_crate_is_like_ours() {
+    let project = workspace_like_ours();
     let url = "https://www.acmicpc.net/problem/1000";
     let report = project.run(&["new", "boj-1000", "--title", "A+B", "--url", url]).success();
     insta::assert_snapshot!(format!("{report}\n{}", project.read("crates/boj-1000/Cargo.toml")));

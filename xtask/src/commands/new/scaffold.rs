@@ -21,7 +21,7 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
 
     let manifest = RootManifest::read(workspace)?;
     let folder = home_of_problems(workspace, &manifest).join(draft.name.as_str());
-    let sources = Template::new(workspace, &manifest, &folder).files(draft);
+    let sources = Template::new(workspace, &manifest, &folder, draft).files();
     let is_placed = install::is_placed(&sources, &folder);
     ensure!(
         is_placed || folder.symlink_metadata().is_err(),

@@ -10,6 +10,8 @@ use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::root_manifest::RootManifest;
 use super::{CrateName, Draft};
+use crate::bundler::Edition;
+use crate::submission::Judges;
 use crate::workspace::{Facts, Workspace, display_from};
 
 macro_rules! template {
@@ -26,12 +28,14 @@ pub struct SourceFile {
 }
 
 /// Judges with an older compiler take this edition, and the rest take it too.
-const EDITION: &str = "2021";
+const USUAL_EDITION: Edition = Edition::E2021;
 
 /// What a new crate takes from its workspace.
 pub struct Template<'a> {
     root_manifest: &'a RootManifest,
     folder: &'a Path,
+    draft: &'a Draft,
+    edition: Edition,
     /// The manifest's line for each library that the crate uses.
     grid_utils: Option<String>,
     fastrand: Option<String>,
@@ -39,25 +43,32 @@ pub struct Template<'a> {
 
 impl<'a> Template<'a> {
     /// For a crate that will be in `folder`.
-    pub fn new(workspace: &Workspace, root_manifest: &'a RootManifest, folder: &'a Path) -> Self {
+    pub fn new(
+        workspace: &Workspace,
+        root_manifest: &'a RootManifest,
+        folder: &'a Path,
+        draft: &'a Draft,
+    ) -> Self {
         let inherited = |name| root_manifest.shared("dependencies", name).map(|_| inherit(name));
         let grid_utils = inherited("grid-utils").or_else(|| {
             Some(format!("grid-utils = {{ {} }}\n", grid_utils_source(workspace, folder)?))
         });
         let fastrand = grid_utils.as_ref().and_then(|_| inherited("fastrand"));
-        Self { root_manifest, folder, grid_utils, fastrand }
+        let usual = shared_edition(root_manifest).unwrap_or(USUAL_EDITION);
+        let edition = newest_edition_of_judge(workspace, draft).map_or(usual, |it| it.max(usual));
+        Self { root_manifest, folder, draft, edition, grid_utils, fastrand }
     }
 
     /// Every file of the crate.
-    pub fn files(&self, draft: &Draft) -> Vec<SourceFile> {
-        let mut files = self.sources(&draft.name);
+    pub fn files(&self) -> Vec<SourceFile> {
+        let mut files = self.sources(&self.draft.name);
         for file in &mut files {
             // Without rustfmt nobody checks the layout, so the text may stay as it is.
             if let Some(formatted) = self.formatted(&file.text) {
                 file.text = formatted;
             }
         }
-        files.push(SourceFile { path: "Cargo.toml".into(), text: self.manifest(draft) });
+        files.push(SourceFile { path: "Cargo.toml".into(), text: self.manifest() });
         files
     }
 
@@ -84,15 +95,20 @@ impl<'a> Template<'a> {
         ]
     }
 
-    /// Like `cargo new`, it inherits all that the workspace shares.
-    fn manifest(&self, draft: &Draft) -> String {
+    /// Like `cargo new`, it inherits what the workspace shares, but for what would hold the solver
+    /// back: it may use all that its judge's Rust has, and `bundle` checks it with that Rust.
+    fn manifest(&self) -> String {
+        let draft = self.draft;
         let shared = self.root_manifest.shared_package_keys();
         let mut text = format!("[package]\nname = {}\n", quoted(draft.name.as_str()));
-        for (key, own) in [("version", "0.1.0"), ("edition", EDITION)] {
-            let own = format!("{key} = {}\n", quoted(own));
-            text += &if shared.contains(&key) { inherit(key) } else { own };
-        }
-        let others = shared.into_iter().filter(|key| !["version", "edition"].contains(key));
+        let line = |key, is_inherited, own| {
+            if is_inherited { inherit(key) } else { format!("{key} = {}\n", quoted(own)) }
+        };
+        text += &line("version", shared.contains(&"version"), "0.1.0");
+        let has_shared_edition = shared_edition(self.root_manifest) == Some(self.edition);
+        text += &line("edition", has_shared_edition, self.edition.as_str());
+        let others =
+            shared.into_iter().filter(|key| !["version", "edition", "rust-version"].contains(key));
         text.extend(others.map(inherit));
         text += &format!("\n[package.metadata.problem]\n{}\n", facts_table(&draft.facts));
         text += "[dependencies]\n";
@@ -107,9 +123,8 @@ impl<'a> Template<'a> {
     /// `code` as `cargo fmt` wants it, which depends on the length of the crate's name, on the
     /// edition, and on the rustfmt.toml that is nearest to the crate.
     fn formatted(&self, code: &str) -> Option<String> {
-        let edition = self.root_manifest.shared("package", "edition").and_then(|it| it.as_str());
         let mut rustfmt = Command::new("rustfmt");
-        rustfmt.args(["--edition", edition.unwrap_or(EDITION)]);
+        rustfmt.args(["--edition", self.edition.as_str()]);
         rustfmt.current_dir(self.folder.ancestors().find(|folder| folder.is_dir())?);
         rustfmt.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut rustfmt = rustfmt.spawn().ok()?;
@@ -117,6 +132,16 @@ impl<'a> Template<'a> {
         let output = rustfmt.wait_with_output().ok()?;
         String::from_utf8(output.stdout).ok().filter(|_| sent.is_ok() && output.status.success())
     }
+}
+
+fn shared_edition(root_manifest: &RootManifest) -> Option<Edition> {
+    serde_json::from_value(root_manifest.shared("package", "edition")?.as_str()?.into()).ok()
+}
+
+/// Nothing is known of a judge without a profile, and that must not keep a problem from arriving.
+fn newest_edition_of_judge(workspace: &Workspace, draft: &Draft) -> Option<Edition> {
+    let judges = Judges::of(workspace).ok()?;
+    judges.named(draft.facts.judge.as_ref()?).ok()?.editions.iter().copied().max()
 }
 
 fn inherit(key: &str) -> String {

@@ -5,10 +5,11 @@ use grid_utils::{ParseError, Scanner};
 /// What the statement gives.
 pub struct Input {}
 
-/// Reads the input, and checks each value against the statement's limits.
+/// Reads the input: by type with `read`, or within the statement's limits with `int`.
 pub fn parse(_scanner: &mut Scanner) -> Result<Input, ParseError> {
-    // let n = scanner.int("the size n", 1..=100)?;
-    // let cells = scanner.number_grid(Rect::new(n, n), |s| s.int("a cell", 0..=9))?;
+    // let (rows, cols) = scanner.read()?;
+    // let cells: Grid<i64> = scanner.read_grid(Rect::new(rows, cols))?;
+    // let k = scanner.int("the count k", 1..=100)?;
     unimplemented!("the solver is not written yet")
 }
 
