@@ -90,7 +90,7 @@ fn a_crate_is_built_again_only_when_a_module_of_it_changes() {
 
 #[test]
 fn errors_point_at_the_users_line_or_at_the_call() {
-    let main = "\n#[maker::prefix(let _ = 1; first;)]\nfn main() {\n\n    second;\n}\nconst A: u8 = third;";
+    let main = "\n#[maker::prefix(let _ = 1; first;)]\nfn main() {\n\n    second(other);\n}\nfn other() { third; }";
     let outcome = project(main).run(&["bundle", "app", "-o", "-"]).failure();
     outcome.says("src/main.rs:2").says("src/main.rs:5").says("src/main.rs:7");
 }

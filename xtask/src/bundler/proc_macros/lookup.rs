@@ -13,8 +13,9 @@ use crate::bundler::syntax::attributes::Attribute;
 use crate::bundler::syntax::{Tokens, is_keyword, name_of, std_names};
 use crate::bundler::table::{NodeId, ScopeId};
 
-/// How many `macro_rules!` calls are followed from one written call.
-const MAX_STEPS: usize = 2_000;
+/// How much is followed from one written call, in bytes of arguments. Each call costs [`STEP`] more.
+const BUDGET: usize = 2_000_000;
+const STEP: usize = 1_000;
 
 /// Looks macros up as code in `scope` does.
 #[derive(Clone, Copy)]
@@ -118,7 +119,7 @@ impl<'a> Lookup<'a> {
 
     /// A procedural macro that runs when `target` is called with `arguments`, itself included.
     pub fn reached_by(&self, target: &Target, arguments: &TokenStream) -> Option<NodeId> {
-        Search { lookup: *self, steps: Cell::new(0) }.call(target, arguments)
+        Search { lookup: *self, spent: Cell::new(0) }.call(target, arguments)
     }
 
     /// A procedural macro that the attribute with these `tokens` applies.
@@ -147,22 +148,25 @@ impl<'a> Lookup<'a> {
 /// Follows `macro_rules!` calls as rustc would expand them.
 struct Search<'a> {
     lookup: Lookup<'a>,
-    steps: Cell<usize>,
+    spent: Cell<usize>,
 }
 
 impl Search<'_> {
     fn call(&self, target: &Target, arguments: &TokenStream) -> Option<NodeId> {
         let candidates = match target {
             Target::Procedural(node) | Target::Undecided(node) => return Some(*node),
-            Target::Rules(nodes) if self.steps.replace(self.steps.get() + 1) < MAX_STEPS => nodes,
+            Target::Rules(nodes) if self.spent.get() < BUDGET => nodes,
             Target::Rules(_) => return None,
             Target::Provided | Target::Other => return self.tokens(arguments.clone()),
         };
+        self.spent.set(self.spent.get() + STEP + arguments.to_string().len());
         let mut definitions =
             candidates.iter().filter_map(|&n| self.lookup.resolver.index.as_macro(n));
         definitions.find_map(|definition| match definition.rules.expand(arguments) {
             Some(expansion) => self.tokens(expansion),
-            None => self.tokens(arguments.clone()),
+            // Any rule may be the one.
+            None => (definition.rules.bodies().chain([arguments.clone()]))
+                .find_map(|tokens| self.tokens(tokens)),
         })
     }
 

@@ -37,8 +37,6 @@ use super::source::{Action, Edit, SourceError, SourceFile, Sources};
 use super::table::{CrateId, FileId, NodeId, ScopeId};
 use crate::ui;
 use lookup::Lookup;
-use output::Caller;
-use sites::Site;
 use text::{Change, Text};
 
 /// As deep as rustc lets macros call one another.
@@ -99,8 +97,8 @@ impl Expander {
             return Ok(false);
         }
         let uses = sites::uses(round);
-        let mut has_changed = false;
-        for (&id, uses) in uses.iter().filter(|_| self.rounds < MAX_ROUNDS).collect::<Vec<_>>() {
+        let (may_go_on, mut has_changed) = (self.rounds < MAX_ROUNDS, false);
+        for (&id, uses) in uses.iter().filter(|_| may_go_on) {
             let (file, changes) = self.changes(round, id, uses)?;
             if !changes.is_empty() {
                 replace(reader, &round.sources[file], changes)?;
@@ -130,7 +128,8 @@ impl Expander {
         let sites = sites::find(round, id, &text, uses)?;
         let parts: Vec<_> = sites.iter().flat_map(|site| &site.job.parts).collect();
         let mut outputs = self.outputs(round, file, &parts)?.into_iter();
-        let changes = sites.iter().map(|site| change(round, file, &text, site, &mut outputs));
+        let changes =
+            sites.iter().map(|site| placement::change(round, file, &text, site, &mut outputs));
         Ok((id, changes.collect::<Result<_>>()?))
     }
 
@@ -239,68 +238,11 @@ impl Part {
     }
 }
 
-/// What replaces `site`, given the outputs of its parts.
-fn change(
-    round: &Round,
-    file: &SourceFile,
-    text: &Text,
-    site: &Site,
-    outputs: &mut impl Iterator<Item = Result<TokenStream>>,
-) -> Result<Change> {
-    let Site { range, position, job, variables } = site;
-    let mut whole = job.kept.clone().unwrap_or_default();
-    for (part, tokens) in job.parts.iter().zip(outputs) {
-        let (Source::Macro { node, .. } | Source::Rules { node, .. }) = part.source;
-        let caller = Caller {
-            position: *position,
-            input: &part.input,
-            line: part.line,
-            edition: round.plan.crates[file.krate].target.edition,
-            macro_edition: round.plan.crates[round.index().krate(node)].target.edition,
-            variables,
-        };
-        let code = (tokens.and_then(|tokens| output::as_code(tokens, &caller)))
-            .and_then(|code| placement::with_attributes(code, part))
-            .map_err(|error| part.failure(file, &error))?;
-        whole.code += if whole.code.is_empty() || code.code.is_empty() { "" } else { "\n\n" };
-        whole.push(&code);
-    }
-    let (before, after) = (&text.code[..range.start], &text.code[range.end..]);
-    if placement::needs_parentheses(&whole, *position, before, after) {
-        let mut wrapped = Text::made("(", text.line_at(range.start));
-        wrapped.push(&whole);
-        wrapped.code += ")";
-        whole = wrapped;
-    }
-    // A comment at the end of the output must not swallow the code after the call.
-    if !after.starts_with('\n') && whole.code.lines().last().is_some_and(|last| last.contains("//"))
-    {
-        whole.code += "\n";
-    }
-    Ok(Change { range: range.clone(), text: whole.reindented("", text.indentation(range.start)) })
-}
-
 /// Has `reader` give `file` with `changes` from now on.
 fn replace(reader: &Reader, file: &SourceFile, changes: Vec<Change>) -> Result<()> {
-    let known = reader.source(file.krate, &file.path, file.name.clone(), |raw| raw)?;
-    if known.text != file.text {
-        // The file is in the crate twice, and has been changed for its other use.
-        return Ok(());
-    }
-    let moved = |offset: usize| {
-        let start =
-            changes.iter().find(|c| c.range.contains(&offset)).map_or(offset, |c| c.range.start);
-        let earlier = changes.iter().filter(|change| change.range.end <= start);
-        earlier.fold(start, |at, change| at + change.text.code.len() - change.range.len())
-    };
-    let edits = known.edits.iter().map(|edit| Edit {
-        range: moved(edit.range.start)..moved(edit.range.end),
-        action: edit.action.clone(),
-    });
-    let edits = edits.collect();
     let Text { code, marks } = Text::of_file(file).changed(changes);
     let mut changed = SourceFile::new(&file.path, file.name.clone(), file.krate, code)?;
-    (changed.line_marks, changed.edits) = (marks, edits);
+    changed.line_marks = marks;
     reader.replace(changed);
     Ok(())
 }

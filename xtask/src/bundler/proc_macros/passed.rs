@@ -43,8 +43,13 @@ pub fn take_out(code: &str, syntax: &syn::File, input: &Text) -> Passed {
 pub fn put_back(made: &Text, runs: Vec<Text>) -> Text {
     let changes = runs.into_iter().enumerate().filter_map(|(number, run)| {
         let start = made.code.find(&placeholder(number))?;
-        let range = start..start + placeholder(number).len();
-        let mut text = run.reindented("", made.indentation(start));
+        // The indentation goes with the run, as a line stands for what it starts with.
+        let indentation = made.indentation(start);
+        let before = made.code[..start].strip_suffix(indentation);
+        let before = before.filter(|before| before.ends_with('\n')).map_or(start, str::len);
+        let range = before..start + placeholder(number).len();
+        let mut text = Text::made(&made.code[before..start], run.line_at(0));
+        text.push(&run.reindented("", indentation));
         // It may end in a `//` comment.
         let rest = &made.code[range.end..];
         text.code += if rest.is_empty() || rest.starts_with('\n') { "" } else { "\n" };

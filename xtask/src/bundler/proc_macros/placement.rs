@@ -3,13 +3,57 @@
 use anyhow::{Result, bail};
 use proc_macro2::TokenStream;
 
-use super::Part;
+use super::output::{self, Caller};
 use super::position::{Element, Position};
+use super::sites::Site;
 use super::text::{Change, Text};
 use super::write_out::is_atom;
+use super::{Part, Round, Source};
+use crate::bundler::source::SourceFile;
+
+/// What replaces `site`, given the outputs of its parts.
+pub fn change(
+    round: &Round,
+    file: &SourceFile,
+    text: &Text,
+    site: &Site,
+    outputs: &mut impl Iterator<Item = Result<TokenStream>>,
+) -> Result<Change> {
+    let Site { range, position, job, variables } = site;
+    let mut whole = job.kept.clone().unwrap_or_default();
+    for (part, tokens) in job.parts.iter().zip(outputs) {
+        let (Source::Macro { node, .. } | Source::Rules { node, .. }) = part.source;
+        let caller = Caller {
+            position: *position,
+            input: &part.input,
+            line: part.line,
+            edition: round.plan.crates[file.krate].target.edition,
+            macro_edition: round.plan.crates[round.index().krate(node)].target.edition,
+            variables,
+        };
+        let code = (tokens.and_then(|tokens| output::as_code(tokens, &caller)))
+            .and_then(|code| with_attributes(code, part))
+            .map_err(|error| part.failure(file, &error))?;
+        whole.code += if whole.code.is_empty() || code.code.is_empty() { "" } else { "\n\n" };
+        whole.push(&code);
+    }
+    let (before, after) = (&text.code[..range.start], &text.code[range.end..]);
+    if needs_parentheses(&whole, *position, before, after) {
+        let mut wrapped = Text::made("(", text.line_at(range.start));
+        wrapped.push(&whole);
+        wrapped.code += ")";
+        whole = wrapped;
+    }
+    // A comment at the end of the output must not swallow the code after the call.
+    if !after.starts_with('\n') && whole.code.lines().last().is_some_and(|last| last.contains("//"))
+    {
+        whole.code += "\n";
+    }
+    Ok(Change { range: range.clone(), text: whole.reindented("", text.indentation(range.start)) })
+}
 
 /// `output` with the attributes that applied to the call of `part`.
-pub fn with_attributes(output: Text, part: &Part) -> Result<Text> {
+fn with_attributes(output: Text, part: &Part) -> Result<Text> {
     if part.condition.is_none() && part.earlier_derives.is_empty() {
         return Ok(output);
     }
@@ -52,7 +96,7 @@ fn shape(item: TokenStream) -> Option<String> {
 }
 
 /// Whether `output` needs parentheses to stay whole between the code `before` and `after` it.
-pub fn needs_parentheses(output: &Text, position: Position, before: &str, after: &str) -> bool {
+fn needs_parentheses(output: &Text, position: Position, before: &str, after: &str) -> bool {
     let before = before.trim_end();
     let stands_alone =
         (before.ends_with(['(', '[', ',']) || before.ends_with(" =") || before.ends_with("=>"))

@@ -19,7 +19,10 @@ use crate::bundler::table::NodeId;
 pub fn write_out(lookup: Lookup, node: NodeId, arguments: &Group) -> Result<TokenStream> {
     let index = lookup.resolver.index;
     let definition = index.as_macro(node).context("it is no `macro_rules!`")?;
-    let expansion = definition.rules.expand(&arguments.stream()).context("no rule of it fits")?;
+    let expansion = definition
+        .rules
+        .expand(&arguments.stream())
+        .context("cannot tell which of its rules fits")?;
     let inner_macros = definition.has_local_inner_macros.then(|| crate_marker(index.krate(node)));
     let writer = Writer { lookup, call: arguments.span(), inner_macros };
     let has_attribute = any_token(expansion.clone(), &|tokens, at| {
