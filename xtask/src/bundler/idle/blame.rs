@@ -8,8 +8,9 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 use super::catalogue::Catalogue;
 use super::outline::{Header, Kind, Names, Outline, PieceId, Pieces};
 use super::program::SOURCE_NAME;
+use super::proposal::BASIC_TRAITS;
 use super::running::words;
-use crate::bundler::syntax::Name;
+use crate::bundler::syntax::{Name, is_listed};
 
 /// The errors that do not name the trait whose impl is missing.
 const UNNAMED_TRAITS: [(&str, &str); 3] =
@@ -42,6 +43,9 @@ struct Complaint {
     /// Every name that it quotes.
     quoted: Names,
     place: Option<PieceId>,
+    may_be_of_macro: bool,
+    /// Whether it is a type parameter that lacks something.
+    is_of_generic_code: bool,
 }
 
 pub struct Blame<'a> {
@@ -50,12 +54,22 @@ pub struct Blame<'a> {
 }
 
 impl Blame<'_> {
-    /// The imports that lead to something which is gone.
-    pub fn dangling_imports(&self, errors: &[Diagnostic]) -> Pieces {
+    /// What could go to end `error`, so that nothing has to come back: an import that leads to
+    /// something which is gone, or a supertrait that asks for an impl which is gone.
+    pub fn dispensable(&self, error: &Diagnostic) -> Option<PieceId> {
         let outline = self.catalogue.outline;
-        let unresolved = errors.iter().filter(|error| matches!(code(error), "E0432" | "E0433"));
-        let places = unresolved.flat_map(primary_offsets).filter_map(|offset| outline.at(offset));
-        places.filter(|&id| outline[id].is_import()).collect()
+        let place = primary_offsets(error).find_map(|offset| outline.at(offset))?;
+        match code(error) {
+            "E0432" | "E0433" => outline[place].is_import().then_some(place),
+            "E0277" if outline[place].header().is_some() => {
+                let notes = error.children.iter().flat_map(primary_offsets);
+                notes.filter_map(|offset| outline.at(offset)).find(|&id| {
+                    let Kind::Supertrait(Some(name)) = &outline[id].kind else { return false };
+                    !is_listed(BASIC_TRAITS, name) && self.catalogue.types(name).next().is_none()
+                })
+            }
+            _ => None,
+        }
     }
 
     /// The removed pieces that best explain `errors`.
@@ -91,12 +105,32 @@ impl Blame<'_> {
         })
     }
 
+    /// The removed supertraits, and the removed arguments of the calls at which `errors` are reported.
+    pub fn list_entries(&self, errors: &[Diagnostic]) -> Pieces {
+        let outline = self.catalogue.outline;
+        let places = places(outline, errors);
+        let around: Pieces = places.iter().flat_map(|&id| outline.lineage(id)).collect();
+        self.removed(|id| match (&outline[id].kind, outline[id].parent) {
+            (Kind::Supertrait(_), Some(list)) => self.kept.contains(&list),
+            (Kind::Row | Kind::TypeArgument, Some(call)) => around.contains(&call),
+            _ => false,
+        })
+    }
+
     /// The removed pieces that can matter without being named: trait impls and imports.
     pub fn unnamed(&self) -> Pieces {
         let outline = self.catalogue.outline;
         self.removed(|id| match &outline[id].kind {
             Kind::Impl(header) => !header.is_inherent,
-            Kind::Import { source, .. } => source.as_ref().is_none_or(|name| self.is_there(name)),
+            Kind::Row | Kind::TypeArgument | Kind::Supertrait(_) => {
+                outline[id].parent.is_some_and(|list| self.kept.contains(&list))
+            }
+            Kind::Import { source: None, .. } => true,
+            Kind::Import { source: Some(source), is_glob } => {
+                let mut kept =
+                    self.catalogue.declarations(source).iter().filter(|id| self.kept.contains(id));
+                kept.any(|&id| *is_glob || matches!(outline[id].kind, Kind::Trait))
+            }
             _ => false,
         })
     }
@@ -104,10 +138,14 @@ impl Blame<'_> {
     /// The removed pieces that pass `test` and whose types are kept, and the calls that make them.
     fn removed(&self, test: impl Fn(PieceId) -> bool) -> Pieces {
         let is_suspect = |id| test(id) && self.could_return(id);
-        let removed = self.catalogue.outline.pieces.ids().filter(|id| !self.kept.contains(id));
-        removed
-            .filter(|&id| {
-                is_suspect(id) || self.catalogue.expansion(id).iter().any(|&id| is_suspect(id))
+        let makes_suspect = |call| self.catalogue.expansion(call).iter().any(|&id| is_suspect(id));
+        let outline = self.catalogue.outline;
+        (outline.pieces.ids().filter(|id| !self.kept.contains(id)))
+            .filter(|&id| match outline[id].kind {
+                Kind::TypeArgument => {
+                    is_suspect(id) || outline[id].parent.is_some_and(makes_suspect)
+                }
+                _ => is_suspect(id) || makes_suspect(id),
             })
             .collect()
     }
@@ -123,6 +161,14 @@ impl Blame<'_> {
             }
             let templates = if piece.is_template { &[] } else { self.catalogue.expansion(id) };
             for &template in templates {
+                // If a kept call lacks the template, that is explanation enough.
+                let is_kept = |id| self.kept.contains(&id);
+                if !is_kept(template)
+                    && !is_kept(id)
+                    && self.catalogue.calls_of(template).any(is_kept)
+                {
+                    continue;
+                }
                 let Some(fit) = self.fit(template, Some(id), complaint) else { continue };
                 // A template is reached through the calls in other templates.
                 let relays = templates
@@ -130,6 +176,10 @@ impl Blame<'_> {
                     .filter(|&&relay| self.catalogue.expansion(relay).contains(&template));
                 let pieces = [id, template].into_iter().chain(relays.copied());
                 found.extend(pieces.filter(|id| !self.kept.contains(id)).map(|id| (fit, id)));
+                for argument in outline.type_arguments(id).filter(|id| !self.kept.contains(id)) {
+                    let is_quoted = !outline[argument].words.is_disjoint(&complaint.quoted);
+                    found.push((if is_quoted { fit } else { Fit::Remote }, argument));
+                }
             }
         }
         found
@@ -144,6 +194,11 @@ impl Blame<'_> {
             (Kind::Impl(header), _) => {
                 return complaint.fit_of_impl(header, arguments).filter(|_| self.could_return(id));
             }
+            (Kind::Supertrait(Some(name)), _) => {
+                let is_of_kept_trait = piece.parent.is_some_and(|list| self.kept.contains(&list));
+                let fit = if complaint.is_of_generic_code { Fit::Exact } else { Fit::Remote };
+                return (is_of_kept_trait && complaint.quoted.contains(name)).then_some(fit);
+            }
             (Kind::Import { is_glob: true, .. }, _) => false,
             // rustc names the trait that is not in scope.
             (Kind::Import { source, .. }, Some(name)) => {
@@ -157,6 +212,7 @@ impl Blame<'_> {
                     false => (is_quoted && is_near && is_there).then_some(Fit::Likely),
                 };
             }
+            (Kind::Macro, _) if !complaint.may_be_of_macro => false,
             (_, Some(name)) => complaint.missing.contains(name),
             (Kind::Function { .. } | Kind::Type | Kind::Value | Kind::Trait, None) => {
                 arguments.is_some_and(|words| !words.is_disjoint(&complaint.missing))
@@ -178,7 +234,8 @@ impl Blame<'_> {
             _ if complaint.place == Some(owner) => Some(Fit::Exact),
             _ if !self.could_return(owner) => None,
             Some(header) if is_quoted(header.self_type.as_ref()) => Some(Fit::Close),
-            Some(_) => Some(Fit::Remote),
+            Some(_) if complaint.quotes_any(arguments) => Some(Fit::Close),
+            Some(_) => Some(Fit::Possible),
             None if self.kept.contains(&owner) => Some(Fit::Likely),
             None => Some(Fit::Possible),
         }
@@ -205,7 +262,12 @@ impl Complaint {
         let notes = error.children.iter().map(|child| child.message.as_str());
         let notes = notes.filter(|note| !DISTRACTIONS.iter().any(|words| note.contains(words)));
         let texts = [error.message.as_str()].into_iter().chain(labels).chain(notes);
-        let mut quoted: Names = texts.flat_map(quotations).flat_map(words).collect();
+        // A bound that generic code lacks may be named only in the fix that rustc suggests.
+        let advice = error.children.iter().filter(|child| child.message.contains("restricting"));
+        let bounds =
+            advice.flat_map(|it| &it.spans).flat_map(|it| it.suggested_replacement.as_deref());
+        let has_bounds = bounds.clone().next().is_some();
+        let mut quoted: Names = texts.flat_map(quotations).chain(bounds).flat_map(words).collect();
         let unnamed = UNNAMED_TRAITS.iter().filter(|(listed, _)| *listed == code(error));
         quoted.extend(unnamed.map(|(_, name)| Name::from(*name)));
 
@@ -218,16 +280,24 @@ impl Complaint {
         };
         let missing = quotations(&error.message).take(subjects).filter_map(|it| words(it).last());
         let place = primary_offsets(error).next().and_then(|offset| outline.at(offset));
-        Self { missing: missing.collect(), quoted, place }
+        let may_be_of_macro = matches!(code(error), "" | "E0432" | "E0433");
+        let is_of_generic_code = has_bounds || quoted.contains("Self");
+        Self { missing: missing.collect(), quoted, place, may_be_of_macro, is_of_generic_code }
+    }
+
+    fn quotes_any(&self, words: Option<&Names>) -> bool {
+        // Type parameters are called alike everywhere.
+        words.is_some_and(|words| words.intersection(&self.quoted).any(|word| word.len() > 1))
     }
 
     fn fit_of_impl(&self, header: &Header, arguments: Option<&Names>) -> Option<Fit> {
         let is_quoted = |name: &Name| self.quoted.contains(name);
-        let has_argument = arguments.is_some_and(|words| !words.is_disjoint(&self.quoted));
+        let has_argument = self.quotes_any(arguments);
         let has_trait = header.of_trait.as_ref().map_or(has_argument, is_quoted);
         let has_type = header.self_type.as_ref().map_or(has_argument, is_quoted);
         match (has_trait, has_type) {
             _ if header.is_inherent => None,
+            (true, true) if header.of_trait.is_none() => Some(Fit::Likely),
             (true, true) if header.types.iter().all(is_quoted) => Some(Fit::Exact),
             (true, true) => Some(Fit::Close),
             (true, false) if header.self_type.is_none() && arguments.is_none() => Some(Fit::Likely),

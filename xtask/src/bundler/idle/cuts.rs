@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::outline::{Kind, Outline, PieceId, Pieces};
 use crate::bundler::Bundle;
 use crate::bundler::comments::{through_comma, with_comments};
+use crate::bundler::layout::LINE_WIDTH;
 use crate::bundler::render::Writer;
 use crate::bundler::source::SourceFile;
 
@@ -57,19 +58,45 @@ impl Cutter<'_> {
         let piece = &self.outline[id];
         if !self.kept.contains(&id) {
             cuts.push(Cut { range: self.extent(id), replacement: String::new() });
-        } else if !matches!(piece.kind, Kind::Derives) {
-            piece.children.iter().for_each(|&child| self.visit(child, cuts));
-        } else if !piece.children.iter().all(|child| self.kept.contains(child)) {
-            let entries = piece.children.iter().filter(|child| self.kept.contains(child));
-            let names: Vec<_> =
-                entries.map(|&entry| &self.file.text[self.outline[entry].range.clone()]).collect();
-            let replacement = format!("#[derive({})]", names.join(", "));
-            cuts.push(Cut { range: piece.range.clone(), replacement });
+            return;
         }
+        let is_whole = piece.children.iter().all(|child| self.kept.contains(child));
+        match piece.kind {
+            Kind::Derives if !is_whole => {
+                let replacement = format!("#[derive({})]", self.kept_entries(id).join(", "));
+                cuts.push(Cut { range: piece.range.clone(), replacement });
+            }
+            Kind::Supertraits if !is_whole => cuts.push(self.shortened_supertraits(id)),
+            _ => piece.children.iter().for_each(|&child| self.visit(child, cuts)),
+        }
+    }
+
+    fn kept_entries(&self, list: PieceId) -> Vec<&str> {
+        let entries = self.outline[list].children.iter().filter(|id| self.kept.contains(id));
+        entries.map(|&id| &self.file.text[self.outline[id].range.clone()]).collect()
+    }
+
+    fn shortened_supertraits(&self, list: PieceId) -> Cut {
+        let (text, entries) = (&self.file.text, self.kept_entries(list));
+        let mut range = self.outline[list].range.clone();
+        let mut replacement =
+            if entries.is_empty() { String::new() } else { format!(": {}", entries.join(" + ")) };
+        let rest = text[range.end..].trim_start();
+        if range.start - self.file.line_start(range.start) + replacement.len() > LINE_WIDTH {
+            let line_break = format!("\n{}    ", self.file.indentation(range.start));
+            replacement = format!(":{line_break}{}", entries.join(&format!("{line_break}+ ")));
+        } else if rest.starts_with('{') {
+            range.end = text.len() - rest.len();
+            replacement.push(' ');
+        }
+        Cut { range, replacement }
     }
 
     /// A piece with its comma and its comments.
     fn extent(&self, id: PieceId) -> Range<usize> {
+        if matches!(self.outline[id].kind, Kind::TypeArgument) {
+            return self.outline.with_separator(id, self.kept);
+        }
         let Range { start, end } = self.outline[id].range;
         let end = end + through_comma(&self.file.text[end..]);
         let extent = with_comments(self.file, start..end);

@@ -40,7 +40,6 @@ pub struct Piece {
 pub enum Kind {
     Module,
     Function {
-        is_const: bool,
         has_body: bool,
     },
     /// A struct, enum, union, type alias or associated type.
@@ -48,6 +47,10 @@ pub enum Kind {
     /// A constant or a static.
     Value,
     Trait,
+    /// `: A + B` after a trait's name.
+    Supertraits,
+    /// One entry of that, with the last segment of its path.
+    Supertrait(Option<Name>),
     /// An `impl` block, or one entry of a [`Kind::Derives`].
     Impl(Header),
     /// A `#[derive(…)]` attribute, as a child of its type.
@@ -65,6 +68,10 @@ pub enum Kind {
         callee: Name,
         declares: Vec<Name>,
     },
+    /// One line of a call's arguments. The call's words include those of its rows.
+    Row,
+    /// One of the number types that a call's arguments end with, as in `impl_read!(u8, u16)`.
+    TypeArgument,
     /// A `use` declaration, whose one child is its tree.
     Use {
         is_private: bool,
@@ -135,6 +142,35 @@ impl Outline {
         let around =
             self.lineage(id).skip(1).find(|&id| !matches!(self[id].kind, Kind::Repetition));
         around.filter(|&id| matches!(self[id].kind, Kind::Impl(_) | Kind::Trait))
+    }
+
+    /// The entries of the list of supertraits of the trait `id`.
+    pub fn supertraits(&self, id: PieceId) -> &[PieceId] {
+        let list = self[id].children.first().map(|&first| &self[first]);
+        list.filter(|list| matches!(list.kind, Kind::Supertraits))
+            .map_or(&[], |list| &list.children)
+    }
+
+    pub fn type_arguments(&self, call: PieceId) -> impl Iterator<Item = PieceId> {
+        self[call]
+            .children
+            .iter()
+            .copied()
+            .filter(|&id| matches!(self[id].kind, Kind::TypeArgument))
+    }
+
+    /// The type argument `id` with one separator, so that those which are `kept` remain a list.
+    pub fn with_separator(&self, id: PieceId, kept: &Pieces) -> Range<usize> {
+        let siblings = self[id].parent.map_or(&[][..], |call| &self[call].children);
+        let (earlier, later) = siblings.split_at(siblings.partition_point(|&other| other < id));
+        let own = &self[id].range;
+        match (earlier.last(), later.get(1)) {
+            (_, Some(&next)) if later.iter().any(|id| kept.contains(id)) => {
+                own.start..self[next].range.start
+            }
+            (Some(&previous), _) => self[previous].range.end..own.end,
+            (None, _) => own.clone(),
+        }
     }
 
     /// The trait that `id` is, or is an impl of.

@@ -26,6 +26,12 @@ const SUPERTRAITS: [(&str, &str); 10] = [
 /// The traits that change what the language does with a type, even if no method of theirs runs.
 const LANGUAGE_TRAITS: &str = "Copy Drop Send Sync Unpin";
 
+/// The supertraits that generic code leans on so often that it is not worth trying without them.
+pub const BASIC_TRAITS: &str = "Clone Copy Eq Ord PartialEq PartialOrd";
+
+/// Methods that traits of std require, and that are often idle beside others that run.
+const REQUIRED_METHODS: &str = "cmp finish flush next next_back write";
+
 /// What rustc has shown so far.
 #[derive(Default)]
 pub struct Findings {
@@ -35,9 +41,6 @@ pub struct Findings {
     pub unused: Pieces,
     /// The pieces that run.
     pub running: Pieces,
-    /// Whether a function that stays without running keeps every method of a name that it
-    /// mentions. Until this is set, rustc's errors say which ones it needs, a level at a time.
-    pub keeps_methods_by_name: bool,
     /// Whether an impl of another crate's trait stays whole or not at all.
     pub keeps_overrides: bool,
 }
@@ -70,7 +73,8 @@ struct Proposal<'a> {
     kept: Pieces,
     /// The words of the kept pieces.
     mentioned: Names,
-    /// The words of the kept constants and idle functions, whose calls rustc's output lacks.
+    /// The words of the kept constants and idle functions, whose calls rustc's output lacks. Every
+    /// function of such a name stays until a lint calls it unused, so these keep their meaning.
     called_idly: Names,
     /// The impls that kept impls cannot do without.
     implied: FxHashSet<ImplName>,
@@ -93,7 +97,9 @@ impl Proposal<'_> {
                 }
             }
         }
-        let is_unused = || self.outline.lineage(id).any(|id| self.findings.unused.contains(&id));
+        let Findings { needed, unused, .. } = self.findings;
+        let is_unused =
+            || self.outline.lineage(id).any(|id| unused.contains(&id) && !needed.contains(&id));
         if !self.kept.contains(&id) && self.seems_needed(id) && !is_unused() {
             self.keep(id);
         }
@@ -111,11 +117,16 @@ impl Proposal<'_> {
         if let Some(owner) = self.outline.owner(id) {
             return self.member_seems_needed(id, owner);
         }
+        let is_parent_kept = piece.parent.is_some_and(|parent| self.kept.contains(&parent));
         match &piece.kind {
             Kind::Module | Kind::Derives | Kind::Repetition => false,
             Kind::Use { .. } | Kind::ImportList => false,
             Kind::Fixture => true,
-            Kind::Rule { .. } => piece.parent.is_some_and(|parent| self.kept.contains(&parent)),
+            Kind::Rule { .. } | Kind::Supertraits | Kind::Supertrait(_) => is_parent_kept,
+            Kind::Row | Kind::TypeArgument => {
+                is_parent_kept
+                    && piece.parent.is_some_and(|call| self.argument_seems_needed(id, call))
+            }
             Kind::Function { .. } => piece.is_named_in(&self.called_idly),
             Kind::Type | Kind::Value | Kind::Trait | Kind::Macro => {
                 piece.name.is_none() || piece.is_named_in(&self.mentioned)
@@ -138,13 +149,10 @@ impl Proposal<'_> {
         if let Some(header) = header.filter(|header| !header.is_inherent) {
             return is_owner_kept && self.completes_impl(id, owner, header);
         }
-        let can_be_reached = header.map_or(is_owner_kept, |header| self.keeps_types_of(header));
+        let can_be_reached = header.map_or(is_owner_kept, |header| self.keeps_types(&header.types));
         can_be_reached
             && match piece.kind {
-                Kind::Function { is_const, .. } => {
-                    (is_const || self.findings.keeps_methods_by_name)
-                        && piece.is_named_in(&self.called_idly)
-                }
+                Kind::Function { .. } => piece.is_named_in(&self.called_idly),
                 Kind::Call { .. } => self.call_seems_needed(id),
                 Kind::Repetition => false,
                 _ => piece.name.is_none() || piece.is_named_in(&self.mentioned),
@@ -157,8 +165,10 @@ impl Proposal<'_> {
         let declared = self.catalogue.implemented(id);
         if !declared.is_empty() {
             let has_default =
-                |id| matches!(self.outline[id].kind, Kind::Function { has_body: true, .. });
-            return declared.iter().any(|&id| self.kept.contains(&id) && !has_default(id));
+                |id| matches!(self.outline[id].kind, Kind::Function { has_body: true });
+            let may_be_called = piece.is_named_in(&self.called_idly);
+            return (declared.iter())
+                .any(|&id| self.kept.contains(&id) && (may_be_called || !has_default(id)));
         }
         // Only rustc knows what another crate's trait requires. An impl tends to start with that.
         let siblings = &self.outline[owner].children;
@@ -168,7 +178,9 @@ impl Proposal<'_> {
         match piece.kind {
             _ if self.findings.keeps_overrides && is_foreign => true,
             Kind::Function { .. } => {
-                first == Some(&id) && !siblings.iter().any(|id| self.findings.running.contains(id))
+                piece.name.as_ref().is_some_and(|name| is_listed(REQUIRED_METHODS, name))
+                    || first == Some(&id)
+                        && !siblings.iter().any(|id| self.findings.running.contains(id))
             }
             Kind::Call { .. } => self.call_seems_needed(id),
             _ => true,
@@ -177,7 +189,7 @@ impl Proposal<'_> {
 
     fn impl_seems_needed(&self, id: PieceId, header: &Header) -> bool {
         let piece = &self.outline[id];
-        let Some(of_trait) = header.of_trait.as_ref().filter(|_| self.keeps_types_of(header))
+        let Some(of_trait) = header.of_trait.as_ref().filter(|_| self.keeps_types(&header.types))
         else {
             return false;
         };
@@ -187,8 +199,6 @@ impl Proposal<'_> {
         let traits = self.catalogue.declarations(of_trait);
         // Such an impl can only be there to meet a bound, so its trait is the sign that it is used.
         let is_marker = || !piece.children.iter().any(|&id| self.outline[id].is_function());
-        let is_of_nameless_trait =
-            piece.is_template && traits.is_empty() && piece.children.is_empty();
         let marks_variant = || {
             let mut around = self.outline.lineage(id).map(|id| &self.outline[id]);
             around.any(|it| matches!(it.kind, Kind::Type) && it.words.contains("default"))
@@ -196,7 +206,6 @@ impl Proposal<'_> {
         is_listed(LANGUAGE_TRAITS, of_trait)
             || is_implied && (traits.is_empty() || self.keeps_any(traits))
             || self.keeps_any(traits) && is_marker()
-            || is_of_nameless_trait
             || &**of_trait == "Default" && marks_variant()
     }
 
@@ -218,9 +227,22 @@ impl Proposal<'_> {
             || templates.any(is_named)
     }
 
-    /// Whether none of the bundle's types that `header` names is gone.
-    fn keeps_types_of(&self, header: &Header) -> bool {
-        header.types.iter().all(|name| {
+    fn argument_seems_needed(&self, id: PieceId, call: PieceId) -> bool {
+        let outline = self.outline;
+        if self.catalogue.may_declare_names(call) {
+            return true;
+        }
+        if matches!(outline[id].kind, Kind::Row) {
+            return self.keeps_types(&outline[id].words);
+        }
+        let repeats = |&id: &PieceId| matches!(outline[id].kind, Kind::Repetition);
+        !self.catalogue.expansion(call).iter().any(repeats)
+            || !outline.type_arguments(call).any(|id| self.findings.needed.contains(&id))
+    }
+
+    /// Whether none of the bundle's types among `names` is gone.
+    fn keeps_types(&self, names: &Names) -> bool {
+        names.iter().all(|name| {
             let mut types = self.catalogue.types(name).peekable();
             types.peek().is_none() || types.any(|id| self.kept.contains(&id))
         })
@@ -235,8 +257,14 @@ impl Proposal<'_> {
             return;
         }
         let piece = &self.outline[id];
-        if !piece.is_import() {
-            self.mentioned.extend(piece.words.iter().cloned());
+        let has_rows = piece.children.iter().any(|&id| matches!(self.outline[id].kind, Kind::Row));
+        match &piece.kind {
+            // Each of its rows speaks for itself.
+            Kind::Call { callee, .. } if has_rows => {
+                self.mentioned.insert(callee.clone());
+            }
+            _ if piece.is_import() => {}
+            _ => self.mentioned.extend(piece.words.iter().cloned()),
         }
         let is_idle = piece.is_function() && !self.findings.running.contains(&id);
         if is_idle || matches!(piece.kind, Kind::Value | Kind::Fixture) {
@@ -259,7 +287,9 @@ impl Proposal<'_> {
         };
         let listed = SUPERTRAITS.iter().filter(|(name, _)| *name == &**of_trait);
         let of_std = listed.flat_map(|(_, supertraits)| supertraits.split(' ')).map(Name::from);
-        let own = self.catalogue.types(of_trait).flat_map(|id| outline[id].words.iter().cloned());
+        let bounds = self.catalogue.types(of_trait).flat_map(|id| outline.supertraits(id));
+        let own = (bounds.flat_map(|&id| outline[id].words.iter().cloned()))
+            .filter(|name| is_listed(BASIC_TRAITS, name));
         for supertrait in of_std.chain(own) {
             self.implied.insert(ImplName { of_trait: supertrait, self_type: self_type.clone() });
         }

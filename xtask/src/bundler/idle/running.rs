@@ -20,7 +20,14 @@ pub fn pieces(catalogue: &Catalogue, text: &TrialText, functions: &BTreeSet<&Fun
             let path: Names = words(&function.path).collect();
             let closeness = |call| Closeness::of(catalogue, call, &path);
             let best = calls.iter().copied().map(closeness).max();
-            running.extend(calls.iter().filter(|&&call| Some(closeness(call)) == best));
+            for &call in calls.iter().filter(|&&call| Some(closeness(call)) == best) {
+                running.insert(call);
+                running.extend(
+                    outline
+                        .type_arguments(call)
+                        .filter(|&id| !outline[id].words.is_disjoint(&path)),
+                );
+            }
         }
     }
     running

@@ -18,9 +18,6 @@ use super::{Likeness, pinned, running};
 /// The last confirmed proposal stands after this many, however much might still go.
 const MOST_PROPOSALS: usize = 24;
 
-/// After this many rejections, methods are kept by name so that the search ends sooner.
-const MOST_EXACT_REPAIRS: usize = 5;
-
 /// How many configurations see a proposal at first. The others see it only if these confirm it.
 const FIRST_BATCH: usize = 2;
 
@@ -89,7 +86,6 @@ impl<'a> Search<'a> {
         let findings = Findings {
             unused: common(references.iter().map(|reference| reference.unused.clone())),
             keeps_overrides: likeness == Likeness::OtherRelease,
-            keeps_methods_by_name: false,
             needed,
             running,
         };
@@ -100,7 +96,6 @@ impl<'a> Search<'a> {
     pub fn finish(mut self) -> Result<Pieces> {
         let catalogue = Catalogue::new(self.outline);
         let mut confirmed: Pieces = self.outline.pieces.ids().collect();
-        let mut rejections = 0;
         for _ in 0..MOST_PROPOSALS {
             let kept = propose(&catalogue, &self.findings);
             if kept == confirmed {
@@ -126,11 +121,7 @@ impl<'a> Search<'a> {
                     confirmed = kept;
                     continue;
                 }
-                Verdict::Rejected(errors) => {
-                    self.drop_imports(blame.dangling_imports(&errors))
-                        || self.restore(blame.for_errors(&errors))
-                        || self.restore(blame.related_to(&blame::places(self.outline, &errors)))
-                }
+                Verdict::Rejected(errors) => self.mend(&blame, errors),
                 Verdict::Changed(lines) => {
                     self.restore(blame.related_to(&self.text.pieces_on(&lines)))
                 }
@@ -138,8 +129,6 @@ impl<'a> Search<'a> {
             if !has_learnt && !self.restore(blame.unnamed()) {
                 break;
             }
-            rejections += 1;
-            self.findings.keeps_methods_by_name = rejections >= MOST_EXACT_REPAIRS;
         }
         Ok(confirmed)
     }
@@ -166,6 +155,27 @@ impl<'a> Search<'a> {
         Ok(Verdict::Same(common(unused.into_iter())))
     }
 
+    /// Learns what it can from `errors`, and returns whether that is anything.
+    fn mend(&mut self, blame: &Blame, mut errors: Vec<Diagnostic>) -> bool {
+        let Findings { needed, unused, .. } = &mut self.findings;
+        let mut dropped = Pieces::default();
+        errors.retain(|error| {
+            let dispensable = blame.dispensable(error).filter(|id| !needed.contains(id));
+            dropped.extend(dispensable);
+            dispensable.is_none()
+        });
+        let has_dropped = !dropped.is_subset(unused);
+        unused.extend(&dropped);
+        // A supertrait that is not met is reported again for each trait that builds on it.
+        if has_dropped && dropped.iter().any(|&id| !self.outline[id].is_import()) {
+            return true;
+        }
+        self.restore(blame.for_errors(&errors))
+            || has_dropped
+            || self.restore(blame.list_entries(&errors))
+            || self.restore(blame.related_to(&blame::places(self.outline, &errors)))
+    }
+
     /// Returns whether that is news.
     fn restore(&mut self, pieces: Pieces) -> bool {
         let is_news = !pieces.is_subset(&self.findings.needed);
@@ -183,14 +193,6 @@ impl<'a> Search<'a> {
         }
         self.findings.needed.extend(pieces);
         is_news
-    }
-
-    /// Returns whether that is news. An import that is known to be needed is not dropped again.
-    fn drop_imports(&mut self, imports: Pieces) -> bool {
-        let Findings { needed, unused, .. } = &mut self.findings;
-        let count = unused.len();
-        unused.extend(imports.difference(needed));
-        unused.len() > count
     }
 }
 

@@ -4,10 +4,10 @@
 //! where it was: rustc's messages point into the bundle, and panic messages do not change.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::configurations::Configurations;
-use super::outline::{Outline, PieceId, Pieces};
+use super::outline::{Kind, Outline, PieceId, Pieces};
 use crate::bundler::comments::through_comma;
 
 pub struct TrialText<'a> {
@@ -37,11 +37,11 @@ impl<'a> TrialText<'a> {
 
     pub fn with_only(&self, kept: &Pieces) -> String {
         let mut bytes = self.text.clone().into_bytes();
-        for (_, piece) in self.outline.pieces.iter().filter(|(id, _)| !kept.contains(id)) {
-            let end = piece.range.end + through_comma(&self.text[piece.range.end..]);
-            let mut offset = piece.range.start;
+        for id in self.outline.pieces.ids().filter(|id| !kept.contains(id)) {
+            let Range { start: mut offset, end } = self.extent(id, kept);
             for character in self.text[offset..end].chars() {
-                // A column counts characters, so what follows a wide one on its line would move.
+                // These are all white space. As many bytes keep the offsets, and as many characters
+                // keep the columns. No blank has four bytes, so rustc may then see a change.
                 let blank = match character.len_utf8() {
                     _ if character == '\n' => "\n",
                     2 => "\u{85}",
@@ -56,11 +56,23 @@ impl<'a> TrialText<'a> {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
+    /// A removed piece with the sign that separates it from its neighbour.
+    fn extent(&self, id: PieceId, kept: &Pieces) -> Range<usize> {
+        let Range { start, end } = self.outline[id].range;
+        let rest = &self.text[end..];
+        match (&self.outline[id].kind, rest.trim_start().strip_prefix('+')) {
+            (Kind::TypeArgument, _) => self.outline.with_separator(id, kept),
+            (Kind::Supertrait(_), Some(after)) => start..self.text.len() - after.len(),
+            _ => start..end + through_comma(rest),
+        }
+    }
+
     /// The pieces that hold a function that is defined on one of `lines`.
     pub fn pieces_on(&self, lines: &BTreeSet<usize>) -> Pieces {
         let holds_function = |&id: &PieceId| {
-            let is_leaf = self.outline[id].children.is_empty() && !self.outline[id].is_import();
-            is_leaf && lines.range(self.lines_of(id)).next().is_some()
+            let piece = &self.outline[id];
+            let is_leaf = piece.children.is_empty() || matches!(piece.kind, Kind::Call { .. });
+            is_leaf && !piece.is_import() && lines.range(self.lines_of(id)).next().is_some()
         };
         self.outline.pieces.ids().filter(holds_function).collect()
     }

@@ -2,11 +2,8 @@
 
 use proc_macro2::TokenTree;
 
-use super::INDENTATION;
+use super::{INDENTATION, LINE_WIDTH};
 use crate::bundler::syntax::Tokens;
-
-/// rustfmt's default.
-const LINE_WIDTH: usize = 100;
 
 pub enum ImportTree {
     /// `path::name`, `path::*` or `name as other`.

@@ -15,6 +15,8 @@ use super::origins::Origins;
 use super::syntax::Tokens;
 use import_tree::ImportTree;
 
+/// rustfmt's default.
+pub const LINE_WIDTH: usize = 100;
 const INDENTATION: &str = "    ";
 
 /// Where the contents of a module start their lines.

@@ -1,6 +1,7 @@
 //! Finds the pieces in a bundle's tokens.
 
 mod imports;
+mod lists;
 mod split;
 
 use std::ops::Range;
@@ -11,9 +12,6 @@ use super::outline::{Header, Kind, Names, Outline, Piece, PieceId};
 use crate::bundler::syntax::words::format_names;
 use crate::bundler::syntax::{Name, Tokens, is_keyword, is_listed, name_of, string_value};
 use split::{Form, Item, outside_angles};
-
-/// The derives that do nothing but implement the trait of their name.
-const PLAIN_DERIVES: &str = "Clone Copy Debug Default Eq Hash Ord PartialEq PartialOrd";
 
 /// The attributes that make the linker or std use an item that nothing names.
 const LINKING_ATTRIBUTES: &str = "no_mangle export_name used link_section global_allocator";
@@ -78,6 +76,7 @@ impl Scanner {
                 });
                 let id = self.add(kind, extent(own), place);
                 self.mention(id, own);
+                call.inspect(|(_, arguments)| self.arguments(arguments, place.inside(id)));
             }
         }
     }
@@ -91,10 +90,7 @@ impl Scanner {
         let kind = match word.as_str() {
             _ if attributes.iter().any(|word| is_listed(LINKING_ATTRIBUTES, word)) => Kind::Fixture,
             "mod" if body.is_some() => Kind::Module,
-            "fn" => Kind::Function {
-                is_const: (visibility..keyword).any(|at| tokens.is_word(at, "const")),
-                has_body: body.is_some(),
-            },
+            "fn" => Kind::Function { has_body: body.is_some() },
             "struct" | "enum" | "union" | "type" => Kind::Type,
             "const" | "static" if !tokens.is_word(keyword + 1, "_") => Kind::Value,
             "trait" => Kind::Trait,
@@ -118,6 +114,10 @@ impl Scanner {
         place = place.inside(id);
         self.mention(id, &tokens.0[start..visibility]);
         match (&self.outline[id].kind, rest) {
+            (Kind::Trait, [head @ .., body]) if !place.is_template => {
+                self.supertraits(tokens, end - 1 - head.len()..end - 1, place);
+                self.body(body, place);
+            }
             (Kind::Module | Kind::Trait | Kind::Impl(_), [head @ .., body]) => {
                 place.is_quiet |= word == "mod" && attributes.contains("allow");
                 self.mention(id, head);
@@ -149,33 +149,6 @@ impl Scanner {
                 let is_opaque = !self.list(body.stream(), place);
                 self.outline.pieces[id].kind = Kind::Rule { is_opaque };
             }
-        }
-    }
-
-    /// Adds the entries of `attribute`, if it is a `#[derive(…)]` of std's traits alone.
-    fn derives(&mut self, attribute: &[TokenTree], place: Place) {
-        let ([TokenTree::Punct(_), TokenTree::Group(brackets)], Some(owner)) =
-            (attribute, place.parent)
-        else {
-            return;
-        };
-        let inside = Tokens::new(brackets.stream());
-        let Some(list) = inside.group(1).filter(|_| inside.is_word(0, "derive")) else { return };
-        let entries = Tokens::new(list.stream());
-        let is_plain = |entry: &[TokenTree]| matches!(entry, [only] if is_listed(PLAIN_DERIVES, &only.to_string()));
-        if !entries.split_commas().all(is_plain) {
-            return;
-        }
-        let list = self.add(Kind::Derives, extent(attribute), place);
-        for entry in entries.split_commas() {
-            let self_type = self.outline[owner].name.clone();
-            let header = Header {
-                of_trait: Some(entry[0].to_string().into()),
-                types: self_type.iter().cloned().collect(),
-                self_type,
-                is_inherent: false,
-            };
-            self.add(Kind::Impl(header), extent(entry), place.inside(list));
         }
     }
 
