@@ -31,7 +31,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 pub use cargo_metadata::Edition;
 pub use compiler::{Compiler, ProvidedCrate, Provision};
-pub use idle::Likeness;
+pub use idle::{Census, Likeness};
 pub use layout::Margin;
 
 use crate::compile::Platform;
@@ -100,6 +100,10 @@ impl Bundle {
         memory: PathBuf,
     ) -> Result<Bundle> {
         on_deep_stack(|| idle::remove(self, options, likeness, memory))
+    }
+
+    pub fn census(&self, options: &Options) -> Result<Census> {
+        on_deep_stack(|| Census::of(self, options))
     }
 
     /// The same program, laid out to be read.

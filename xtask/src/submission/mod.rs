@@ -20,7 +20,7 @@ pub use cases::Proof;
 pub use judges::{Fact, Judge, Judges, Language, Unit};
 pub use rust::JudgeBuild;
 
-use crate::bundler::{Bundle, Compiler, Likeness, Margin, Options};
+use crate::bundler::{Bundle, Census, Compiler, Likeness, Margin, Options};
 use crate::files::fingerprint;
 use crate::ui::{announce_if_slow, grouped};
 use crate::workspace::{Problem, Workspace};
@@ -106,6 +106,11 @@ impl<'a> Submission<'a> {
             format!("with --minify it {verdict}, at {}", unit.show(size))
         };
         bail!("the file has {shown}, over {name}'s limit of {shown_limit}{doubt}; {advice}")
+    }
+
+    /// Counts the functions of the Rust file, and those of them that never run.
+    pub fn census(&self) -> Result<Census> {
+        self.bundle.census(&self.build.options())
     }
 
     /// Builds and runs the file alone, as the judge would.

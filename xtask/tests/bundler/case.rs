@@ -30,6 +30,11 @@ impl Case {
         self.project.run(&[&["bundle", "app", "--no-check", "-o", "-"], flags].concat())
     }
 
+    /// With the check, and so with the pass that asks rustc what is idle.
+    pub fn bundle_by_default(&self) -> Outcome {
+        self.project.run(&["bundle", "app", "-o", "-"])
+    }
+
     pub fn check_refusal(&self) -> Outcome {
         let outcome = self.project.run(&["bundle", "app", "--no-check", "-o", "out.rs"]).failure();
         assert!(!self.project.path("out.rs").exists());

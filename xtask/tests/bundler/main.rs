@@ -5,6 +5,7 @@ mod support;
 
 mod case;
 mod fixtures;
+mod idle;
 mod judge;
 mod limits;
 mod proc_macros;

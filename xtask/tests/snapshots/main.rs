@@ -11,11 +11,11 @@ use std::process::Command;
 use rstest::rstest;
 use support::{Outcome, Project, Xtask, repository};
 
-/// The problems that come with the project. Those that users add have no size to keep.
+/// The problems that come with the project. Those that users add need not be as clean.
 const OURS: [&str; 3] = ["ball-simulation", "minesweeper", "tree-tycoon"];
 
 fn bundle(root: &Path, problem: &str, flags: &[&str]) -> String {
-    let arguments = [&["bundle", problem, "--no-check", "-o", "-"], flags].concat();
+    let arguments = [&["bundle", problem, "-o", "-"], flags].concat();
     Xtask::in_folder(root, &arguments).run().success().stdout
 }
 
@@ -59,20 +59,38 @@ fn no_snapshot_outlives_its_problem() {
 }
 
 #[rstest]
-fn bundles_are_clean(#[values(0, 1, 2)] which: usize) {
+fn bundles_have_no_warning_and_no_idle_function(#[values(0, 1, 2)] which: usize) {
     let text = bundle(repository(), OURS[which], &[]);
-    let room = Project::from_files([("main.rs".into(), text)]);
-    let check = |flags: &[&str]| {
-        let mut rustc = Command::new("rustc");
-        rustc.args(["--edition=2021", "--emit=metadata", "--error-format=short", "main.rs"]);
-        Outcome::of(rustc.args(flags).current_dir(room.root()), b"", room.root()).success().stderr
+    let room = Project::from_files([("main.rs".into(), text.clone())]);
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition=2021", "--emit=llvm-ir", "-Cdebuginfo=line-tables-only", "main.rs"]);
+    rustc.args(["-Cno-prepopulate-passes", "-Cdebug-assertions=off"]).current_dir(room.root());
+    assert_eq!(Outcome::of(&mut rustc, b"", room.root()).success().stderr, "");
+
+    let compiled = lines_of_compiled_functions(&room.read("main.ll"));
+    let written: Vec<_> =
+        (1..).zip(text.lines()).filter(|(_, line)| starts_function(line)).collect();
+    assert!(written.iter().any(|(_, line)| line.starts_with("fn main(")));
+    let idle: Vec<_> = written.iter().filter(|(number, _)| !compiled.contains(number)).collect();
+    assert!(idle.is_empty(), "these never run: {idle:#?}");
+}
+
+/// A trait's method without a body is no function.
+fn starts_function(line: &str) -> bool {
+    let mut words = line.split_whitespace();
+    let is_qualifier = |word: &&str| word.starts_with("pub") || ["const", "unsafe"].contains(word);
+    words.find(|word| !is_qualifier(word)) == Some("fn") && !line.ends_with(';')
+}
+
+/// The debug information in `ir` has a `DISubprogram` for each function that was instantiated.
+fn lines_of_compiled_functions(ir: &str) -> BTreeSet<usize> {
+    let files = ir.lines().filter_map(|line| line.split_once(r#" = !DIFile(filename: "main.rs""#));
+    let places: Vec<_> = files.map(|(node, _)| format!(" file: {node}, line: ")).collect();
+    let line_of = |function: &str| {
+        let (_, rest) = places.iter().find_map(|place| function.split_once(place))?;
+        rest.split(',').next()?.parse().ok()
     };
-    assert_eq!(check(&[]), "");
-    let report = check(&["--force-warn=dead_code"]);
-    let unused = report.lines().filter(|line| line.contains("never used"));
-    let names =
-        unused.map(|line| line.split("never used").next().unwrap().matches('`').count() / 2);
-    assert!(names.sum::<usize>() <= 3, "{report}");
+    ir.lines().filter(|line| line.contains("!DISubprogram(")).filter_map(line_of).collect()
 }
 
 #[test]
@@ -121,6 +139,28 @@ macro_rules! spare {
 }
 spare!(spare_function);
 "#;
+    // Shaking by name keeps these, since their types and their names are in use.
+    const IDLE: &str = r#"
+impl std::ops::Rem<Pos> for Pos {
+    type Output = Self;
+    fn rem(self, other: Self) -> Self {
+        Self::new(self.row % other.row, self.col % other.col)
+    }
+}
+
+impl std::fmt::LowerHex for Pos {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{:x}", self.row)
+    }
+}
+
+impl Pos {
+    /// It shares its name with a method of iterators.
+    pub fn map(self, change: fn(i64) -> i64) -> Self {
+        Self::new(change(self.row), change(self.col))
+    }
+}
+"#;
     let copied = files_below(&repository().join("crates"))
         .into_iter()
         .chain([repository().join("Cargo.toml")]);
@@ -128,7 +168,8 @@ spare!(spare_function);
         let name = file.strip_prefix(repository()).unwrap().to_str().unwrap().replace('\\', "/");
         let text = fs::read_to_string(&file).unwrap();
         let added = if name.starts_with("crates/grid-utils/src") { UNUSED } else { "" };
-        (name, text.replace(r#", "xtask"]"#, "]") + added)
+        let idle = if name == "crates/grid-utils/src/pos.rs" { IDLE } else { "" };
+        (name, text.replace(r#", "xtask"]"#, "]") + added + idle)
     }));
     for problem in OURS {
         assert_eq!(bundle(copy.root(), problem, &[]), bundle(repository(), problem, &[]));

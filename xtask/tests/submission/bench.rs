@@ -32,3 +32,15 @@ fn answers_must_agree() {
     let outcome = with_plain_solution(9).run(&["bench", "solvers", "--seconds", "0"]);
     outcome.failure().says("app at small answers 8, but the plain solution 9");
 }
+
+#[test]
+fn counts_the_functions_that_never_run() {
+    let project = workspace("");
+    let idle = "struct Unit;\nimpl Unit {\n    fn len(&self) {}\n}\n";
+    project.write(
+        "app/src/main.rs",
+        format!("fn main() {{\n    let _ = (Unit, \"\".len());\n}}\n{idle}"),
+    );
+    let outcome = project.run(&["bench", "sizes", "--problem", "app"]).success();
+    outcome.says("| 0 of 1, 0% (at most 20%: met) |").says("| 1 of 2, 50% ");
+}

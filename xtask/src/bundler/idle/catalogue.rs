@@ -62,7 +62,9 @@ impl<'a> Catalogue<'a> {
         let namesakes =
             outline[member].name.as_ref().and_then(|name| self.trait_members.get(&**name));
         let namesakes = namesakes.into_iter().flatten().copied();
-        namesakes.filter(|&id| id != member && trait_of(id) == trait_of(member)).collect()
+        // A macro may make the trait, whose name is then unknown.
+        let could_be_its_trait = |id| trait_of(id).is_none() || trait_of(id) == trait_of(member);
+        namesakes.filter(|&id| id != member && could_be_its_trait(id)).collect()
     }
 
     /// The macros, rules and templates that `call` may go through. Empty for a macro of std.
@@ -88,7 +90,7 @@ impl<'a> Catalogue<'a> {
         declares(&call) || self.expansion(call).iter().any(declares)
     }
 
-    fn macros(&self, name: &Name) -> impl Iterator<Item = PieceId> {
+    pub fn macros(&self, name: &Name) -> impl Iterator<Item = PieceId> {
         let is_macro = |id: &PieceId| matches!(self.outline[*id].kind, Kind::Macro);
         self.declarations(name).iter().copied().filter(is_macro)
     }

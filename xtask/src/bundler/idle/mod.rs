@@ -7,6 +7,7 @@
 
 mod blame;
 mod catalogue;
+mod census;
 mod configurations;
 mod cuts;
 mod oracle;
@@ -28,6 +29,7 @@ use super::source::SourceFile;
 use super::table::{CrateId, Id};
 use super::{Bundle, Options};
 use crate::compile::{Inputs, Memo};
+pub use census::Census;
 use configurations::Configurations;
 use cuts::Cut;
 use oracle::Oracle;

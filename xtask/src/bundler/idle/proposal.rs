@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::catalogue::Catalogue;
-use super::outline::{Header, Kind, Names, Outline, PieceId, Pieces};
+use super::outline::{Header, Kind, Names, Outline, Piece, PieceId, Pieces};
 use crate::bundler::syntax::{Name, is_listed};
 
 /// For traits of std, the others that a type cannot implement them without.
@@ -83,7 +83,7 @@ struct Proposal<'a> {
 #[derive(PartialEq, Eq, Hash)]
 struct ImplName {
     of_trait: Name,
-    self_type: Name,
+    self_type: Option<Name>,
 }
 
 impl Proposal<'_> {
@@ -136,11 +136,19 @@ impl Proposal<'_> {
             Kind::Import { source, .. } => {
                 let declaration = around(|kind| matches!(kind, Kind::Use { is_private: true }));
                 let module = declaration.and_then(|id| self.outline[id].parent);
-                let sources = source.as_ref().map_or(&[][..], |it| self.catalogue.declarations(it));
+                let sources = source.as_ref().map_or_else(Vec::new, |it| self.sources(piece, it));
                 module.is_none_or(|module| self.kept.contains(&module))
-                    && (sources.is_empty() || self.keeps_any(sources))
+                    && (sources.is_empty() || self.keeps_any(&sources))
             }
         }
+    }
+
+    /// What `import` of the name `source` may refer to.
+    fn sources(&self, import: &Piece, source: &Name) -> Vec<PieceId> {
+        let macros: Vec<_> = self.catalogue.macros(source).collect();
+        // `use name;` is how a macro gets a path.
+        let is_of_macro = import.words.len() == 1 && !macros.is_empty();
+        if is_of_macro { macros } else { self.catalogue.declarations(source).to_vec() }
     }
 
     fn member_seems_needed(&self, id: PieceId, owner: PieceId) -> bool {
@@ -189,23 +197,22 @@ impl Proposal<'_> {
 
     fn impl_seems_needed(&self, id: PieceId, header: &Header) -> bool {
         let piece = &self.outline[id];
-        let Some(of_trait) = header.of_trait.as_ref().filter(|_| self.keeps_types(&header.types))
-        else {
+        if header.is_inherent || !self.keeps_types(&header.types) {
             return false;
-        };
-        let is_implied = header.self_type.clone().is_some_and(|self_type| {
-            self.implied.contains(&ImplName { of_trait: of_trait.clone(), self_type })
-        });
-        let traits = self.catalogue.declarations(of_trait);
+        }
         // Such an impl can only be there to meet a bound, so its trait is the sign that it is used.
-        let is_marker = || !piece.children.iter().any(|&id| self.outline[id].is_function());
+        let is_marker = !piece.children.iter().any(|&id| self.outline[id].is_function());
+        let Some(of_trait) = &header.of_trait else { return is_marker };
+        let name = ImplName { of_trait: of_trait.clone(), self_type: header.self_type.clone() };
+        let is_implied = self.implied.contains(&name);
+        let traits = self.catalogue.declarations(of_trait);
         let marks_variant = || {
             let mut around = self.outline.lineage(id).map(|id| &self.outline[id]);
             around.any(|it| matches!(it.kind, Kind::Type) && it.words.contains("default"))
         };
         is_listed(LANGUAGE_TRAITS, of_trait)
             || is_implied && (traits.is_empty() || self.keeps_any(traits))
-            || self.keeps_any(traits) && is_marker()
+            || self.keeps_any(traits) && is_marker
             || &**of_trait == "Default" && marks_variant()
     }
 
@@ -282,9 +289,7 @@ impl Proposal<'_> {
     /// An impl needs those of its supertraits, and a derived one those of its type's fields.
     fn imply_impls(&mut self, id: PieceId, header: &Header) {
         let outline = self.outline;
-        let (Some(of_trait), Some(self_type)) = (&header.of_trait, &header.self_type) else {
-            return;
-        };
+        let Header { of_trait: Some(of_trait), self_type, .. } = header else { return };
         let listed = SUPERTRAITS.iter().filter(|(name, _)| *name == &**of_trait);
         let of_std = listed.flat_map(|(_, supertraits)| supertraits.split(' ')).map(Name::from);
         let bounds = self.catalogue.types(of_trait).flat_map(|id| outline.supertraits(id));
@@ -295,8 +300,10 @@ impl Proposal<'_> {
         }
         let derived_for = outline.lineage(id).find(|&id| matches!(outline[id].kind, Kind::Type));
         for field_type in derived_for.iter().flat_map(|&id| &outline[id].words) {
-            self.implied
-                .insert(ImplName { of_trait: of_trait.clone(), self_type: field_type.clone() });
+            self.implied.insert(ImplName {
+                of_trait: of_trait.clone(),
+                self_type: Some(field_type.clone()),
+            });
         }
     }
 }

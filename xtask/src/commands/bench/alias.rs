@@ -7,12 +7,10 @@ use anyhow::{Context, Result};
 
 use super::race::{Measured, race};
 use super::table::{Table, time, verdict};
-use super::workloads::Workload;
+use super::workloads::{LARGE_LIBRARY_BYTES, Workload};
 use super::{Bench, output_of};
 use crate::toolchain;
 use crate::ui::note;
-
-const LIBRARY_BYTES: usize = 600 * 1024;
 
 pub fn measure(bench: &Bench) -> Result<Table> {
     let clone = bench.scratch.join("clone");
@@ -31,7 +29,7 @@ pub fn measure(bench: &Bench) -> Result<Table> {
     };
     let first = alias(&[&problem])?;
 
-    let library = Workload::library_of_size(bench.scratch.join("large"), LIBRARY_BYTES)?;
+    let library = Workload::library_of_size(bench.scratch.join("large"), LARGE_LIBRARY_BYTES)?;
     let manifest = library.root.join("Cargo.toml").display().to_string();
     let bundle_library = || {
         library.touch()?;

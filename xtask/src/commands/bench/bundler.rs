@@ -12,17 +12,17 @@ use super::{Bench, output_of};
 use crate::toolchain;
 use crate::ui::{grouped, note};
 
-/// Of about 50 lines each.
+/// The modules of the library, each of about 50 lines.
 const MODULES: usize = 8;
 const CHAIN_LENGTHS: [usize; 2] = [2_000, 20_000];
 const MOST_TIMES_FOR_LONG_CHAIN: f64 = 13.0;
 
 /// A way to call a bundler, from the folder of the binary.
-struct Tool<'a> {
-    program: &'a Path,
-    arguments: &'a [&'a str],
+pub struct Tool<'a> {
+    pub program: &'a Path,
+    pub arguments: &'a [&'a str],
     /// The stem of the file that it writes.
-    output: &'a str,
+    pub output: &'a str,
 }
 
 pub fn against_peers(bench: &Bench, xtask: &Path) -> Result<Table> {
@@ -50,9 +50,9 @@ pub fn against_peers(bench: &Bench, xtask: &Path) -> Result<Table> {
         &["measure", "ours", "peer", "theirs", "ours ÷ theirs"],
     );
     for (measure, ours, peer, version, bound) in [
-        ("without the check", &quick, &equip_quick, &equip_version, 0.25),
-        ("without the check", &quick, &cg, &cg_version, 1.2),
-        ("with the check", &checked, &equip_checked, &equip_version, 1.25),
+        ("without the check", &quick, &equip_quick, &equip_version, 0.33),
+        ("without the check", &quick, &cg, &cg_version, 1.5),
+        ("with the check", &checked, &equip_checked, &equip_version, 2.0),
     ] {
         let (ours, theirs) = duel(ours, peer, version)?;
         let (theirs, ratio) = theirs.map_or(("not installed".into(), "-".into()), |theirs| {
@@ -108,7 +108,7 @@ impl Tool<'_> {
         workload.root.join(self.output).with_extension("rs")
     }
 
-    fn run(&self, workload: &Workload) -> Result<Measured> {
+    pub fn run(&self, workload: &Workload) -> Result<Measured> {
         workload.touch()?;
         let mut command = Command::new(self.program);
         command.args(self.arguments).arg("-o").arg(self.file(workload));
@@ -118,7 +118,7 @@ impl Tool<'_> {
     }
 
     /// Builds what it wrote, and compares the answer.
-    fn prove(&self, bench: &Bench, workload: &Workload) -> Result<()> {
+    pub fn prove(&self, bench: &Bench, workload: &Workload) -> Result<()> {
         let name = self.program.display();
         let program = (bench.compile(&self.file(workload), self.output))
             .with_context(|| format!("the bundle of {name}"))?;

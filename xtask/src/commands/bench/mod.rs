@@ -2,7 +2,9 @@
 
 mod alias;
 mod bundler;
+mod dependencies;
 mod race;
+mod sizes;
 mod solvers;
 mod table;
 mod workloads;
@@ -26,7 +28,7 @@ pub struct Args {
     #[arg(value_enum)]
     parts: Vec<Part>,
 
-    /// Measure only this problem's solver
+    /// Measure only this problem's solver, or its sizes
     #[arg(long, value_name = "NAME")]
     problem: Option<String>,
 
@@ -48,6 +50,10 @@ enum Part {
     Bundler,
     /// The bundler on 2,000 and 20,000 chained functions
     Chains,
+    /// The bundler with unused crates listed, and with a library of another edition
+    Dependencies,
+    /// Each bundle's size, and the share of its functions that never run
+    Sizes,
     /// `cargo xtask` in a fresh clone, when warm, and on a 600 KB library
     Alias,
 }
@@ -75,7 +81,8 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         Vec::new()
     };
 
-    let wants_bundler = parts.contains(&Part::Bundler) || parts.contains(&Part::Chains);
+    let wants_bundler =
+        [Part::Bundler, Part::Chains, Part::Dependencies].iter().any(|it| parts.contains(it));
     let xtask = if wants_bundler { bench.installed_xtask()? } else { env::current_exe()? };
 
     print(&format!("{}\n", machine()?))?;
@@ -93,6 +100,15 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
             Part::Scaling => vec![solvers::scaling(&bench, &solvers)?],
             Part::Bundler => vec![bundler::against_peers(&bench, &xtask)?],
             Part::Chains => vec![bundler::chains(&bench, &xtask)?],
+            Part::Dependencies => vec![dependencies::measure(&bench, &xtask)?],
+            Part::Sizes => {
+                let mut problems = match &args.problem {
+                    Some(name) => vec![workspace.problem(name)?],
+                    None => workspace.problems()?,
+                };
+                args.features.apply_to_each(&mut problems)?;
+                vec![sizes::measure(&bench, &problems, args.problem.is_none())?]
+            }
             Part::Alias => vec![alias::measure(&bench)?],
         };
         tables.iter().try_for_each(|table| print(&format!("\n{table}")))?;
@@ -105,7 +121,7 @@ impl Bench<'_> {
         self.workspace.metadata.packages.iter().any(|package| package.name == "xtask")
     }
 
-    /// xtask as `cargo install` builds it, where the alias runs an unoptimised one.
+    /// Builds xtask optimised, as `cargo install` does. The alias runs an unoptimised one.
     fn installed_xtask(&self) -> Result<PathBuf> {
         if !self.holds_xtask() {
             return Ok(env::current_exe()?);

@@ -1,14 +1,23 @@
 //! Generated workspaces for the bundler: a binary `app`, a library, and one case.
 
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::files;
+use super::output_of;
+use crate::bundler::Edition;
+use crate::{files, toolchain};
 
-/// About 50 lines.
+pub const LARGE_LIBRARY_BYTES: usize = 600 * 1024;
+
+/// One module of the library, of about 50 lines.
 const MODULE: &str = include_str!("../../../bench/module.rs");
+
+const PUBLISHED_SOLVER: &str = include_str!("../../../bench/published-libraries.rs");
+const PUBLISHED_CRATES: [(&str, &str); 3] =
+    [("proconio", "=0.5.0"), ("itertools", "=0.14.0"), ("ac-library-rs", "=0.2.0")];
 
 /// The case's input.
 const INPUT: usize = 7;
@@ -49,10 +58,17 @@ impl Workload {
         Self::new(root, &library, "    let total = library::f1(n);\n", INPUT + length - 1)
     }
 
+    /// A short solver on proconio, itertools and ac-library-rs.
+    pub fn published_libraries(root: PathBuf) -> Result<Self> {
+        let workload = Self { answer: "1 2\n8".into(), ..Self::new(root, "", "", 0)? };
+        write(&workload.root, "app/src/main.rs", PUBLISHED_SOLVER)?;
+        write(&workload.root, "testdata/app/1.in", "3 1\n1 2\n")?;
+        write(&workload.root, "testdata/app/1.out", &format!("{}\n", workload.answer))?;
+        workload.list(PUBLISHED_CRATES)?;
+        Ok(workload)
+    }
+
     fn new(root: PathBuf, library: &str, body: &str, answer: usize) -> Result<Self> {
-        let package = |name| {
-            format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"\n")
-        };
         let dependency = "\n[dependencies]\nlibrary = { path = \"../library\" }\n";
         let main = format!(
             "fn main() {{\n    let input = std::io::read_to_string(std::io::stdin()).unwrap();\n    \
@@ -60,13 +76,34 @@ impl Workload {
         );
         let members = "[workspace]\nresolver = \"2\"\nmembers = [\"app\", \"library\"]\n";
         write(&root, "Cargo.toml", members)?;
-        write(&root, "app/Cargo.toml", &(package("app") + dependency))?;
+        write(&root, "app/Cargo.toml", &(package("app", Edition::E2021) + dependency))?;
         write(&root, "app/src/main.rs", &main)?;
-        write(&root, "library/Cargo.toml", &package("library"))?;
+        write(&root, "library/Cargo.toml", &package("library", Edition::E2021))?;
         write(&root, "library/src/lib.rs", library)?;
         write(&root, "testdata/app/1.in", &format!("{INPUT}\n"))?;
         write(&root, "testdata/app/1.out", &format!("{answer}\n"))?;
         Ok(Self { root, answer: answer.to_string() })
+    }
+
+    /// Adds registry crates to the dependencies of `app`.
+    pub fn list<'a>(
+        &self,
+        crates: impl IntoIterator<Item = (&'a str, impl Display)>,
+    ) -> Result<()> {
+        let mut manifest = fs::read_to_string(self.root.join("app/Cargo.toml"))?;
+        manifest.extend(
+            crates.into_iter().map(|(name, releases)| format!("{name} = \"{releases}\"\n")),
+        );
+        write(&self.root, "app/Cargo.toml", &manifest)
+    }
+
+    /// Fetches the registry crates, which fails without a network.
+    pub fn download(&self) -> Result<()> {
+        output_of(toolchain::cargo().arg("fetch").current_dir(&self.root)).map(drop)
+    }
+
+    pub fn set_library_edition(&self, edition: Edition) -> Result<()> {
+        write(&self.root, "library/Cargo.toml", &package("library", edition))
     }
 
     pub fn input(&self) -> PathBuf {
@@ -80,6 +117,10 @@ impl Workload {
         let code = text.split("// ").next().unwrap_or_default();
         Ok(fs::write(path, format!("{code}// {:08x}\n", fastrand::u32(..)))?)
     }
+}
+
+fn package(name: &str, edition: Edition) -> String {
+    format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"{edition}\"\n")
 }
 
 fn write(root: &Path, name: &str, content: &str) -> Result<()> {

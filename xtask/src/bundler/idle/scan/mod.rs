@@ -7,6 +7,7 @@ mod split;
 use std::ops::Range;
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use rustc_hash::FxHashMap;
 
 use super::outline::{Header, Kind, Names, Outline, Piece, PieceId};
 use crate::bundler::syntax::words::format_names;
@@ -19,7 +20,9 @@ const LINKING_ATTRIBUTES: &str = "no_mangle export_name used link_section global
 /// `None` if the tokens are not a list of items.
 pub fn outline(tokens: TokenStream) -> Option<Outline> {
     let mut scanner = Scanner::default();
-    scanner.list(tokens, Place::default()).then_some(scanner.outline)
+    let is_list = scanner.list(tokens, Place::default());
+    shorten_declared_names(&mut scanner.outline);
+    is_list.then_some(scanner.outline)
 }
 
 #[derive(Default)]
@@ -72,7 +75,7 @@ impl Scanner {
                 let call = bang.and_then(|at| tokens.ident(at - 1).zip(tokens.group(at + 1)));
                 let kind = call.map_or(Kind::Fixture, |(callee, arguments)| Kind::Call {
                     callee: name_of(callee),
-                    declares: seemingly_declared(arguments),
+                    declares: name_candidates(arguments),
                 });
                 let id = self.add(kind, extent(own), place);
                 self.mention(id, own);
@@ -217,8 +220,9 @@ fn header(tokens: &Tokens, range: Range<usize>) -> Header {
     Header { of_trait, types, self_type, is_inherent: split.is_none() }
 }
 
-/// The names after item keywords in a macro's `arguments`, or else their first name.
-fn seemingly_declared(arguments: &Group) -> Vec<Name> {
+/// The names in a macro's `arguments` that it may declare: those after an item's keyword, or else
+/// all of them, in order.
+fn name_candidates(arguments: &Group) -> Vec<Name> {
     let tokens = Tokens::new(arguments.stream());
     let names = (0..tokens.0.len())
         .filter(|&at| !tokens.follows_punct(at, '$'))
@@ -230,9 +234,31 @@ fn seemingly_declared(arguments: &Group) -> Vec<Name> {
             is_listed("const enum mut static struct trait type", &word.to_string())
         })
     };
-    let announced: Vec<_> =
-        names.clone().filter(|(at, _)| follows_keyword(*at)).map(|(_, name)| name).collect();
-    if announced.is_empty() { names.take(1).map(|(_, name)| name).collect() } else { announced }
+    let any_follows_keyword = names.clone().any(|(at, _)| follows_keyword(at));
+    names
+        .filter(|(at, _)| !any_follows_keyword || follows_keyword(*at))
+        .map(|(_, name)| name)
+        .collect()
+}
+
+/// A macro that declares two names tends to take them as its first two arguments.
+fn shorten_declared_names(outline: &mut Outline) {
+    let mut holes: FxHashMap<Name, usize> = FxHashMap::default();
+    for (id, rule) in outline.pieces.iter().filter(|(_, it)| matches!(it.kind, Kind::Rule { .. })) {
+        let is_hole = |piece: &&Piece| {
+            piece.name.is_none() && matches!(piece.kind, Kind::Type | Kind::Value | Kind::Trait)
+        };
+        let count = rule.children.iter().map(|&id| &outline[id]).filter(is_hole).count();
+        if let Some(name) = outline.lineage(id).find_map(|id| outline[id].name.clone()) {
+            let most = holes.entry(name).or_insert(1);
+            *most = count.max(*most);
+        }
+    }
+    for id in outline.pieces.ids() {
+        if let Kind::Call { callee, declares } = &mut outline.pieces[id].kind {
+            declares.truncate(holes.get(callee).copied().unwrap_or(usize::MAX));
+        }
+    }
 }
 
 /// Adds the names in `tokens` and in their format strings, but no metavariables, lifetimes or

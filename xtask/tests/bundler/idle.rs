@@ -1,0 +1,234 @@
+//! The pass that asks rustc what is idle, and the layout of what it leaves.
+
+use std::path::PathBuf;
+
+use rstest::rstest;
+
+use crate::case::Case;
+use crate::judge;
+use crate::support::Project;
+
+const MANIFESTS: &str = r#"
+-- Cargo.toml --
+[workspace]
+resolver = "2"
+members = ["app", "kit"]
+-- app/Cargo.toml --
+[package]
+name = "app"
+edition = "2021"
+[dependencies]
+kit = { path = "../kit" }
+-- kit/Cargo.toml --
+[package]
+name = "kit"
+edition = "2021"
+"#;
+
+const SOURCES: &str = r#"-- app/src/main.rs --
+use kit::{Countdown, Point, Width};
+
+fn main() {
+    let sum = Point(1, 2) + Point(3, 4);
+    println!("{} {}", kit::BANNER, [sum.0 - sum.1].len());
+    let unused = (Countdown(2).count(), 1u16.width(), 1u64.width());
+}
+-- kit/src/lib.rs --
+mod countdown;
+mod point;
+mod widths;
+
+pub use countdown::Countdown;
+pub use point::Point;
+
+pub trait Width {
+    fn width(self) -> u32;
+}
+
+macro_rules! width {
+    ($($t:ty),*) => {$(
+        impl Width for $t {
+            fn width(self) -> u32 {
+                Self::BITS
+            }
+        }
+    )*};
+}
+width!(u8, u16, u32, u64, u128);
+
+pub const BANNER: &str = "two
+  lines";
+-- kit/src/countdown.rs --
+// The file's licence.
+impl std::ops::Not for Countdown {
+    type Output = bool;
+    fn not(self) -> bool {
+        self.0 == 0
+    }
+}
+
+pub struct Countdown(pub u8);
+
+impl Iterator for Countdown {
+    type Item = u8;
+
+    fn next(&mut self) -> Option<u8> {
+        self.0 = self.0.checked_sub(1)?;
+        Some(self.0)
+    }
+
+    fn last(self) -> Option<u8> {
+        (self.0 > 0).then_some(0)
+    }
+}
+-- kit/src/point.rs --
+use std::{
+    fmt::{self, Display},
+    ops::{Add, Sub},
+};
+
+use crate::widths::width;
+
+/// A place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point(pub i32, pub i32);
+
+
+
+impl Point {
+    // It only shares a name with a method of slices.
+    pub fn len(&self) -> usize {
+        width()
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1 + other.1)
+    }
+}
+
+/// The way from one place to another.
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0, self.1 - other.1)
+    }
+} // Numbers have `-` too.
+
+impl Display for Point {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{self:?}")
+    }
+}
+-- kit/src/widths.rs --
+//! Only idle code needs this module.
+
+pub fn width() -> usize {
+    2
+}
+"#;
+
+fn project() -> Project {
+    Project::new(&format!("{MANIFESTS}{SOURCES}"))
+}
+
+/// The project, with a judge called `ours` that has these `facts`.
+fn project_with_judge(facts: &str) -> Project {
+    let project = project();
+    let manifest = project.read("Cargo.toml");
+    project.write("Cargo.toml", format!("{manifest}[workspace.metadata.judges.ours]\n{facts}\n"));
+    project
+}
+
+fn bundle(project: &Project, flags: &[&str]) -> String {
+    project.run(&[&["bundle", "app", "-o", "-"], flags].concat()).success().stdout
+}
+
+#[rstest]
+fn only_idle_code_goes(
+    #[files("tests/bundler/idle/*.txtar")]
+    #[files("tests/bundler/c*/shake-*.txtar")]
+    #[files("tests/bundler/c*/cfg-*.txtar")]
+    path: PathBuf,
+) {
+    let case = Case::read(&path);
+    let bundle = case.bundle_by_default().success().stdout;
+    case.check_behaviour(&bundle);
+    case.check_shaking_and_comments(&bundle);
+}
+
+#[test]
+fn what_is_left_is_tidy() {
+    let project = project();
+    let outcome = project.run(&["bundle", "app", "-o", "-"]).success();
+    let text = outcome.says("app/src/main.rs:6: unused variable").stdout;
+    assert_eq!(judge::run(&text, "2021", "", "").stdout, "two\n  lines 1\n");
+    insta::assert_snapshot!(text);
+}
+
+#[test]
+fn a_line_of_the_bundle_still_leads_to_its_source() {
+    let project = project();
+    project.write(
+        "kit/src/point.rs",
+        project.read("kit/src/point.rs").replace("self.1 + other.1", "None::<i32>.unwrap()"),
+    );
+    project.write("testdata/app/1.in", "");
+    project.write("testdata/app/1.out", "");
+    project.run(&["bundle", "app"]).failure().says("kit/src/point.rs:25");
+}
+
+#[rstest]
+#[case::default(&[], false)]
+#[case::minified(&["--minify"], false)]
+#[case::unchecked(&["--no-check"], true)]
+#[case::unshaken(&["--no-shake"], true)]
+fn two_flags_skip_the_pass(#[case] flags: &[&str], #[case] is_idle_code_kept: bool) {
+    assert_eq!(bundle(&project(), flags).contains("impl Sub for Point"), is_idle_code_kept);
+}
+
+#[test]
+fn overrides_stay_for_a_judge_with_another_std() {
+    let text = bundle(&project_with_judge(r#"rust-version = "1.61""#), &["--judge", "ours"]);
+    assert!(text.contains("fn last(") && !text.contains("impl Sub for Point"), "{text}");
+}
+
+#[test]
+fn modules_are_not_indented_if_that_would_break_the_limit() {
+    let indented = bundle(&project(), &[]);
+    let project = project_with_judge(&format!("source-limit = {}", indented.len() - 1));
+    let outcome = project.run(&["bundle", "app", "--judge", "ours", "-o", "-"]).success();
+    let flush = outcome.says("modules are not indented").stdout;
+    assert!(flush.lines().map(str::trim).eq(indented.lines().map(str::trim)), "{flush}");
+    assert!(flush.len() < indented.len());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_answer_is_reused_until_the_text_or_the_compiler_changes() {
+    let project = project();
+    let script = r#"case "$*" in
+        *llvm-ir*) echo >> "$0.log" ;;
+        -vV) rustc -vV && echo "build: $BUILD"; exit ;;
+    esac
+    exec rustc "$@""#;
+    crate::support::write_script(&project, "rustc", script);
+    let asks_rustc = |build: &str| {
+        project.write("rustc.log", "");
+        let xtask =
+            project.xtask(&["bundle", "app", "-o", "-"]).env("RUSTC", project.path("rustc"));
+        let text = xtask.env("BUILD", build).run().success().stdout;
+        (!project.read("rustc.log").is_empty(), text)
+    };
+    let (_, first) = asks_rustc("1");
+    assert_eq!(asks_rustc("1"), (false, first.clone()));
+    assert_eq!(asks_rustc("2"), (true, first));
+
+    project.write("app/src/main.rs", project.read("app/src/main.rs").replace(") + P", ") - P"));
+    let (has_asked, text) = asks_rustc("2");
+    assert!(has_asked && text.contains("impl Sub") && !text.contains("impl Add"), "{text}");
+}
