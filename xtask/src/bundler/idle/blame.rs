@@ -28,8 +28,10 @@ const DISTRACTIONS: [&str; 5] = [
 /// How well a removed piece explains an error.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
-    /// Only its type or only its trait is mentioned.
-    Remote,
+    /// It is an impl for a type that the error mentions.
+    SameType,
+    /// It is an impl of a trait that the error mentions.
+    SameTrait,
     Possible,
     Likely,
     Close,
@@ -76,14 +78,18 @@ impl Blame<'_> {
     pub fn for_errors(&self, errors: &[Diagnostic]) -> Pieces {
         let outline = self.catalogue.outline;
         let mut explanations = Vec::new();
-        for complaint in errors.iter().map(|error| Complaint::of(error, outline)) {
-            let candidates = self.candidates(&complaint);
+        for mut complaint in errors.iter().map(|error| Complaint::of(error, outline)) {
+            let mut candidates = self.candidates(&complaint);
+            if candidates.iter().all(|(fit, _)| *fit < Fit::Possible) {
+                self.add_bounds(&mut complaint.quoted);
+                candidates = self.candidates(&complaint);
+            }
             let best = candidates.iter().map(|(fit, _)| *fit).max();
             explanations.extend(candidates.into_iter().filter(|(fit, _)| Some(*fit) == best));
         }
         // An error without a good explanation often follows from one that has one.
-        if explanations.iter().any(|(fit, _)| *fit > Fit::Remote) {
-            explanations.retain(|(fit, _)| *fit > Fit::Remote);
+        if explanations.iter().any(|(fit, _)| *fit >= Fit::Possible) {
+            explanations.retain(|(fit, _)| *fit >= Fit::Possible);
         }
         explanations.into_iter().map(|(_, id)| id).collect()
     }
@@ -150,13 +156,35 @@ impl Blame<'_> {
             .collect()
     }
 
+    /// Adds to `names` the traits that those among them build on. rustc may name only the outermost
+    /// of a chain of bounds.
+    fn add_bounds(&self, names: &mut Names) {
+        let outline = self.catalogue.outline;
+        let mut pending: Vec<_> = names.iter().cloned().collect();
+        while let Some(name) = pending.pop() {
+            let sources = self.kept.iter().filter(|&&id| match outline[id].kind {
+                Kind::Call { .. } => outline[id].declared_names().contains(&name),
+                Kind::Impl(ref header) => {
+                    header.self_type.is_none() && header.of_trait.as_ref() == Some(&name)
+                }
+                _ => outline.lineage(id).nth(2).is_some_and(|it| {
+                    outline.trait_name(it) == Some(&name) && outline.supertraits(it).contains(&id)
+                }),
+            });
+            let bounds = sources.flat_map(|&id| &outline[id].words);
+            let traits = bounds.filter(|word| self.catalogue.may_be_trait(word));
+            pending.extend(traits.filter(|&word| names.insert(word.clone())).cloned());
+        }
+    }
+
     fn candidates(&self, complaint: &Complaint) -> Vec<(Fit, PieceId)> {
         let outline = self.catalogue.outline;
         let mut found = Vec::new();
         for (id, piece) in outline.pieces.iter() {
             if !self.kept.contains(&id) {
                 // A template says more together with its call, if it has one among items.
-                let cap = if piece.is_template { Fit::Remote } else { Fit::Exact };
+                let has_calls = piece.is_template && self.catalogue.calls_of(id).next().is_some();
+                let cap = if has_calls { Fit::SameTrait } else { Fit::Exact };
                 found.extend(self.fit(id, None, complaint).map(|fit| (fit.min(cap), id)));
             }
             let templates = if piece.is_template { &[] } else { self.catalogue.expansion(id) };
@@ -178,7 +206,7 @@ impl Blame<'_> {
                 found.extend(pieces.filter(|id| !self.kept.contains(id)).map(|id| (fit, id)));
                 for argument in outline.type_arguments(id).filter(|id| !self.kept.contains(id)) {
                     let is_quoted = !outline[argument].words.is_disjoint(&complaint.quoted);
-                    found.push((if is_quoted { fit } else { Fit::Remote }, argument));
+                    found.push((if is_quoted { fit } else { fit.min(Fit::SameTrait) }, argument));
                 }
             }
         }
@@ -196,7 +224,7 @@ impl Blame<'_> {
             }
             (Kind::Supertrait(Some(name)), _) => {
                 let is_of_kept_trait = piece.parent.is_some_and(|list| self.kept.contains(&list));
-                let fit = if complaint.is_of_generic_code { Fit::Exact } else { Fit::Remote };
+                let fit = if complaint.is_of_generic_code { Fit::Exact } else { Fit::SameType };
                 return (is_of_kept_trait && complaint.quoted.contains(name)).then_some(fit);
             }
             (Kind::Import { is_glob: true, .. }, _) => false,
@@ -304,7 +332,8 @@ impl Complaint {
             // A lost `Deref` shows as a missing method or field, or as the wrong type.
             (false, true) if header.of_trait.as_deref() == Some("Deref") => Some(Fit::Possible),
             (false, false) => None,
-            _ => Some(Fit::Remote),
+            (false, true) => Some(Fit::SameType),
+            (true, false) => Some(Fit::SameTrait),
         }
     }
 }

@@ -55,6 +55,16 @@ impl<'a> Catalogue<'a> {
         self.declarations(name).iter().copied().filter(is_type)
     }
 
+    /// Whether the bundle declares or implements a trait of this name, or a macro declares the name.
+    pub fn may_be_trait(&self, name: &Name) -> bool {
+        let outline = self.outline;
+        outline.pieces.ids().any(|id| outline.trait_name(id) == Some(name))
+            || self
+                .declarations(name)
+                .iter()
+                .any(|&id| matches!(outline[id].kind, Kind::Call { .. }))
+    }
+
     /// What `member` of a trait impl implements, if the trait is one of the bundle's.
     pub fn implemented(&self, member: PieceId) -> Vec<PieceId> {
         let outline = self.outline;

@@ -9,7 +9,7 @@ use super::blame::{self, Blame};
 use super::catalogue::Catalogue;
 use super::configurations::{Configuration, Configurations};
 use super::oracle::{Job, Oracle, Outcome};
-use super::outline::{Outline, Pieces};
+use super::outline::{Kind, Names, Outline, Pieces};
 use super::program::Program;
 use super::proposal::{Findings, propose};
 use super::trial::TrialText;
@@ -43,6 +43,8 @@ pub struct Search<'a> {
     text: TrialText<'a>,
     references: Vec<Reference>,
     findings: Findings,
+    /// The pieces that run or are pinned, which stay whatever a lint says.
+    fixed: Pieces,
 }
 
 impl<'a> Search<'a> {
@@ -82,14 +84,14 @@ impl<'a> Search<'a> {
         let catalogue = Catalogue::new(outline);
         let functions = references.iter().flat_map(|it| it.program.running_functions()).collect();
         let running = running::pieces(&catalogue, &text, &functions);
-        let needed = &running | &pinned::find(&catalogue, &configurations.untried());
+        let fixed = &running | &pinned::find(&catalogue, &configurations.untried());
         let findings = Findings {
             unused: common(references.iter().map(|reference| reference.unused.clone())),
             keeps_overrides: likeness == Likeness::OtherRelease,
-            needed,
+            needed: fixed.clone(),
             running,
         };
-        Ok(Some(Self { oracle, outline, text, references, findings }))
+        Ok(Some(Self { oracle, outline, text, references, findings, fixed }))
     }
 
     /// The pieces of the smallest text that rustc confirms.
@@ -117,7 +119,7 @@ impl<'a> Search<'a> {
             }
             let has_learnt = match verdict {
                 Verdict::Same(unused) => {
-                    self.findings.unused.extend(unused);
+                    self.forget(unused);
                     confirmed = kept;
                     continue;
                 }
@@ -153,6 +155,22 @@ impl<'a> Search<'a> {
             }
         }
         Ok(Verdict::Same(common(unused.into_iter())))
+    }
+
+    /// Notes that rustc calls `pieces` unused. If one was put back by a wrong guess, it goes again,
+    /// and so do its impls. That happens once for each, so the search cannot go round in circles.
+    fn forget(&mut self, pieces: Pieces) {
+        let (outline, Findings { needed, unused, .. }) = (self.outline, &mut self.findings);
+        let news: Pieces = pieces.into_iter().filter(|&id| unused.insert(id)).collect();
+        let types = news.iter().map(|&id| &outline[id]);
+        let types = types.filter(|piece| matches!(piece.kind, Kind::Type | Kind::Trait));
+        let names: Names = types.filter_map(|piece| piece.name.clone()).collect();
+        let is_gone = |id| {
+            let header = outline[id].header();
+            let mut named = header.into_iter().flat_map(|it| it.of_trait.iter().chain(&it.types));
+            news.contains(&id) || named.any(|name| names.contains(name))
+        };
+        needed.retain(|id| self.fixed.contains(id) || !outline.lineage(*id).any(is_gone));
     }
 
     /// Learns what it can from `errors`, and returns whether that is anything.

@@ -128,7 +128,7 @@ impl Scanner {
             }
             (Kind::Macro, [TokenTree::Group(rules), ..]) => self.rules(rules, place),
             (Kind::Use { .. }, [_, tree @ .., _]) => self.import_tree(tree, &[], place),
-            (Kind::Type, _) if place.is_quiet => {
+            (Kind::Type, _) if place.is_quiet && !place.is_template => {
                 self.mention(id, rest);
                 tokens.0[start..visibility].windows(2).for_each(|pair| self.derives(pair, place));
             }
