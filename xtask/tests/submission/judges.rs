@@ -86,7 +86,9 @@ fn the_limit_is_exact() {
         append(&project, "app/src/main.rs", "// 한글");
         bundle(&project)
     };
-    let text = with_korean(String::new()).success().stdout;
+    // The smallest form is the one without indentation, which a tight limit brings about.
+    let indented = with_korean(String::new()).success().stdout;
+    let text = with_korean(format!("source-limit = {}", indented.len() - 1)).success().stdout;
     for (unit, size) in [("bytes", text.len()), ("characters", text.chars().count())] {
         let keys = |limit| format!("source-limit = {limit}\nsource-limit-unit = \"{unit}\"");
         with_korean(keys(size)).success().says(&format!("{size} {unit}, within school's limit"));
