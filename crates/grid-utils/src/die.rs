@@ -52,7 +52,8 @@ impl<T> Die<T> {
             Dir::Left => (&mut self.west, &mut self.east),
             _ => panic!("a die cannot roll {dir:?}"),
         };
-        // The top's value goes ahead, that one's to the bottom, and so on round.
+        // Four faces move one place on: top to ahead, ahead to bottom, bottom to behind, and behind
+        // to top. `self.top` holds each value on its way.
         for face in [ahead, &mut self.bottom, behind] {
             std::mem::swap(&mut self.top, face);
         }

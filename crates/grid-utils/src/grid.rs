@@ -5,7 +5,7 @@ use crate::{Pos, Rect};
 /// A value in each cell, kept in one vector row by row. `grid[pos]` panics outside, on either axis.
 ///
 /// Walks and searches belong to the [`bounds`](Self::bounds), which borrow nothing, so a loop over
-/// them is free to change the grid.
+/// them is free to change the grid. A method takes time in proportion to the cells that it touches.
 ///
 /// ```
 /// use grid_utils::{Dir, Grid, Pos};

@@ -54,7 +54,8 @@ impl Rect {
         let (from, heading) = (pos.offset_from(self.start), Pos::from(dir));
         let (row, turned_row) = bounce_on_axis(from.row, heading.row, steps, self.rows() - 1);
         let (col, turned_col) = bounce_on_axis(from.col, heading.col, steps, self.cols() - 1);
-        // Directions are numbered clockwise from up, so a mirror image is a subtraction.
+        // A bounce mirrors the heading. Directions are numbered clockwise from up, so the mirror
+        // image of direction d lies d eighths anticlockwise from the mirror image of up.
         let dir = if turned_row { Dir::Down.turn(-(dir as i64)) } else { dir };
         let dir = if turned_col { Dir::Up.turn(-(dir as i64)) } else { dir };
         (self.start + Pos::new(row, col), dir)
@@ -77,8 +78,10 @@ fn bounce_on_axis(from: i64, heading: i64, steps: i64, last: i64) -> (i64, bool)
     if heading == 0 || steps == 0 || last == 0 {
         return (from, false);
     }
+    // A walk toward 0 is worked out as its mirror image, which goes toward `last`.
     let mirrored = |place| if heading < 0 { last - place } else { place };
-    // A lap is out and back. Counting it from 1 leaves the turn to the step after a wall.
+    // A lap leads to the far wall and back. Its steps are counted from 1 to `lap` and not from 0,
+    // because a walker who has just reached a wall has not turned yet.
     let lap = 2 * last;
     let walked = (mirrored(from) + (steps - 1) % lap) % lap + 1;
     (mirrored(walked.min(lap - walked)), walked > last)

@@ -11,7 +11,8 @@ impl Rect {
     pub fn ring(self) -> impl DoubleEndedIterator<Item = Pos> + Clone {
         let (down, across) = (self.rows() - 1, self.cols() - 1);
         (0..self.area() - self.shrunk(1).area()).map(move |index| {
-            // How far the walk has gone along the side that starts `before` steps in.
+            // After `index` steps, this many were taken along a side that has `before` steps before
+            // it. The row is the steps down less those up, and the column likewise.
             let along = |before: i64, side| (index - before).clamp(0, side);
             let row = along(across, down) - along(2 * across + down, down);
             self.start + Pos::new(row, along(0, across) - along(across + down, across))
@@ -28,6 +29,7 @@ impl Rect {
     pub fn ring_index(self, pos: Pos) -> Option<usize> {
         let (down, across) = (self.rows() - 1, self.cols() - 1);
         let Pos { row, col } = pos.offset_from(self.start);
+        // Along the top and the right side, each step leads away from the first cell.
         let outbound = row == 0 || col == across;
         let index = if outbound { row + col } else { 2 * (down + across) - row - col };
         (self.contains(pos) && (outbound || row == down || col == 0)).then_some(index as usize)

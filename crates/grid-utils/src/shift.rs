@@ -19,7 +19,8 @@ impl<T> Grid<T> {
 }
 
 impl<T: Clone> Grid<T> {
-    /// Like `shift_wrapping`, within `block`: one row or column, say. Panics if it sticks out.
+    /// Like `shift_wrapping`, but only within `block`, which may be one row or column. Panics if
+    /// the block sticks out.
     ///
     /// ```
     /// # use grid_utils::{Dir, Grid, Rect};

@@ -14,7 +14,7 @@ pub struct PrefixSums {
 }
 
 impl PrefixSums {
-    /// From numbers, or from `bool`s to count them.
+    /// Prepares the sums of a grid of numbers. In a grid of `bool`s, they count the true cells.
     ///
     /// ```
     /// # use grid_utils::{Grid, PrefixSums};
@@ -54,7 +54,7 @@ pub struct Differences {
 }
 
 impl Differences {
-    /// All zero. Panics unless `bounds` starts at the origin.
+    /// A total of 0 in each cell. Panics unless `bounds` starts at the origin.
     ///
     /// ```
     /// # use grid_utils::{Differences, Grid, Rect};

@@ -30,7 +30,7 @@ fn int(scanner: &mut Scanner) -> Result<i64, ParseError> {
 fn numbers_and_the_place_of_an_error_survive_any_blanks_and_pieces() {
     let blanks = [" ", " ", " ", "\n", "\n", "\r\n", "\r ", "\t", " \n\n ", "\u{a0}", "\u{2009}"];
     for_seeds(200, |rng| {
-        // The longest run past the end of the scanner's buffer.
+        // A few inputs are long enough to run past the end of the scanner's buffer.
         let count = if rng.u8(..25) == 0 { 15_000 } else { rng.usize(..60) };
         let numbers: Vec<i64> =
             (0..count).map(|_| rng.i64(i64::MIN / 8..) >> rng.u32(..64)).collect();
@@ -106,7 +106,7 @@ fn fast_rows_agree_with_single_integers_on_any_bytes() {
 fn an_integer_is_read_whole_or_refused(#[case] text: &str, #[case] value: Option<i64>) {
     let padded = format!("\n{text}{}", "\n".repeat(30));
     assert_eq!(int(&mut Scanner::new(padded.as_bytes())).ok(), value);
-    // A row can only be fast once some text is at hand.
+    // `int_row` takes its fast path only on text that is in the buffer, so read a number first.
     let mut scanner = Scanner::new(b"0".chain(padded.as_bytes()));
     assert_eq!(int(&mut scanner), Ok(0));
     assert_eq!(scanner.int_row(["x"], [i64::MIN..=i64::MAX]).ok(), value.map(|value| [value]));
