@@ -13,7 +13,7 @@ use grid_utils::{ParseError, Pos, Scanner};
 use crate::{Query, COMMANDS, MAX_DISTANCE, MAX_QUERIES, MAX_SIDE};
 
 /// All that comes before the queries.
-pub struct Header {
+pub(crate) struct Header {
     pub rows: i64,
     pub cols: i64,
     pub target: Pos,
@@ -22,7 +22,7 @@ pub struct Header {
 
 /// How the queries are written.
 #[derive(Clone, Copy)]
-pub enum Form {
+pub(crate) enum Form {
     /// A count, and then a line for each.
     Lines,
     /// A list of pairs.
@@ -32,7 +32,7 @@ pub enum Form {
 }
 
 /// Reads `n m x y`, and sees which form the queries take.
-pub fn read_header(scanner: &mut Scanner) -> Result<Header, ParseError> {
+pub(crate) fn read_header(scanner: &mut Scanner) -> Result<Header, ParseError> {
     let is_array = scanner.eat("[");
     let rows = read_number(scanner, "n", 1..=MAX_SIDE)?;
     let cols = read_number(scanner, "m", 1..=MAX_SIDE)?;
@@ -50,7 +50,7 @@ pub fn read_header(scanner: &mut Scanner) -> Result<Header, ParseError> {
 }
 
 /// Hands each query to `take` as it is read, so that none is stored.
-pub fn read_queries(
+pub(crate) fn read_queries(
     scanner: &mut Scanner,
     form: Form,
     take: impl FnMut(Query),

@@ -5,7 +5,7 @@ use grid_utils::{trace, ClampedWalk, Dir, Pos, Rect};
 use crate::Query;
 
 /// Records a frame at the start, and one after each query.
-pub struct Frames {
+pub(crate) struct Frames {
     target: Pos,
     queries: usize,
 }

@@ -1,10 +1,11 @@
 //! Ball simulation: from how many cells does a ball end on the target, after all queries?
 //!
-//! A query pushes the ball some cells in one direction, or until it meets a wall. The grid can have
-//! 10¹⁸ cells, so the starts cannot be tried one by one. But rows and columns move independently,
-//! and along one axis balls never overtake each other. So three numbers describe all of them: where
-//! the balls from the two ends are, and how far a ball that met no wall has gone. `ClampedWalk`
-//! keeps those numbers for both axes, and the starts that end on the target form a rectangle.
+//! A query pushes the ball some cells in one direction, or until it meets a wall. The grid can
+//! have 10¹⁸ cells, so the starts cannot be tried one by one. But rows and columns move
+//! independently, and along one axis balls never overtake each other. So three numbers describe
+//! all of them: where the balls from the two ends are, and how far a ball that met no wall has
+//! gone. `ClampedWalk` keeps those numbers for both axes, and from them tells which rectangle of
+//! starts ends on the target.
 //!
 //! Each query joins the walk as soon as it is read. Time O(queries), space O(1).
 

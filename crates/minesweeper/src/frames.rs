@@ -6,7 +6,7 @@ use grid_utils::Pos;
 use crate::{Deduction, Input, Ring};
 
 /// Records what the clue at `pos` has just decided, or that it cannot be met.
-pub fn after_clue(input: &Input, ring: &Ring, pos: Pos, deduction: Deduction) {
+pub(crate) fn after_clue(input: &Input, ring: &Ring, pos: Pos, deduction: Deduction) {
     let decided = ring.has_mine.len();
     match deduction {
         Deduction::AlreadyMet => {}
@@ -26,7 +26,7 @@ pub fn after_clue(input: &Input, ring: &Ring, pos: Pos, deduction: Deduction) {
 }
 
 /// Records the two parts of the answer.
-pub fn at_the_end(input: &Input, ring: &Ring) {
+pub(crate) fn at_the_end(input: &Input, ring: &Ring) {
     grid_utils::trace!(
         "the cells further in can all be mines",
         picture(input, ring),
