@@ -13,7 +13,7 @@ use crate::bundler::syntax::attributes::Attribute;
 use crate::bundler::syntax::{Tokens, is_keyword, name_of, std_names};
 use crate::bundler::table::{NodeId, ScopeId};
 
-/// How much is followed from one written call, in bytes of arguments. Each call costs [`STEP`] more.
+/// The bytes of arguments that are followed from one written call. A call costs [`STEP`] more.
 const BUDGET: usize = 2_000_000;
 const STEP: usize = 1_000;
 

@@ -87,7 +87,7 @@ impl Text {
         result
     }
 
-    /// With `new` in place of `old` at the start of each line but the first. Strings stay as they are.
+    /// With `new` in place of `old` at the start of each line but the first, except in strings.
     pub fn reindented(&self, old: &str, new: &str) -> Self {
         let strings = limits::survey(self.tokens()).unwrap_or_default();
         let changes = line_starts(&self.code).skip(1).filter_map(|start| {

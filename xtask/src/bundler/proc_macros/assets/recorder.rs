@@ -1,6 +1,6 @@
-//! Added to a copy of a procedural macro's crate, to run its macros and write down what they return.
+//! Added to a procedural macro's crate, to run its macros and write down what they return.
 //!
-//! It is compiled as that crate's edition, whichever it is, so every path starts at `self` or `std`.
+//! It must compile in every edition, so each path starts at `self` or `std`.
 
 extern crate proc_macro;
 
