@@ -21,8 +21,8 @@ pub fn minify(bundle: &Bundle) -> Result<Bundle> {
         prints_tokens: !bundle.externs.is_empty()
             || any_token(tokens.clone(), &|tokens, at| tokens.is_word(at, "stringify")),
         own_macros: own_macro_names(tokens.clone()),
-        text: bundle.notices.clone(),
-        line_start: bundle.notices.len(),
+        text: bundle.notices.concat(),
+        line_start: bundle.notices.iter().map(String::len).sum(),
         origins: Origins::default(),
         previous: 0..0,
     };

@@ -69,7 +69,7 @@ pub struct Bundle {
     /// What the user should know, though it does not stop the bundle.
     pub warnings: Vec<String>,
     origins: Origins,
-    notices: String,
+    notices: Vec<String>,
 }
 
 /// A line of the user's sources, shown as `file:line`.

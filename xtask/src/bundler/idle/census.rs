@@ -21,7 +21,7 @@ impl Census {
     pub fn of(bundle: &Bundle, options: &Options) -> Result<Self> {
         let tokens = bundle.text.parse().map_err(|error| anyhow!("{error}"))?;
         let outline = scan::outline(tokens).context("the bundle is no list of items")?;
-        let text = TrialText::new(&bundle.text, &outline, &Configurations::default());
+        let text = TrialText::new(&bundle.text, &outline, &Configurations::only_one());
         let job = Job { text: text.whole(), flags: Vec::new() };
         let Some(Outcome::Compiled { program, .. }) =
             Oracle { bundle, options }.run_all(&[job])?.pop()

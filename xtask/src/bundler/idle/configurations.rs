@@ -12,29 +12,36 @@ use super::oracle::Oracle;
 use crate::bundler::syntax::{Tokens, is_listed, string_value};
 
 /// The platforms that judges and their users compile for.
-const TARGETS: [&str; 4] = [
+const TARGETS: [&str; 6] = [
     "x86_64-unknown-linux-gnu",
     "x86_64-pc-windows-gnu",
     "i686-pc-windows-gnu",
+    "i686-unknown-linux-gnu",
+    "aarch64-unknown-linux-gnu",
     "aarch64-apple-darwin",
 ];
 
-/// Every configuration costs a run of rustc for each proposal.
-const MOST_CONFIGURATIONS: usize = 8;
+/// Each configuration that is tried costs a run of rustc for each proposal.
+const MOST_TRIED: usize = 8;
+
+/// Each option doubles the combinations, so options past this many of those are not varied.
+const MOST_COMBINATIONS: usize = 512;
 
 /// Options that are on, each as `name` or `name="value"`.
 type Options = BTreeSet<String>;
 
-/// Something that the judge decides: the target, or one other option.
-struct Switch {
-    /// Its settings. The first is that of the compiler at hand.
-    settings: Vec<Options>,
-    is_tried: bool,
+enum Predicate {
+    Option(String),
+    Any(Vec<Predicate>),
+    All(Vec<Predicate>),
+    Not(Box<Predicate>),
 }
 
-/// A setting for each switch, by its position.
-#[derive(Clone, PartialEq)]
-pub struct Configuration(Vec<usize>);
+/// A `cfg`, `cfg!` or `cfg_attr` in the text.
+struct Condition {
+    offset: usize,
+    predicate: Predicate,
+}
 
 /// An option in a predicate.
 struct Mention {
@@ -42,98 +49,100 @@ struct Mention {
     option: String,
 }
 
+/// One way to decide all the conditions.
+pub struct Configuration {
+    options: Options,
+    /// Whether each condition holds.
+    truths: Vec<bool>,
+}
+
 #[derive(Default)]
 pub struct Configurations {
+    conditions: Vec<Condition>,
     mentions: Vec<Mention>,
-    /// Where the text depends on the judge in a way that no flag of ours can vary.
-    unreadable: Vec<usize>,
-    switches: Vec<Switch>,
+    /// Where the text depends on the judge in a way that we do not vary.
+    unvaried: Vec<usize>,
+    /// No two have the same truths. That of the compiler at hand comes first.
+    all: Vec<Configuration>,
 }
 
 impl Configurations {
+    /// For a text that is compiled as it stands.
+    pub fn only_one() -> Self {
+        let only = Configuration { options: Options::new(), truths: Vec::new() };
+        Self { all: vec![only], ..Self::default() }
+    }
+
     pub fn of(tokens: TokenStream, oracle: &Oracle) -> Result<Self> {
         let mut found = Self::default();
         found.read_code(tokens, false);
-        let mentioned: Options = found.mentions.iter().map(|it| it.option.clone()).collect();
-        if mentioned.is_empty() {
-            return Ok(found);
-        }
-        let (of_target, others): (Options, Options) = mentioned
-            .into_iter()
-            .partition(|option| option.starts_with("target_") || is_listed("unix windows", option));
-        let here = oracle.options_on(oracle.options.compiler.toolchain()?.host()?)?;
-        if !of_target.is_empty() {
-            let mut settings = vec![&of_target & &here];
-            for target in TARGETS.into_iter().chain([oracle.options.platform.target.as_str()]) {
-                let setting = &of_target & &oracle.options_on(target)?;
-                if !settings.contains(&setting) {
-                    settings.push(setting);
-                }
+        for options in found.combinations(oracle)? {
+            let truths = found.conditions.iter().map(|it| it.predicate.holds(&options)).collect();
+            if found.all.iter().all(|earlier| earlier.truths != truths) {
+                found.all.push(Configuration { options, truths });
             }
-            found.add_switch(settings);
-        }
-        for option in others {
-            let on = Options::from([option]);
-            found.add_switch(vec![&on & &here, &on - &here]);
         }
         Ok(found)
     }
 
-    /// Every combination of the switches that are tried. The compiler's own comes first.
-    pub fn all(&self) -> Vec<Configuration> {
-        let mut all = vec![Configuration(vec![0; self.switches.len()])];
-        for (position, switch) in self.switches.iter().enumerate().filter(|(_, s)| s.is_tried) {
-            let earlier = all.clone();
-            for setting in 1..switch.settings.len() {
-                all.extend(earlier.iter().cloned().map(|mut configuration| {
-                    configuration.0[position] = setting;
-                    configuration
-                }));
-            }
-        }
-        all
-    }
-
-    /// Stops trying the switches that lead to `failed`, in which the text does not compile here.
-    pub fn give_up(&mut self, failed: &Configuration) {
-        if self.all().contains(failed) {
-            for (switch, &setting) in self.switches.iter_mut().zip(&failed.0) {
-                switch.is_tried &= setting == 0;
-            }
-        }
-    }
-
-    /// The flags that select `configuration` in a text that has been through [`Self::respell`].
-    pub fn flags(&self, configuration: &Configuration) -> Vec<String> {
-        let settings = self.switches.iter().zip(&configuration.0);
-        (settings.flat_map(|(switch, &setting)| &switch.settings[setting]))
-            .map(|option| {
-                let mut bytes = option.clone().into_bytes();
-                swap_case(&mut bytes[0]);
-                format!("--cfg={}", String::from_utf8_lossy(&bytes))
-            })
-            .collect()
+    pub fn to_try(&self) -> &[Configuration] {
+        &self.all[..self.all.len().min(MOST_TRIED)]
     }
 
     pub fn respell(&self, text: &mut [u8]) {
         self.mentions.iter().for_each(|mention| swap_case(&mut text[mention.offset]));
     }
 
-    /// The places of the conditions that are not seen both to hold and to fail.
-    pub fn untried(&self) -> Vec<usize> {
-        let is_varied = |option: &String| {
-            self.switches.iter().any(|switch| {
-                let on = switch.settings.iter().filter(|setting| setting.contains(option)).count();
-                switch.is_tried && (1..switch.settings.len()).contains(&on)
-            })
-        };
-        let fixed = self.mentions.iter().filter(|mention| !is_varied(&mention.option));
-        fixed.map(|mention| mention.offset).chain(self.unreadable.iter().copied()).collect()
+    /// The places of the conditions whose effect is unknown, if rustc has seen only `compiled`.
+    pub fn unseen(&self, compiled: &[&Configuration]) -> Vec<usize> {
+        let positions = 0..self.conditions.len();
+        let never_varies =
+            |&at: &usize| compiled.windows(2).all(|it| it[0].truths[at] == it[1].truths[at]);
+        let mut unseen: BTreeSet<_> = positions.clone().filter(never_varies).collect();
+        for configuration in &self.all {
+            let differences = |other: &&Configuration| -> Vec<usize> {
+                positions
+                    .clone()
+                    .filter(|&at| configuration.truths[at] != other.truths[at])
+                    .collect()
+            };
+            unseen
+                .extend(compiled.iter().map(differences).min_by_key(Vec::len).unwrap_or_default());
+        }
+        let offsets = unseen.into_iter().map(|at| self.conditions[at].offset);
+        offsets.chain(self.unvaried.iter().copied()).collect()
     }
 
-    fn add_switch(&mut self, settings: Vec<Options>) {
-        let is_tried = self.all().len() * settings.len() <= MOST_CONFIGURATIONS;
-        self.switches.push(Switch { settings, is_tried });
+    /// Each target, with each other option on and off.
+    fn combinations(&mut self, oracle: &Oracle) -> Result<Vec<Options>> {
+        let mentioned: Options = self.mentions.iter().map(|it| it.option.clone()).collect();
+        if mentioned.is_empty() {
+            return Ok(vec![mentioned]);
+        }
+        let is_of_target = |it: &String| it.starts_with("target_") || is_listed("unix windows", it);
+        let (of_target, others): (Options, Options) =
+            mentioned.iter().cloned().partition(is_of_target);
+        let here = &mentioned & &oracle.options_on(oracle.options.compiler.toolchain()?.host()?)?;
+        let mut combinations = vec![here.clone()];
+        if !of_target.is_empty() {
+            for target in [oracle.options.platform.target.as_str()].into_iter().chain(TARGETS) {
+                let there = &(&here & &others) | &(&of_target & &oracle.options_on(target)?);
+                if !combinations.contains(&there) {
+                    combinations.push(there);
+                }
+            }
+        }
+        for option in others {
+            if 2 * combinations.len() > MOST_COMBINATIONS {
+                let places = self.mentions.iter().filter(|mention| mention.option == option);
+                self.unvaried.extend(places.map(|mention| mention.offset));
+                continue;
+            }
+            let option = Options::from([option]);
+            let flipped: Vec<_> = combinations.iter().map(|options| options ^ &option).collect();
+            combinations.extend(flipped);
+        }
+        Ok(combinations)
     }
 
     fn read_code(&mut self, stream: TokenStream, is_attribute: bool) {
@@ -144,14 +153,14 @@ impl Configurations {
                     let in_attribute = tokens.group(at + 1).filter(|_| is_attribute);
                     if let Some(list) = tokens.macro_arguments(at).or(in_attribute) {
                         let list = Tokens::new(list.stream());
-                        list.split_commas().take(1).for_each(|first| self.read_predicate(first));
+                        list.split_commas().take(1).for_each(|first| self.read_condition(first));
                     } else if tokens.group(at + 1).is_some() {
                         // A macro may make an attribute of this.
-                        self.unreadable.push(word.span().byte_range().start);
+                        self.unvaried.push(word.span().byte_range().start);
                     }
                 }
                 TokenTree::Ident(word) if word == "cfg_select" || word == "option_env" => {
-                    self.unreadable.push(word.span().byte_range().start);
+                    self.unvaried.push(word.span().byte_range().start);
                 }
                 TokenTree::Group(group) => {
                     let hash = at.saturating_sub(1 + usize::from(tokens.follows_punct(at, '!')));
@@ -162,25 +171,60 @@ impl Configurations {
         }
     }
 
-    fn read_predicate(&mut self, predicate: &[TokenTree]) {
-        let offset = predicate[0].span().byte_range().start;
-        match predicate {
-            [TokenTree::Ident(name)] if name == "true" || name == "false" => {}
-            [TokenTree::Ident(name)] => {
-                self.mentions.push(Mention { offset, option: name.to_string() });
+    fn read_condition(&mut self, tokens: &[TokenTree]) {
+        let offset = tokens[0].span().byte_range().start;
+        match self.read_predicate(tokens) {
+            Some(predicate) => self.conditions.push(Condition { offset, predicate }),
+            None => self.unvaried.push(offset),
+        }
+    }
+
+    /// `None` if it has a hole that a macro fills.
+    fn read_predicate(&mut self, tokens: &[TokenTree]) -> Option<Predicate> {
+        let option = match tokens {
+            [TokenTree::Ident(name)] if name == "true" => return Some(Predicate::All(Vec::new())),
+            [TokenTree::Ident(name)] if name == "false" => return Some(Predicate::Any(Vec::new())),
+            [TokenTree::Ident(name)] => name.to_string(),
+            [TokenTree::Ident(name), TokenTree::Punct(_), value] => {
+                format!("{name}={:?}", string_value(value)?)
             }
-            [TokenTree::Ident(name), TokenTree::Punct(_), value] => match string_value(value) {
-                Some(value) => {
-                    self.mentions.push(Mention { offset, option: format!("{name}={value:?}") });
-                }
-                None => self.unreadable.push(offset),
-            },
-            [TokenTree::Ident(_), TokenTree::Group(operands)] => {
-                Tokens::new(operands.stream())
-                    .split_commas()
-                    .for_each(|it| self.read_predicate(it));
+            [TokenTree::Ident(operator), TokenTree::Group(list)] => {
+                let list = Tokens::new(list.stream());
+                let operands = list.split_commas().map(|operand| self.read_predicate(operand));
+                let mut operands: Vec<_> = operands.collect::<Option<_>>()?;
+                return match operator.to_string().as_str() {
+                    "any" => Some(Predicate::Any(operands)),
+                    "all" => Some(Predicate::All(operands)),
+                    "not" => Some(Predicate::Not(Box::new(operands.pop()?))),
+                    _ => None,
+                };
             }
-            _ => self.unreadable.push(offset),
+            _ => return None,
+        };
+        let offset = tokens[0].span().byte_range().start;
+        self.mentions.push(Mention { offset, option: option.clone() });
+        Some(Predicate::Option(option))
+    }
+}
+
+impl Configuration {
+    /// The flags that select it in a text that has been through [`Configurations::respell`].
+    pub fn flags(&self) -> impl Iterator<Item = String> {
+        self.options.iter().map(|option| {
+            let mut bytes = option.clone().into_bytes();
+            swap_case(&mut bytes[0]);
+            format!("--cfg={}", String::from_utf8_lossy(&bytes))
+        })
+    }
+}
+
+impl Predicate {
+    fn holds(&self, options: &Options) -> bool {
+        match self {
+            Self::Option(option) => options.contains(option),
+            Self::Any(operands) => operands.iter().any(|operand| operand.holds(options)),
+            Self::All(operands) => operands.iter().all(|operand| operand.holds(options)),
+            Self::Not(operand) => !operand.holds(options),
         }
     }
 }

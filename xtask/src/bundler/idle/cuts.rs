@@ -43,7 +43,9 @@ pub fn apply(bundle: &Bundle, file: &SourceFile, cuts: &[Cut]) -> Bundle {
     }
     writer.copy(file, copied..file.text.len(), &origin);
     let (text, origins) = writer.finish();
-    Bundle { text, origins, ..bundle.clone() }
+    // A crate that is gone takes its licence notice with it.
+    let notices = bundle.notices.iter().filter(|notice| text.contains(*notice)).cloned().collect();
+    Bundle { text, origins, notices, ..bundle.clone() }
 }
 
 struct Cutter<'a> {

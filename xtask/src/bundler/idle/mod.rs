@@ -67,7 +67,8 @@ pub fn remove(
     if let Some(cuts) = memo.as_ref().and_then(Memo::recall::<Vec<Cut>>) {
         return Ok(cuts::apply(bundle, &file, &cuts));
     }
-    let Some(cuts) = find_cuts(&Oracle { bundle, options }, &file, likeness)? else {
+    // Where rustc gives no answer, everything stays. If the fault lasts, the check reports it.
+    let Ok(Some(cuts)) = find_cuts(&Oracle { bundle, options }, &file, likeness) else {
         return Ok(bundle.clone());
     };
     memo.inspect(|memo| memo.keep(Inputs::default(), &cuts));
@@ -78,10 +79,10 @@ pub fn remove(
 fn find_cuts(oracle: &Oracle, file: &SourceFile, likeness: Likeness) -> Result<Option<Vec<Cut>>> {
     let Some(outline) = scan::outline(file.tokens.clone()) else { return Ok(None) };
     let configurations = match likeness {
-        Likeness::SameBuild => Configurations::default(),
+        Likeness::SameBuild => Configurations::only_one(),
         _ => Configurations::of(file.tokens.clone(), oracle)?,
     };
-    let search = Search::start(&outline, configurations, oracle, likeness)?;
+    let search = Search::start(&outline, &configurations, oracle, likeness)?;
     let kept = search.map(Search::finish).transpose()?;
     Ok(kept.map(|kept| cuts::find(oracle.bundle, file, &outline, &kept)))
 }

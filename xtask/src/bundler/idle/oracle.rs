@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 
 use super::program::Program;
@@ -71,10 +71,11 @@ impl Oracle<'_> {
         rustc.args(LEFTOVER_LINTS.map(|lint| format!("--force-warn={lint}")));
         let output = rustc.args(&job.flags).output().context("cannot run rustc")?;
 
-        let (lints, errors) = (String::from_utf8_lossy(&output.stderr).lines())
+        let (lints, errors): (Vec<_>, Vec<_>) = (String::from_utf8_lossy(&output.stderr).lines())
             .filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok())
             .partition(|diagnostic| diagnostic.level == DiagnosticLevel::Warning);
         if !output.status.success() {
+            ensure!(!errors.is_empty(), "rustc failed without a message ({})", output.status);
             return Ok(Outcome::Rejected(errors));
         }
         let ir = fs::read(&ir).context("rustc wrote no LLVM IR")?;

@@ -6,7 +6,7 @@
 use super::catalogue::Catalogue;
 use super::outline::{Kind, Names, Outline, PieceId, Pieces};
 
-/// `conditions` are the places of the `cfg`s that were not tried both ways.
+/// `conditions` are the places of the `cfg`s whose effect rustc has not seen.
 pub fn find(catalogue: &Catalogue, conditions: &[usize]) -> Pieces {
     let outline = catalogue.outline;
     let mut pins = Pins {
@@ -15,11 +15,7 @@ pub fn find(catalogue: &Catalogue, conditions: &[usize]) -> Pieces {
         words: Names::default(),
         varying: Names::default(),
     };
-    for id in conditions.iter().filter_map(|&offset| outline.at(offset)) {
-        // A condition in a macro's rule holds for each call of the macro.
-        let whole_macro = outline.lineage(id).find(|&id| matches!(outline[id].kind, Kind::Macro));
-        pins.pin_varying(whole_macro.unwrap_or(id));
-    }
+    conditions.iter().filter_map(|&offset| outline.at(offset)).for_each(|id| pins.pin_varying(id));
     let mut count = 0;
     while count < pins.pieces.len() {
         count = pins.pieces.len();
@@ -70,16 +66,17 @@ impl Pins<'_> {
             _ => piece.is_named_in(&self.words),
         };
         if !piece.is_import() && !piece.words.is_disjoint(&self.varying) {
-            let mut around = self.outline.lineage(id);
-            let whole_macro = around.find(|&id| matches!(self.outline[id].kind, Kind::Macro));
-            self.pin_varying(whole_macro.unwrap_or(id));
+            self.pin_varying(id);
         } else if is_reached() {
             self.pin(id);
         }
     }
 
+    /// Pins something that differs between judges. In a macro or its call, that is the whole of it.
     fn pin_varying(&mut self, id: PieceId) {
         let outline = self.outline;
+        let is_whole = |id: &PieceId| matches!(outline[*id].kind, Kind::Macro | Kind::Call { .. });
+        let id = outline.lineage(id).filter(is_whole).last().unwrap_or(id);
         self.pin(id);
         for piece in outline.subtree(id).into_iter().map(|id| &outline[id]) {
             match &piece.kind {

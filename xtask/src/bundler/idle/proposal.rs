@@ -41,7 +41,7 @@ pub struct Findings {
     pub unused: Pieces,
     /// The pieces that run.
     pub running: Pieces,
-    /// Whether an impl of another crate's trait stays whole or not at all.
+    /// Whether an impl that stays keeps its idle overrides of provided methods.
     pub keeps_overrides: bool,
 }
 
@@ -96,6 +96,10 @@ impl Proposal<'_> {
                     words.insert(source.clone());
                 }
             }
+        }
+        if matches!(piece.kind, Kind::Macro) && piece.is_named_in(&self.called_idly) {
+            let rules = piece.children.iter().map(|&rule| &self.outline[rule]);
+            self.called_idly.extend(rules.flat_map(|rule| rule.words.iter().cloned()));
         }
         let Findings { needed, unused, .. } = self.findings;
         let is_unused =
@@ -174,7 +178,8 @@ impl Proposal<'_> {
         if !declared.is_empty() {
             let has_default =
                 |id| matches!(self.outline[id].kind, Kind::Function { has_body: true });
-            let may_be_called = piece.is_named_in(&self.called_idly);
+            let may_be_called =
+                self.findings.keeps_overrides || piece.is_named_in(&self.called_idly);
             return (declared.iter())
                 .any(|&id| self.kept.contains(&id) && (may_be_called || !has_default(id)));
         }

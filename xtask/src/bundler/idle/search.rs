@@ -23,7 +23,6 @@ const FIRST_BATCH: usize = 2;
 
 /// The whole bundle in one configuration.
 struct Reference {
-    configuration: Configuration,
     flags: Vec<String>,
     program: Program,
     unused: Pieces,
@@ -51,40 +50,43 @@ impl<'a> Search<'a> {
     /// Asks rustc what runs. `None` if the bundle does not compile, which is the check's to report.
     pub fn start(
         outline: &'a Outline,
-        mut configurations: Configurations,
+        configurations: &Configurations,
         oracle: &'a Oracle,
         likeness: Likeness,
     ) -> Result<Option<Self>> {
         let bundle = &oracle.bundle.text;
-        let text = TrialText::new(bundle, outline, &configurations);
+        let text = TrialText::new(bundle, outline, configurations);
         // With assertions on, the program has all the functions that it has with them off.
         let has_assertions = likeness != Likeness::SameBuild && bundle.contains("debug_assert");
         let assertions =
             format!("-Cdebug-assertions={}", if has_assertions { "on" } else { "off" });
-        let all = configurations.all();
-        let flags =
-            all.iter().map(|it| [configurations.flags(it), vec![assertions.clone()]].concat());
-        let jobs: Vec<_> = flags.map(|flags| Job { text: text.whole(), flags }).collect();
-
+        let job = |configuration: &Configuration| Job {
+            text: text.whole(),
+            flags: configuration.flags().chain([assertions.clone()]).collect(),
+        };
+        let jobs: Vec<_> = configurations.to_try().iter().map(job).collect();
         let outcomes = oracle.run_all(&jobs)?;
 
-        let mut references = Vec::new();
-        for ((configuration, job), outcome) in all.into_iter().zip(jobs).zip(outcomes) {
+        let (mut references, mut compiled) = (Vec::new(), Vec::new());
+        for ((configuration, job), outcome) in
+            configurations.to_try().iter().zip(jobs).zip(outcomes)
+        {
             match outcome {
                 Outcome::Compiled { program, lints } => {
                     let unused = blame::unused(outline, &lints);
-                    references.push(Reference { configuration, flags: job.flags, program, unused });
+                    references.push(Reference { flags: job.flags, program, unused });
+                    compiled.push(configuration);
                 }
                 Outcome::Rejected(_) if references.is_empty() => return Ok(None),
-                Outcome::Rejected(_) => configurations.give_up(&configuration),
+                // It may need another platform's std.
+                Outcome::Rejected(_) => {}
             }
         }
-        references.retain(|reference| configurations.all().contains(&reference.configuration));
 
         let catalogue = Catalogue::new(outline);
         let functions = references.iter().flat_map(|it| it.program.running_functions()).collect();
         let running = running::pieces(&catalogue, &text, &functions);
-        let fixed = &running | &pinned::find(&catalogue, &configurations.untried());
+        let fixed = &running | &pinned::find(&catalogue, &configurations.unseen(&compiled));
         let findings = Findings {
             unused: common(references.iter().map(|reference| reference.unused.clone())),
             keeps_overrides: likeness == Likeness::OtherRelease,
@@ -104,20 +106,7 @@ impl<'a> Search<'a> {
                 break;
             }
             let blame = Blame { catalogue: &catalogue, kept: &kept };
-            let verdict = self.judge(&kept)?;
-            if std::env::var_os("IDLE_TRACE").is_some() {
-                match &verdict {
-                    Verdict::Same(u) => eprintln!("same {} unused {}", kept.len(), u.len()),
-                    Verdict::Changed(l) => eprintln!("changed {l:?}"),
-                    Verdict::Rejected(e) => {
-                        eprintln!("rejected {}", kept.len());
-                        e.iter()
-                            .take(8)
-                            .for_each(|e| eprint!("   {}", e.rendered.as_deref().unwrap_or("")))
-                    }
-                }
-            }
-            let has_learnt = match verdict {
+            let has_learnt = match self.judge(&kept)? {
                 Verdict::Same(unused) => {
                     self.forget(unused);
                     confirmed = kept;
@@ -194,21 +183,9 @@ impl<'a> Search<'a> {
             || self.restore(blame.related_to(&blame::places(self.outline, &errors)))
     }
 
-    /// Returns whether that is news.
+    /// Keeps `pieces` from now on, and returns whether any was not already needed.
     fn restore(&mut self, pieces: Pieces) -> bool {
         let is_news = !pieces.is_subset(&self.findings.needed);
-        if std::env::var_os("IDLE_TRACE").is_some() {
-            for &id in &pieces {
-                eprintln!(
-                    "      + {}",
-                    self.text.whole()[self.outline[id].range.clone()]
-                        .lines()
-                        .map(str::trim)
-                        .find(|l| !l.starts_with("//") && !l.starts_with('#'))
-                        .unwrap_or("")
-                );
-            }
-        }
         self.findings.needed.extend(pieces);
         is_news
     }

@@ -99,7 +99,8 @@ impl Page<'_> {
         let Range { start: open, end } = body.span().byte_range();
         let first = first.span().byte_range().start;
         let (outer, inner) = (self.indentation(open), self.indentation(first));
-        if body.delimiter() != Delimiter::Brace || inner.len() > outer.len() {
+        let is_indented = inner.len() > outer.len() || self.line_of(first) == self.line_of(open);
+        if body.delimiter() != Delimiter::Brace || is_indented {
             return;
         }
         let extra = format!("{}{INDENTATION}", &outer[inner.len()..]);

@@ -23,7 +23,7 @@ pub struct Rendered {
     pub text: String,
     pub origins: Origins,
     /// The licence notices in the text.
-    pub notices: String,
+    pub notices: Vec<String>,
     pub warnings: Vec<String>,
 }
 
@@ -34,7 +34,7 @@ struct Renderer<'a> {
     layout: &'a Layout,
     reader: &'a Reader<'a>,
     writer: Writer,
-    notices: String,
+    notices: Vec<String>,
     warnings: Vec<String>,
 }
 
@@ -54,7 +54,7 @@ pub fn render(
         layout,
         reader,
         writer: Writer::default(),
-        notices: String::new(),
+        notices: Vec::new(),
         warnings: Vec::new(),
     };
     renderer.writer.write(&as_comment(heading));
@@ -135,7 +135,7 @@ impl Renderer<'_> {
                     self.sources.values().filter(|file| file.krate == id),
                 ));
                 self.writer.write(&notice);
-                self.notices += &notice;
+                self.notices.push(notice);
                 allowed = "warnings";
             }
             // What a library offers is no longer public, so rustc would call the rest of it unused.

@@ -1,5 +1,5 @@
-//! Builds the text line by line: closes the gaps that removals leave, and remembers
-//! where each part came from.
+//! Builds a text line by line. It closes the gaps that removals leave, allows no two blank lines in
+//! a row, and remembers where each part came from.
 
 use std::ops::Range;
 
