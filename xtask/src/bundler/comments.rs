@@ -18,7 +18,7 @@ pub fn start_with_comments(file: &SourceFile, start: usize) -> usize {
     if file.text[..top].trim_start().is_empty() { own_line } else { top }
 }
 
-/// `item` with its comments.
+/// The range of `item` together with its comments.
 pub fn with_comments(file: &SourceFile, item: Range<usize>) -> Range<usize> {
     let rest = file.text[item.end..].trim_start_matches([' ', '\t']);
     let after_blanks = file.text.len() - rest.len();
@@ -33,7 +33,8 @@ pub fn with_comments(file: &SourceFile, item: Range<usize>) -> Range<usize> {
     }
 }
 
-/// How much of `rest` leads up to and includes a comma that follows directly, or 0.
+/// If a comma comes next in `rest`, after any blanks and comments, the length up to and including
+/// it. Otherwise 0.
 pub fn through_comma(rest: &str) -> usize {
     let mut tail = rest.trim_start();
     while let Some(length) = comment_length(tail) {
@@ -64,7 +65,8 @@ fn comment_above(file: &SourceFile, line_start: usize) -> Option<usize> {
     let is_block = file.text[..end].ends_with("*/");
     starts.take(if is_block { MAX_LINES } else { 1 }).find(|&line| {
         let text = file.text[line..end].trim_start();
-        // `//!` documents what is around the item, and a `//` line may be the end of a `/*`.
+        // A `//!` comment belongs to the module, and a line that starts with `//` may really be
+        // the last line of a block comment or part of a string.
         let is_own =
             text.starts_with(if is_block { "/*" } else { "//" }) && !text[2..].starts_with('!');
         is_own && comment_length(text) == Some(text.len()) && !file.is_in_string(line)

@@ -138,7 +138,8 @@ impl Renderer<'_> {
                 self.notices.push(notice);
                 allowed = "warnings";
             }
-            // What a library offers is no longer public, so rustc would call the rest of it unused.
+            // As a module, a library has no public interface, so rustc would warn of each field or
+            // variant that this solver does not use.
             self.writer.write(&format!("#[allow({allowed})]\nmod {name}"));
             self.splice(self.index.crates[id].file, Wrapping::ModuleBody)?;
             self.writer.blank_line();
