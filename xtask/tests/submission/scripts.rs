@@ -3,7 +3,7 @@
 use rstest::rstest;
 
 use crate::support::Project;
-use crate::{BUNDLE, append, workspace};
+use crate::{BUNDLE, workspace};
 
 fn with_script(body: &str) -> Project {
     let project = workspace("");
@@ -15,11 +15,15 @@ fn with_script(body: &str) -> Project {
 #[test]
 fn variables_are_those_of_cargos_release_build() {
     let project = with_script(r#"println!("cargo:root-dir=from maths");"#);
-    append(&project, "maths/Cargo.toml", "links = \"my-maths\"");
-    append(&project, "Cargo.toml", "[workspace.package]\nrust-version = \"1.70\"");
+    crate::append(&project, "maths/Cargo.toml", "links = \"my-maths\"");
+    crate::append(&project, "Cargo.toml", "[workspace.package]\nrust-version = \"1.70\"");
     let keys = "[package]\nrust-version.workspace = true\nlicense-file = \"COPYING\"";
     project.write("app/Cargo.toml", project.read("app/Cargo.toml").replace("[package]", keys));
-    append(&project, "app/Cargo.toml", "[features]\ndefault = [\"wide-mode\"]\nwide-mode = []");
+    crate::append(
+        &project,
+        "app/Cargo.toml",
+        "[features]\ndefault = [\"wide-mode\"]\nwide-mode = []",
+    );
     project.write("app/README.md", "");
     let script = r#"fn main() {
         let prefixes = ["CARGO_CFG_", "CARGO_FEATURE_", "CARGO_PKG_", "CARGO_MANIFEST_", "DEP_"];
@@ -105,7 +109,7 @@ fn main() { println!(\"{}\", env!(\"N\")) }
     );
     let tables = "[build-dependencies]\ntables = { path = \"../tables\", optional = true }
         [features]\nwide = [\"tables/wide\"]";
-    append(&project, "app/Cargo.toml", tables);
+    crate::append(&project, "app/Cargo.toml", tables);
     project.run(&["bundle", "app"]).failure().says("`N`");
     project.run(&["bundle", "app", "--features", "wide"]).success().says("1 case passed");
 }
