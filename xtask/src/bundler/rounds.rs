@@ -60,5 +60,6 @@ fn want(plan: &Plan, id: CrateId, wanted: &mut BTreeSet<CrateId>) {
 
 /// Whether `krate` is the user's own, and can be read without building anything.
 fn is_cheap(krate: &Crate) -> bool {
-    !krate.is_foreign && !krate.package.targets.iter().any(|target| target.is_custom_build())
+    let has_script = krate.package.targets.iter().any(|target| target.is_custom_build());
+    !krate.is_foreign && !has_script
 }

@@ -31,13 +31,15 @@ impl Loader<'_> {
             bail!("{name} lies over {MAX_NESTING} files deep; flatten the modules");
         }
         let krate = &self.plan.crates[self.krate];
-        let file =
-            self.reader.source(self.krate, path, name, |text| match krate.target.edition {
-                Edition::E2015 => {
+        let file = self.reader.source(self.krate, path, name, |text| {
+            match (krate.stand_in, krate.target.edition) {
+                (Some(source), _) => source.to_owned(),
+                (None, Edition::E2015) => {
                     edition_2015::upgrade(text, &|name| krate.dependencies.contains_key(name))
                 }
                 _ => text,
-            })?;
+            }
+        })?;
         self.bytes_read += file.text.len();
         if self.bytes_read > MAX_SOURCE_BYTES || self.sources.next_id().index() >= MAX_FILES {
             bail!(

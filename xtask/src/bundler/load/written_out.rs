@@ -1,13 +1,14 @@
 //! Some of what a macro makes can be bundled only by an edit, such as `mod name;`. The call of such
 //! a macro is replaced by its expansion.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream};
 use quote::ToTokens;
 use rustc_hash::FxHashSet;
 use syn::visit::{self, Visit};
 
 use super::Loader;
-use crate::bundler::macro_rules::MacroRules;
+use crate::bundler::macro_rules::{MacroRules, visibly_grouped};
+use crate::bundler::syntax::format::formatted;
 use crate::bundler::syntax::words::Words;
 use crate::bundler::syntax::{Name, Tokens, any_token, is_keyword, name_of};
 
@@ -52,10 +53,13 @@ impl Loader<'_> {
     /// The items of an expansion as source text, each under the call's own `cfg`.
     pub(super) fn text_of_items(&self, expansion: &syn::File) -> String {
         let condition = self.index.nodes[self.at.node].condition.as_ref();
-        let guard = condition.map(|condition| format!("#[cfg({condition})] ")).unwrap_or_default();
-        let lines = (expansion.items.iter())
-            .map(|item| format!("{guard}{}\n", visibly_grouped(item.to_token_stream())));
-        lines.collect()
+        let guard = condition.map(|condition| format!("#[cfg({condition})]\n")).unwrap_or_default();
+        let text_of = |item: &syn::Item| {
+            let tokens = visibly_grouped(item.to_token_stream()).to_string();
+            let text = syn::parse_str(&tokens).ok().and_then(|file| formatted(&file));
+            format!("{guard}{}\n", text.unwrap_or(tokens).trim_end())
+        };
+        expansion.items.iter().map(text_of).collect()
     }
 }
 
@@ -114,20 +118,4 @@ impl Visit<'_> for Variables {
             .filter(|name| name.starts_with(char::is_lowercase) && !words.leading.contains(*name));
         self.0.extend(plain.cloned());
     }
-}
-
-/// Puts brackets where an invisible group held an expression together.
-fn visibly_grouped(tokens: TokenStream) -> TokenStream {
-    let regroup = |token| {
-        let TokenTree::Group(group) = token else { return token };
-        let is_operation = group.delimiter() == Delimiter::None
-            && syn::parse2::<syn::Type>(group.stream()).is_err()
-            && syn::parse2::<syn::Lit>(group.stream()).is_err()
-            && syn::parse2::<syn::Meta>(group.stream()).is_err()
-            && syn::parse2::<syn::Block>(group.stream()).is_err()
-            && syn::parse2::<syn::Expr>(group.stream()).is_ok();
-        let delimiter = if is_operation { Delimiter::Parenthesis } else { group.delimiter() };
-        proc_macro2::Group::new(delimiter, visibly_grouped(group.stream())).into()
-    };
-    tokens.into_iter().map(regroup).collect()
 }

@@ -3,7 +3,7 @@
 //! rustc decides by the first token alone whether to parse a fragment, and never takes that back.
 
 use cargo_metadata::Edition;
-use proc_macro2::{Delimiter, Group, Span, TokenTree};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::buffer::Cursor;
 use syn::parse::ParseStream;
 
@@ -190,6 +190,37 @@ fn parse_statement(input: ParseStream) -> syn::Result<()> {
         }
         Ok(_) => input.parse::<syn::Item>().map(drop),
     }
+}
+
+/// Puts brackets where only an invisible group holds a fragment together, since text has none.
+pub fn visibly_grouped(tokens: TokenStream) -> TokenStream {
+    let regroup = |token| {
+        let TokenTree::Group(group) = token else { return token };
+        let has_operator = |sign| {
+            group
+                .stream()
+                .into_iter()
+                .any(|inner| matches!(inner, TokenTree::Punct(found) if found.as_char() == sign))
+        };
+        let is_loose = match kind_of(&group).filter(|_| group.delimiter() == Delimiter::None) {
+            Some(Expr | Expr2021) => {
+                syn::parse2(group.stream()).is_ok_and(|value| !is_tight(&value))
+            }
+            Some(Pat) => has_operator('|'),
+            Some(Ty) => has_operator('+'),
+            _ => false,
+        };
+        let delimiter = if is_loose { Delimiter::Parenthesis } else { group.delimiter() };
+        Group::new(delimiter, visibly_grouped(group.stream())).into()
+    };
+    tokens.into_iter().map(regroup).collect()
+}
+
+/// Whether no operator beside `value` could take a part of it.
+fn is_tight(value: &syn::Expr) -> bool {
+    use syn::Expr as E;
+    matches!(value, E::Lit(_) | E::Path(_) | E::Paren(_) | E::Group(_) | E::Block(_) | E::Macro(_))
+        || matches!(value, E::Array(_) | E::Repeat(_) | E::Tuple(_) | E::Call(_) | E::MethodCall(_))
 }
 
 fn kind_of(passed: &Group) -> Option<FragmentKind> {

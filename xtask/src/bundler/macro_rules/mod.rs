@@ -15,6 +15,7 @@ use super::syntax::cfg::Config;
 use super::syntax::words::Words;
 use super::syntax::{Tokens, crate_marker};
 use super::table::CrateId;
+pub use fragment::visibly_grouped;
 use matcher::Failure;
 use pattern::{Fragment, Step};
 

@@ -4,6 +4,7 @@ mod environment;
 mod features;
 mod packages;
 mod script;
+mod stand_in;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -48,6 +49,8 @@ pub struct Crate {
     pub environment: BTreeMap<String, String>,
     /// The native libraries that its build script links.
     pub native_libraries: Vec<String>,
+    /// The source that takes the place of its files.
+    pub stand_in: Option<&'static str>,
     /// Its build script, until [`Plan::run_build_script`] has run it.
     pending_script: Option<Target>,
 }
@@ -61,7 +64,11 @@ pub enum Dependency {
 impl Plan {
     /// Compiles and runs nothing, so a crate that the bundle never reaches costs next to nothing.
     pub fn new(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Self> {
+        // Edition 2015 cannot import a macro by its path, which bundled libraries need.
+        let edition = options.edition.unwrap_or(problem.binary.edition).max(Edition::E2018);
         let mut planner = Planner {
+            edition,
+            stand_ins: FxHashMap::default(),
             graph: Graph::resolve(workspace, problem, options)?,
             solver: &problem.package.id,
             options,
@@ -78,8 +85,6 @@ impl Plan {
             let name = crates[library].name().into();
             crates[binary].dependencies.insert(name, Dependency::Bundled(library));
         }
-        // Edition 2015 cannot import a macro by its path, which bundled libraries need.
-        let edition = options.edition.unwrap_or(problem.binary.edition).max(Edition::E2018);
         Ok(Self {
             crates,
             binary,
@@ -141,6 +146,8 @@ struct Planner<'a> {
     options: &'a Options,
     crates: Table<CrateId, Crate>,
     libraries: FxHashMap<PackageId, CrateId>,
+    stand_ins: FxHashMap<PackageId, CrateId>,
+    edition: Edition,
     /// The libraries whose dependencies are being added, outermost first.
     unfinished: Vec<PackageId>,
 }
@@ -181,6 +188,10 @@ impl Planner<'_> {
                     release: Arc::new(node.package.clone()),
                     features: node.features.clone(),
                 })
+            } else if let Some(source) =
+                stand_in::source_for(&node.package, &self.graph.node(id).package)
+            {
+                Dependency::Bundled(self.add_stand_in(&dependency, library.clone(), source))
             } else {
                 Dependency::Bundled(self.add_library(&dependency)?)
             };
@@ -199,7 +210,33 @@ impl Planner<'_> {
             config: Config { features: node.features.clone(), options },
             dependencies,
             native_libraries: Vec::new(),
+            stand_in: None,
         }))
+    }
+
+    /// Adds `source` under the name of the package `id`. It is our own text, has no dependencies,
+    /// and suits every edition.
+    fn add_stand_in(
+        &mut self,
+        id: &PackageId,
+        mut target: Target,
+        source: &'static str,
+    ) -> CrateId {
+        target.edition = self.edition;
+        let package = self.graph.node(id).package.clone();
+        *self.stand_ins.entry(id.clone()).or_insert_with(|| {
+            self.crates.push(Crate {
+                package,
+                target,
+                is_foreign: false,
+                config: Config::default(),
+                dependencies: BTreeMap::new(),
+                environment: BTreeMap::new(),
+                native_libraries: Vec::new(),
+                stand_in: Some(source),
+                pending_script: None,
+            })
+        })
     }
 }
 

@@ -12,9 +12,6 @@ use crate::bundler::source::Action;
 use crate::bundler::syntax::{marked_crate, spelled};
 use crate::bundler::table::NodeId;
 
-/// As rustfmt's default.
-const LINE_WIDTH: usize = 100;
-
 impl Rewriter<'_> {
     pub(super) fn rewrite_imports(&mut self) {
         for (id, node) in self
@@ -103,15 +100,8 @@ impl Rewriter<'_> {
         let comments = comments_in(&file.text[written.tree_range.clone()]);
         let above = comments.iter().map(|comment| format!("{comment}\n{indentation}")).collect();
         let start = node.range.as_ref().map_or(0, |range| range.start);
-        let mut text = " ".to_owned();
-        let column = written.tree_range.start - file.line_start(written.tree_range.start);
-        text += &if column + printed.len() + 2 > LINE_WIDTH {
-            wrapped(&printed, indentation)
-        } else {
-            printed
-        };
         self.edit(node.file, start..start, Action::Replace(above));
-        self.edit(node.file, written.tree_range.clone(), Action::Replace(text));
+        self.edit(node.file, written.tree_range.clone(), Action::Replace(format!(" {printed}")));
     }
 
     /// The live part of `tree`. `is_head` says that no segment comes before it.
@@ -212,25 +202,4 @@ fn collect_leaves(tree: &UseTree, leaves: &mut Vec<NodeId>) {
         UseEnd::Leaf { import, .. } => leaves.push(*import),
         UseEnd::Group(members) => members.iter().for_each(|member| collect_leaves(member, leaves)),
     }
-}
-
-/// `path::{a, b}` with the members on lines of their own, each line filled.
-fn wrapped(tree: &str, indentation: &str) -> String {
-    let Some((path, members)) = tree.strip_suffix('}').and_then(|tree| tree.split_once('{')) else {
-        return tree.to_owned();
-    };
-    let mut lines = vec![format!("{path}{{")];
-    let mut depth = 0;
-    let is_between_members = |sign| {
-        depth += i32::from(sign == '{') - i32::from(sign == '}');
-        sign == ',' && depth == 0
-    };
-    for (at, member) in members.split(is_between_members).map(str::trim).enumerate() {
-        match lines.last_mut().filter(|line| at > 0 && line.len() + member.len() + 2 <= LINE_WIDTH)
-        {
-            Some(line) => *line += &format!(" {member},"),
-            None => lines.push(format!("{indentation}    {member},")),
-        }
-    }
-    format!("{}\n{indentation}}}", lines.join("\n"))
 }

@@ -212,7 +212,10 @@ impl Shaker<'_> {
     }
 
     fn look_in(&mut self, module: ScopeId, word: &Name, roles: Roles, site: ScopeId) {
-        for namespace in roles.namespaces() {
+        let scope = &self.index.scopes[module];
+        let may_have =
+            scope.has_unseen_items || !scope.globs.is_empty() || scope.bindings.contains_key(word);
+        for namespace in roles.namespaces().filter(|_| may_have) {
             let found = self.resolver.resolve_visible(module, word, namespace, site);
             self.follow_word(&found, roles, site);
             found.blind_spots.iter().for_each(|&spot| self.add_word(word, roles, spot));

@@ -4,6 +4,7 @@
 //! `cargo test -p xtask --test bundler random -- --nocapture`.
 
 mod model;
+mod shapes;
 mod sources;
 
 use std::process::Command;
@@ -16,6 +17,8 @@ enum Verdict {
     Same,
     /// The generator only approximates Rust's rules, so Cargo rejects a few workspaces.
     Invalid,
+    /// Its editions run some code differently, and the bundler has said where.
+    Refused,
     Different(String),
 }
 
@@ -39,11 +42,13 @@ fn bundles_print_what_cargo_run_prints() {
         }
     });
     let verdicts = verdicts.into_inner().unwrap();
-    let same = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Same)).count();
-    let invalid = verdicts.iter().filter(|verdict| matches!(verdict, Verdict::Invalid)).count();
-    println!("{same} the same, {invalid} invalid, of {}", verdicts.len());
-    assert_eq!(same + invalid, verdicts.len(), "some bundles differ");
-    assert!(same > 3 * invalid, "too few workspaces are valid to prove anything");
+    let count = |wanted: fn(&&Verdict) -> bool| verdicts.iter().filter(wanted).count();
+    let same = count(|verdict| matches!(verdict, Verdict::Same));
+    let invalid = count(|verdict| matches!(verdict, Verdict::Invalid));
+    let refused = count(|verdict| matches!(verdict, Verdict::Refused));
+    println!("{same} the same, {invalid} invalid, {refused} refused, of {}", verdicts.len());
+    assert_eq!(same + invalid + refused, verdicts.len(), "some bundles differ");
+    assert!(same > 3 * (invalid + refused), "too few workspaces are bundled to prove anything");
 }
 
 fn try_seed(seed: u64) -> Verdict {
@@ -64,12 +69,26 @@ fn try_seed(seed: u64) -> Verdict {
         println!("seed {seed} is invalid: {}", expected.stderr.lines().next().unwrap_or_default());
         return Verdict::Invalid;
     }
-    let mode = [Some("--minify"), Some("--no-shake"), None, None, None, None][rng.usize(..6)];
-    let bundled = project.run(
-        &["bundle", "app", "--no-check", "-o", "-"].into_iter().chain(mode).collect::<Vec<_>>(),
-    );
+    // Only a checked bundle loses the code that rustc shows to be idle.
+    let modes: [&[&str]; 5] = [
+        &[],
+        &["--no-check", "--minify"],
+        &["--no-check", "--no-shake"],
+        &["--no-check"],
+        &["--no-check"],
+    ];
+    let mode = modes[rng.usize(..modes.len())];
+    let bundled = project.run(&[&["bundle", "app", "-o", "-"], mode].concat());
+    let is_mixed = model.crates.iter().any(|krate| krate.edition != model.edition());
+    if is_mixed && bundled.stderr.contains("would be dropped at another time") {
+        println!("seed {seed} is refused: {}", bundled.stderr.trim());
+        return Verdict::Refused;
+    }
+    let were_editions_compared = !bundled.stderr.contains("cannot be compared");
     let found = match bundled.code {
-        Some(0) => judge::run(&bundled.stdout, model.edition(), "-Awarnings", ""),
+        Some(0) if were_editions_compared => {
+            judge::run(&bundled.stdout, model.edition(), "-Awarnings", "")
+        }
         _ => bundled,
     };
     if found.code == Some(0) && found.stdout == expected.stdout {

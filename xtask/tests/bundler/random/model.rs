@@ -7,8 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 
-/// Crates, modules, functions and macros share these, to clash.
-const LOWER: [&str; 6] = ["alpha", "beta", "gamma", "delta", "omega", "r#type"];
+/// Crates, modules, functions and macros share these, to clash with each other and with the names
+/// that the bundler likes to invent.
+const LOWER: [&str; 6] = ["alpha", "beta", "gamma", "alpha_macro", "beta_crate", "r#type"];
+const EDITIONS: [&str; 5] = ["2018", "2021", "2021", "2024", "2024"];
 const TYPES: [&str; 4] = ["Cell", "Range", "Node", "Item"];
 pub const TRAITS: [&str; 3] = ["Mix", "Step", "Show"];
 const CONSTANTS: [&str; 3] = ["ONE", "TWO", "MAX"];
@@ -125,12 +127,12 @@ impl Model {
         let mut model = Self::default();
         let mut names = rng.choose_multiple(LOWER[..5].iter().copied(), 3);
         names.truncate(rng.usize(1..=3));
-        let edition = ["2018", "2021", "2021", "2024"][rng.usize(..4)];
+        let edition = pick(&EDITIONS, rng);
         for name in names.into_iter().chain(["app"]) {
             let krate = model.crates.len();
             let dependencies =
                 (0..krate).filter(|&earlier| earlier + 1 == krate || rng.bool()).collect();
-            let edition = if name != "app" && rng.u8(..12) == 0 { "2018" } else { edition };
+            let edition = if rng.u8(..8) == 0 { pick(&EDITIONS, rng) } else { edition };
             model.crates.push(Crate { name, edition, root: model.modules.len(), dependencies });
             let root = model.add_module(None, 0, rng);
             for _ in 0..4 * (model.modules.len() - root) {

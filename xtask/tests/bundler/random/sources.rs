@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use super::model::{Import, Item, Kind, Model, ModuleId, Route, Start, TRAITS, Visibility};
+use super::model::{Crate, Import, Item, Kind, Model, ModuleId, Route, Start, TRAITS, Visibility};
+use super::shapes;
 
 type Files = BTreeMap<String, String>;
 
@@ -30,11 +31,14 @@ pub fn write(model: &Model, rng: &mut Rng) -> Files {
         }
         writer.files.insert(format!("{}/Cargo.toml", krate.name), manifest);
         let mut text = writer.module(krate.root, &format!("{}/src", krate.name));
+        text += &writer.shapes(krate);
         if krate.name == "app" {
             let lines: String = (0..5)
                 .map(|_| format!("    println!(\"{{}}\", {});\n", writer.value(krate.root, true)))
                 .collect();
-            text += &format!("fn main() {{\n    let fuel = 4u8;\n{lines}}}\n");
+            text += &format!(
+                "fn main() {{\n    let fuel = 4u8;\n{lines}    print!(\"{{}}\", probes::all());\n}}\n"
+            );
         }
         writer.files.insert(
             format!("{}/src/{}.rs", krate.name, if krate.name == "app" { "main" } else { "lib" }),
@@ -50,6 +54,28 @@ pub fn write(model: &Model, rng: &mut Rng) -> Files {
 }
 
 impl Writer<'_> {
+    /// A module `probes` whose `all` shows this crate's shape, and those of the crate below it.
+    fn shapes(&mut self, krate: &Crate) -> String {
+        let below = krate.dependencies.last().map(|&used| self.model.crates[used].name);
+        let (import, earlier) = below.map_or((String::new(), "String::new()".into()), |name| {
+            let (import, path) = [
+                ("", "NAME::probes"),
+                ("pub use $name::{self, probes as below};", "below"),
+                ("pub use $name::{probes as below, self};", "NAME::probes"),
+                ("use $name::probes::*;", "NAME::probes"),
+                ("pub extern crate $name as below;", "below::probes"),
+                ("mod below { pub use $name::probes::all; }", "below"),
+            ][self.rng.usize(..6)];
+            let rules = format!("macro_rules! bring {{ ($name:ident) => {{ {import} }}; }}");
+            (format!("{rules} bring!({name});"), format!("{}::all()", path.replace("NAME", name)))
+        });
+        let shape = shapes::any(self.rng);
+        format!(
+            "pub mod probes {{\n{import}\nmod shape {{\n{shape}\n}}\n\
+             pub fn all() -> String {{ {earlier} + &shape::probe() + \"\\n\" }}\n}}\n"
+        )
+    }
+
     fn module(&mut self, id: ModuleId, folder: &str) -> String {
         let module = &self.model.modules[id];
         let mut parts: Vec<_> = module.items.iter().map(|item| self.item(*item, folder)).collect();
@@ -132,9 +158,7 @@ impl Writer<'_> {
             "\nimpl ::std::ops::Shl<u8> for {name} {{ type Output = u64; fn shl(self, fuel: u8) -> u64 {} }}",
             self.body(module)
         );
-        if self.rng.u8(..4) == 0
-            && self.model.crates.iter().all(|krate| krate.edition == self.model.edition())
-        {
+        if self.rng.u8(..4) == 0 {
             text += &format!(
                 "\ntype Dropped{name} = {name};\nimpl Drop for Dropped{name} {{ fn drop(&mut self) {{ println!(\"{{}}\", self.seed) }} }}"
             );
