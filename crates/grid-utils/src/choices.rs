@@ -22,11 +22,7 @@ pub fn combinations<T: Clone>(
     items: impl IntoIterator<Item = T>,
     count: impl TryInto<usize>,
 ) -> impl Iterator<Item = Vec<T>> {
-    let items = Vec::from_iter(items);
-    let total = items.len();
-    let first = first_places(count, total);
-    successors(first, move |places| next_combination(places, total))
-        .map(move |places| items_at(&items, &places))
+    distinct_choices(Vec::from_iter(items), count, next_combination)
 }
 
 /// Every way to line up `count` of the items. There is none if the count is negative or more
@@ -40,11 +36,7 @@ pub fn permutations<T: Clone>(
     items: impl IntoIterator<Item = T>,
     count: impl TryInto<usize>,
 ) -> impl Iterator<Item = Vec<T>> {
-    let items = Vec::from_iter(items);
-    let total = items.len();
-    let first = first_places(count, total);
-    successors(first, move |places| next_permutation(places, total))
-        .map(move |places| items_at(&items, &places))
+    distinct_choices(Vec::from_iter(items), count, next_permutation)
 }
 
 /// Every way to pick one item from each of the lists. O(lists) for each.
@@ -78,14 +70,18 @@ pub fn sequences<T: Clone>(
     copies.into_iter().flat_map(product)
 }
 
-/// The first `count` of `total` places, if there are so many.
-fn first_places(count: impl TryInto<usize>, total: usize) -> Option<Vec<usize>> {
-    let count = count.try_into().ok()?;
-    (count <= total).then(|| (0..count).collect())
-}
-
-fn items_at<T: Clone>(items: &[T], places: &[usize]) -> Vec<T> {
-    places.iter().map(|&place| items[place].clone()).collect()
+/// Starts with the first `count` items. From the places of one choice and the number of items,
+/// `next` gives the places of the next choice.
+fn distinct_choices<T: Clone>(
+    items: Vec<T>,
+    count: impl TryInto<usize>,
+    next: fn(&[usize], usize) -> Option<Vec<usize>>,
+) -> impl Iterator<Item = Vec<T>> {
+    let total = items.len();
+    let count = count.try_into().ok().filter(|&count| count <= total);
+    let first = count.map(|count| Vec::from_iter(0..count));
+    successors(first, move |places| next(places, total))
+        .map(move |places| places.iter().map(|&place| items[place].clone()).collect())
 }
 
 /// Moves on the last place that has room to, and puts the later ones right behind it.

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use grid_utils::{parse_all, ParseError, Pos, Rect, Scanner};
 use rstest::rstest;
 
-use crate::{any_grid, for_seeds};
+use crate::{any_grid, for_seeds, Broken};
 
 /// Gives its bytes in pieces of any size, as a pipe does, and is sometimes interrupted.
 struct Pipe<'a> {
@@ -178,12 +178,6 @@ fn endless_garbage_is_refused_at_once_and_quoted_safely() {
 
 #[test]
 fn a_read_error_is_named() {
-    struct Broken;
-    impl Read for Broken {
-        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-            Err(io::Error::new(io::ErrorKind::Other, "disk on fire"))
-        }
-    }
     let error = parse_all(b"1 ".chain(Broken), |s| s.repeat(2, int)).unwrap_err().to_string();
     assert!(error.ends_with("disk on fire"), "{error}");
 }

@@ -13,6 +13,8 @@ mod states;
 mod submission;
 mod worked_examples;
 
+use std::io;
+
 use fastrand::Rng;
 use grid_utils::{Grid, Pos, Rect};
 
@@ -52,4 +54,13 @@ fn cells_of(rect: Rect) -> Vec<Pos> {
         }
     }
     cells
+}
+
+/// A source that fails at once.
+struct Broken;
+
+impl io::Read for Broken {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        Err(io::Error::new(io::ErrorKind::Other, "disk on fire"))
+    }
 }

@@ -1,13 +1,13 @@
 //! Reading by type and to the end of the input, and text as people save it.
 
 use std::fmt::Debug;
-use std::io::{self, Read};
+use std::io::Read;
 
 use grid_utils::reading::Readable;
 use grid_utils::{parse_all, Dir, Grid, Pos, Rect, Scanner};
 use rstest::rstest;
 
-use crate::{any_grid, any_pos, for_seeds};
+use crate::{any_grid, any_pos, for_seeds, Broken};
 
 fn refusal<T: Readable + Debug>(text: &[u8]) -> String {
     parse_all(text, |s| s.read::<T>()).unwrap_err().to_string()
@@ -91,12 +91,6 @@ fn a_wrong_count_is_an_error_with_its_place() {
 
 #[test]
 fn reading_until_the_end_hides_no_fault() {
-    struct Broken;
-    impl Read for Broken {
-        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-            Err(io::Error::new(io::ErrorKind::Other, "disk on fire"))
-        }
-    }
     let pairs = |scanner: &mut Scanner| scanner.until_end(|s| s.read::<(u8, u8)>());
     let half = parse_all(&b"1 2 3"[..], pairs).unwrap_err();
     assert!(half.to_string().ends_with("found the end of the input"), "{half}");
