@@ -24,6 +24,8 @@ mod shake;
 mod source;
 mod syntax;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -119,13 +121,14 @@ impl Bundle {
 
 /// Bundles `problem`. The same sources give the same bytes.
 pub fn bundle(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Bundle> {
-    on_deep_stack(|| run_steps(workspace, problem, options))
+    on_deep_stack(|| {
+        let plan = Plan::new(workspace, problem, options)?;
+        assemble(plan, &Reader::new(&Disk), options.keep_unused, &heading(problem))
+    })
 }
 
-fn run_steps(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Bundle> {
-    let mut plan = Plan::new(workspace, problem, options)?;
-    let reader = Reader::new(&Disk);
-    let Program { loaded, usage } = rounds::find_program(&mut plan, &reader, options.keep_unused)?;
+fn assemble(mut plan: Plan, reader: &Reader, keep_unused: bool, heading: &str) -> Result<Bundle> {
+    let Program { loaded, usage } = rounds::find_program(&mut plan, reader, keep_unused)?;
     let Loaded { mut sources, index, imports } = loaded;
     let resolver = Resolver::new(&index, &imports);
     for (_, krate) in plan.crates.iter().filter(|(id, _)| usage.is_live(index.root_node(*id))) {
@@ -136,7 +139,7 @@ fn run_steps(workspace: &Workspace, problem: &Problem, options: &Options) -> Res
             );
         }
     }
-    let layout = rewrite::rewrite(&plan, resolver, &usage, &reader, &mut sources);
+    let layout = rewrite::rewrite(&plan, resolver, &usage, reader, &mut sources);
     let externs = provided_crates(&plan, |name| usage.external_crates.contains(name));
     let program = editions::Program {
         plan: &plan,
@@ -149,7 +152,7 @@ fn run_steps(workspace: &Workspace, problem: &Problem, options: &Options) -> Res
     for (file, edit) in editions::reconcile(program)? {
         sources[file].edits.push(edit);
     }
-    let rendered = render::render(&plan, &index, &sources, &layout, &reader, &heading(problem))?;
+    let rendered = render::render(&plan, &index, &sources, &layout, reader, heading)?;
     Ok(Bundle {
         text: rendered.text,
         edition: plan.edition,
