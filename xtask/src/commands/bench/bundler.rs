@@ -108,8 +108,14 @@ impl Tool<'_> {
         workload.root.join(self.output).with_extension("rs")
     }
 
-    pub fn run(&self, workload: &Workload) -> Result<Measured> {
+    /// Edits the solver first, so that no tool can answer from its cache.
+    fn run(&self, workload: &Workload) -> Result<Measured> {
         workload.touch()?;
+        self.repeat(workload)
+    }
+
+    /// Runs on the sources as they are.
+    pub fn repeat(&self, workload: &Workload) -> Result<Measured> {
         let mut command = Command::new(self.program);
         command.args(self.arguments).arg("-o").arg(self.file(workload));
         command.current_dir(workload.root.join("app")).env_remove("CARGO_TARGET_DIR");

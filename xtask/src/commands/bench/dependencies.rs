@@ -18,9 +18,9 @@ const MOST_EXTRA_TIME: Duration = Duration::from_secs(1);
 
 pub fn measure(bench: &Bench, xtask: &Path) -> Result<Table> {
     let headings = ["case", "time", "compared with", "its time", "target"];
-    let mut table = Table::new("What dependencies cost `--no-check`", &headings);
+    let mut table = Table::new("What dependencies cost a repeated `--no-check`", &headings);
     let mut compare = |tool: &Tool, labels: [&str; 2], laden: &Workload, plain: &Workload| {
-        let runs = race(&[&|| tool.run(laden), &|| tool.run(plain)], bench.patience)?;
+        let runs = race(&[&|| tool.repeat(laden), &|| tool.repeat(plain)], bench.patience)?;
         tool.prove(bench, laden)?;
         let outcome = verdict(runs[0].time <= runs[1].time + MOST_EXTRA_TIME);
         let target = format!("at most {} s longer: {outcome}", MOST_EXTRA_TIME.as_secs());
@@ -49,7 +49,7 @@ pub fn measure(bench: &Bench, xtask: &Path) -> Result<Table> {
         .map(|name| Workload::library_of_size(bench.scratch.join(name), LARGE_LIBRARY_BYTES));
     let (older, same) = (older?, same?);
     older.set_library_edition(Edition::E2018)?;
-    let labels = ["a library of 600 KB in another edition, repeated", "the same edition"];
+    let labels = ["a library of 600 KB in another edition", "the same edition"];
     compare(&tool(&["bundle", "app", "--no-check"]), labels, &older, &same)?;
     Ok(table)
 }
