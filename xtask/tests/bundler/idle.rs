@@ -7,23 +7,7 @@ use rstest::rstest;
 use crate::case::Case;
 use crate::judge;
 use crate::support::Project;
-
-const MANIFESTS: &str = r#"
--- Cargo.toml --
-[workspace]
-resolver = "2"
-members = ["app", "kit"]
--- app/Cargo.toml --
-[package]
-name = "app"
-edition = "2021"
-[dependencies]
-kit = { path = "../kit" }
--- kit/Cargo.toml --
-[package]
-name = "kit"
-edition = "2021"
-"#;
+use crate::text::MANIFESTS;
 
 const SOURCES: &str = r#"-- app/src/main.rs --
 use kit::{Countdown, Point, Width};

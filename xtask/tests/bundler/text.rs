@@ -2,7 +2,7 @@
 
 use crate::support::Project;
 
-const MANIFESTS: &str = r#"
+pub const MANIFESTS: &str = r#"
 -- Cargo.toml --
 [workspace]
 resolver = "2"

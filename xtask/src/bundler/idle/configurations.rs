@@ -173,7 +173,10 @@ impl Configurations {
 
     fn read_condition(&mut self, tokens: &[TokenTree]) {
         let offset = tokens[0].span().byte_range().start;
+        let mentions = self.mentions.len();
         match self.read_predicate(tokens) {
+            // One such as `all()` is decided already.
+            Some(_) if self.mentions.len() == mentions => {}
             Some(predicate) => self.conditions.push(Condition { offset, predicate }),
             None => self.unvaried.push(offset),
         }
