@@ -9,9 +9,9 @@
 //!
 //! Each query joins the walk as soon as it is read. Time O(queries), space O(1).
 
+use grid_utils::function::Arguments;
 use grid_utils::{ClampedWalk, Dir, Numbering, ParseError, Pos, Rect, Scanner};
 
-mod arguments;
 #[cfg(not(ONLINE_JUDGE))]
 mod frames;
 
@@ -45,16 +45,23 @@ impl Query {
 /// Reads `n m x y`, then a count and lines `command dx`, or `[[command, dx], …]`. The arguments
 /// may have names or commas, or be one array.
 pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
-    let header = arguments::read_header(scanner)?;
-    let mut walk = ClampedWalk::new(header.rows, header.cols);
+    let mut arguments = Arguments::open(scanner);
+    let rows = arguments.int("n", 1..=MAX_SIDE)?;
+    let cols = arguments.int("m", 1..=MAX_SIDE)?;
+    let target = Pos::new(arguments.int("x", 0..=rows - 1)?, arguments.int("y", 0..=cols - 1)?);
+
+    let mut walk = ClampedWalk::new(rows, cols);
     #[cfg(not(ONLINE_JUDGE))]
-    let mut frames = frames::Frames::start(&walk, header.target);
-    arguments::read_queries(scanner, header.form, |query| {
+    let mut frames = frames::Frames::start(&walk, target);
+    let queries = arguments.rows("queries", "a query", MAX_QUERIES)?;
+    queries.for_each(["a command", "dx"], [0..=3, 0..=MAX_DISTANCE], |[command, distance]| {
+        let query = Query { dir: COMMANDS.order[command as usize], distance };
         walk.push(query.dir, query.distance);
         #[cfg(not(ONLINE_JUDGE))]
         frames.after_query(&walk, query);
     })?;
-    Ok(Input { target: header.target, walk })
+    arguments.close()?;
+    Ok(Input { target, walk })
 }
 
 /// How many starts leave the ball on the target.

@@ -21,6 +21,7 @@ mod dir;
 mod distances;
 pub mod entry;
 mod flood;
+pub mod function;
 mod gravity;
 mod grid;
 pub mod groups;

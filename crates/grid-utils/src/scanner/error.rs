@@ -37,6 +37,11 @@ impl ParseError {
     pub fn column(&self) -> usize {
         self.column
     }
+
+    /// The same error, which first says what was being read.
+    pub(crate) fn about(self, subject: &str) -> Self {
+        Self { message: format!("{subject}: {}", self.message), ..self }
+    }
 }
 
 impl Display for ParseError {
@@ -84,7 +89,7 @@ impl Scanner<'_> {
     }
 
     /// An error at the current place.
-    pub(super) fn mismatch(&self, expected: impl Display, found: impl Display) -> ParseError {
+    pub(crate) fn mismatch(&self, expected: impl Display, found: impl Display) -> ParseError {
         ParseError {
             line: self.line,
             column: self.offset() - self.line_start + 1,

@@ -3,6 +3,7 @@ use std::io::{self, Read};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+mod arguments;
 mod chars;
 #[cfg(not(ONLINE_JUDGE))]
 mod decoding;
@@ -15,6 +16,7 @@ mod layout;
 mod repeat;
 mod text;
 
+pub use arguments::{Arguments, Layout, Rows};
 pub use error::ParseError;
 
 type Parsed<T> = Result<T, ParseError>;

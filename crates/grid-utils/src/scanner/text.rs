@@ -78,7 +78,7 @@ impl Scanner<'_> {
 
     /// The number of bytes before the first that is `wanted`, or before the end of the input.
     /// All of them are in the buffer afterwards.
-    fn distance_to(&mut self, wanted: impl Fn(u8) -> bool) -> usize {
+    pub(super) fn distance_to(&mut self, wanted: impl Fn(u8) -> bool) -> usize {
         let mut searched = 0;
         loop {
             let unsearched = &self.buffer[self.at + searched..];

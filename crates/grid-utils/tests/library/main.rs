@@ -2,6 +2,7 @@
 
 mod block_game;
 mod choices;
+mod functions;
 mod geometry;
 mod grids;
 mod input;

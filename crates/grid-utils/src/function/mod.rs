@@ -1,0 +1,139 @@
+//! Problems whose judge calls a function: the arguments come from standard input, and the result
+//! is printed as JSON.
+//!
+//! [`run_solution!`](crate::run_solution) is a whole `main`. The function may have up to twelve
+//! arguments, in any form that [`Arguments`] reads, and they and its result may have these types:
+//!
+//! | Rust | written as |
+//! | --- | --- |
+//! | any integer, `f32`, `f64` | a number |
+//! | `bool` | `true` or `false` |
+//! | `String`, `&str`, `char` | a string in double quotes |
+//! | `Vec<T>`, `&[T]`, `[T; N]`, to any depth | `[a, b, …]` |
+//! | `&T`, `&mut T` | what `T` is |
+
+mod argument;
+#[cfg(not(ONLINE_JUDGE))]
+mod names;
+mod returned;
+
+use std::process::ExitCode;
+
+pub use crate::scanner::{Arguments, Rows};
+use crate::{entry, ParseError, Scanner};
+use argument::Argument;
+#[cfg(not(ONLINE_JUDGE))]
+#[doc(hidden)]
+pub use names::parameter_names;
+use returned::Returned;
+
+/// Calls a function with the arguments on standard input, and prints its result.
+#[cfg(ONLINE_JUDGE)]
+#[macro_export]
+macro_rules! run_solution {
+    ($function:path $(, $file:literal)?) => {
+        $crate::function::run($function, &[])
+    };
+}
+
+/// Calls a function with the arguments on standard input, and prints its result as JSON. See
+/// [`function`](crate::function) for the types that it may have.
+///
+/// The names of the arguments are taken from the file that defines the function. That is `lib.rs`
+/// beside the calling file, unless a second argument names another. A submission goes without them.
+///
+/// ```no_run
+/// fn solution(words: &[&str], times: usize) -> Vec<String> {
+///     words.iter().map(|word| word.repeat(times)).collect()
+/// }
+/// fn main() -> std::process::ExitCode {
+///     grid_utils::run_solution!(solution, "mod.rs")
+/// }
+/// ```
+#[cfg(not(ONLINE_JUDGE))]
+#[macro_export]
+macro_rules! run_solution {
+    ($function:path) => {
+        $crate::run_solution!($function, "lib.rs")
+    };
+    ($function:path, $file:literal) => {
+        $crate::function::run(
+            $function,
+            &$crate::function::parameter_names(include_str!($file), stringify!($function)),
+        )
+    };
+}
+
+/// What [`run_solution!`](crate::run_solution) expands to. Without `names`, any name is taken.
+#[doc(hidden)]
+pub fn run<Values, F: Solution<Values>>(function: F, names: &[String]) -> ExitCode {
+    entry::run_owned(|scanner| read::<Values, F>(scanner, names), |values| function.call(values))
+}
+
+/// Reads all of the arguments of `F`.
+#[doc(hidden)]
+pub fn read<Values, F: Solution<Values>>(
+    scanner: &mut Scanner,
+    names: &[String],
+) -> Result<Values, ParseError> {
+    Arguments::read_all(scanner, |arguments| F::read(arguments, names))
+}
+
+/// A function that a judge can call. `Values` is the tuple of its arguments.
+#[doc(hidden)]
+pub trait Solution<Values> {
+    fn read(arguments: &mut Arguments, names: &[String]) -> Result<Values, ParseError>;
+
+    /// The result, as JSON.
+    fn call(self, values: Values) -> String;
+}
+
+/// Implements [`Solution`] for functions of these arguments, and of each shorter list of them.
+macro_rules! solutions {
+    (@one $($Type:ident $value:ident)*) => {
+        impl<Function, Output, $($Type),*> Solution<($($Type,)*)> for Function
+        where
+            Function: FnOnce($($Type),*) -> Output,
+            Output: Returned,
+            $($Type: Argument,)*
+        {
+            // A function may have no arguments.
+            #[allow(unused)]
+            fn read(arguments: &mut Arguments, names: &[String]) -> Result<($($Type,)*), ParseError> {
+                let mut names = names.iter();
+                Ok(($(read_argument::<$Type>(arguments, names.next())?,)*))
+            }
+
+            fn call(self, ($($value,)*): ($($Type,)*)) -> String {
+                let mut json = String::new();
+                self($($value),*).write_json(&mut json);
+                json
+            }
+        }
+    };
+    () => {
+        solutions!(@one);
+    };
+    ($Type:ident $value:ident $($rest:ident)*) => {
+        solutions!(@one $Type $value $($rest)*);
+        solutions!($($rest)*);
+    };
+}
+
+solutions!(A a B b C c D d E e F f G g H h I i J j K k L l);
+
+fn read_argument<T: Argument>(
+    arguments: &mut Arguments,
+    name: Option<&String>,
+) -> Result<T, ParseError> {
+    let is_name = |word: &str| match name {
+        // An argument that the function does not use has a `_` before the judge's name for it.
+        Some(name) if name != "_" => word == name || name.strip_prefix('_') == Some(word),
+        _ => word.starts_with(char::is_alphabetic) && word.parse::<bool>().is_err(),
+    };
+    let value = arguments.pass_name(is_name).and_then(|layout| T::read(arguments.scanner, layout));
+    value.map_err(|error| match name {
+        Some(name) => error.about(&format!("argument `{name}`")),
+        None => error,
+    })
+}
