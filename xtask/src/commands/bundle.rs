@@ -50,6 +50,10 @@ pub struct Args {
     #[arg(long)]
     no_check: bool,
 
+    /// Compile the file alone, but do not run its cases
+    #[arg(long)]
+    no_run: bool,
+
     #[command(flatten)]
     features: FeatureOptions,
 }
@@ -77,6 +81,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
             keep_unused: args.no_shake,
             remove_idle: !args.no_check,
             minify: args.minify,
+            run_cases: !args.no_run,
         };
         submit(request, args).with_context(|| problem.name.clone())
     };

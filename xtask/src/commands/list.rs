@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::runner::find_inputs;
+use crate::runner::{Case, Expected, find_cases};
 use crate::ui::{self, Table};
 use crate::workspace::Workspace;
 
@@ -17,10 +17,17 @@ pub fn run(workspace: &Workspace, _: &Args) -> Result<()> {
     }
     let mut table = Table::new(&["problem", "judge", "cases", "title"]).right_aligned("cases");
     for problem in problems {
-        let inputs = find_inputs(&problem.testdata)?;
-        let cases = inputs.iter().filter(|input| input.with_extension("out").is_file()).count();
+        let has_helper = problem.has_checker_or_interactor();
+        let is_whole = |case: &&Case| has_helper || !matches!(case.expected(), Expected::Unknown);
+        let cases = find_cases(&problem.testdata).map_or_else(
+            |error| {
+                ui::warn_once(format!("{error:#}"));
+                "?".into()
+            },
+            |cases| cases.iter().filter(is_whole).count().to_string(),
+        );
         let (judge, title) = (cell(problem.facts.judge), cell(problem.facts.title));
-        table.add([problem.name, judge, cases.to_string(), title]);
+        table.add([problem.name, judge, cases, title]);
     }
     ui::print(&table.plain())
 }

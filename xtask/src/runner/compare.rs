@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::text;
 use crate::ui::printable;
+use crate::workspace::{CompareBy, Facts};
 
 /// Where an output first departs from the answer, clipped for showing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,39 +17,131 @@ pub struct Difference {
     found: Option<String>,
 }
 
-/// Compares line by line, ignoring a BOM, CRLF, trailing blanks and trailing empty lines.
-/// With a `tolerance`, a number may be off by that much, absolutely or relatively.
-pub fn first_difference(
-    expected: &[u8],
-    found: &[u8],
+/// How an output is compared with the answer. A BOM, CRLF, trailing blanks and trailing empty
+/// lines never count.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Comparison {
+    by: CompareBy,
+    /// It applies to ASCII letters, as on the judges.
+    ignore_case: bool,
+    /// A number may be off by this much, absolutely or relatively.
     tolerance: Option<f64>,
-) -> Option<Difference> {
-    if expected == found {
-        return None;
-    }
-    let [mut expected, mut found] =
-        [expected, found].map(|all| text::lines(all.strip_prefix(text::BOM).unwrap_or(all)));
-    let mut line = 0;
-    loop {
-        line += 1;
-        let (expected, found) = (expected.next(), found.next());
-        let mismatch = match (expected, found, tolerance) {
-            (None, None, _) => return None,
-            (Some(expected), Some(found), _) if expected == found => None,
-            (Some(expected), Some(found), None) => Some(exact_mismatch(expected, found)),
-            (Some(expected), Some(found), Some(error)) => near_mismatch(expected, found, error),
-            _ => Some(Offsets::default()),
-        };
-        if let Some(at) = mismatch {
-            let before = &found.unwrap_or_default()[..at.found];
-            return Some(Difference {
-                line,
-                column: 1 + before.iter().filter(|&&byte| starts_character(byte)).count(),
-                expected: expected.map(|line| clip(line, at.expected)),
-                found: found.map(|line| clip(line, at.found)),
-            });
+}
+
+impl Comparison {
+    pub fn of(facts: &Facts) -> Self {
+        Self {
+            by: facts.compare.unwrap_or_default(),
+            ignore_case: facts.ignore_case.unwrap_or(false),
+            tolerance: facts.tolerance,
         }
     }
+
+    pub fn first_difference(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
+        if expected == found {
+            return None;
+        }
+        let [expected, found] =
+            [expected, found].map(|all| all.strip_prefix(text::BOM).unwrap_or(all));
+        match self.by {
+            CompareBy::Lines => self.by_lines(expected, found),
+            CompareBy::Tokens => self.by_tokens(expected, found),
+        }
+    }
+
+    fn by_lines(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
+        let [mut expected, mut found] = [expected, found].map(text::lines);
+        let mut line = 0;
+        loop {
+            line += 1;
+            let (expected, found) = (expected.next(), found.next());
+            let mismatch = match (expected, found) {
+                (None, None) => return None,
+                (Some(expected), Some(found)) if expected == found => None,
+                (Some(expected), Some(found)) if self.tolerance.is_none() && !self.ignore_case => {
+                    Some(exact_mismatch(expected, found))
+                }
+                (Some(expected), Some(found)) => self.word_mismatch(expected, found),
+                _ => Some(Offsets::default()),
+            };
+            if let Some(at) = mismatch {
+                return Some(Difference {
+                    line,
+                    column: column(found.unwrap_or_default(), at.found),
+                    expected: expected.map(|line| clip(line, at.expected)),
+                    found: found.map(|line| clip(line, at.found)),
+                });
+            }
+        }
+    }
+
+    fn by_tokens(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
+        let line_after_output = text::lines(found).count() + 1;
+        let [mut expected, mut found] = [expected, found].map(tokens);
+        loop {
+            match (expected.next(), found.next()) {
+                (None, None) => return None,
+                (Some(expected), Some(found)) if self.is_same(expected.word, found.word) => {}
+                (expected, found) => {
+                    return Some(Difference {
+                        line: found.map_or(line_after_output, |token| token.line_number),
+                        column: found.map_or(1, |token| column(token.line, token.offset)),
+                        expected: expected.map(|token| clip(token.line, token.offset)),
+                        found: found.map(|token| clip(token.line, token.offset)),
+                    });
+                }
+            }
+        }
+    }
+
+    fn word_mismatch(&self, expected: &[u8], found: &[u8]) -> Option<Offsets> {
+        // The blanks between the words are compared too, so spacing must still match.
+        let [mut expected, mut found] = [expected, found].map(words_and_blanks);
+        let mut at = Offsets::default();
+        loop {
+            match (expected.next(), found.next()) {
+                (None, None) => return None,
+                (Some(a), Some(b)) if self.is_same(a, b) => {
+                    at = Offsets { expected: at.expected + a.len(), found: at.found + b.len() };
+                }
+                _ => return Some(at),
+            }
+        }
+    }
+
+    fn is_same(&self, expected: &[u8], found: &[u8]) -> bool {
+        expected == found
+            || self.ignore_case && expected.eq_ignore_ascii_case(found)
+            || self.tolerance.is_some_and(|tolerance| is_near(expected, found, tolerance))
+    }
+}
+
+/// A word, and where it stands.
+#[derive(Clone, Copy)]
+struct Token<'a> {
+    word: &'a [u8],
+    line: &'a [u8],
+    line_number: usize,
+    offset: usize,
+}
+
+fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
+    text::lines(text).zip(1..).flat_map(|(line, line_number)| {
+        let mut end = 0;
+        words_and_blanks(line).filter_map(move |word| {
+            let offset = end;
+            end += word.len();
+            (!word[0].is_ascii_whitespace()).then_some(Token { word, line, line_number, offset })
+        })
+    })
+}
+
+fn words_and_blanks(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace())
+}
+
+fn column(line: &[u8], offset: usize) -> usize {
+    1 + line[..offset].iter().filter(|&&byte| starts_character(byte)).count()
 }
 
 /// A byte offset into each of two lines.
@@ -64,22 +157,6 @@ fn exact_mismatch(expected: &[u8], found: &[u8]) -> Offsets {
         shared -= 1;
     }
     Offsets { expected: shared, found: shared }
-}
-
-fn near_mismatch(expected: &[u8], found: &[u8], tolerance: f64) -> Option<Offsets> {
-    // Each line is cut into words and the blanks between them, so spacing must still match.
-    let [mut expected, mut found] = [expected, found]
-        .map(|line| line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace()));
-    let mut at = Offsets::default();
-    loop {
-        match (expected.next(), found.next()) {
-            (None, None) => return None,
-            (Some(a), Some(b)) if a == b || is_near(a, b, tolerance) => {
-                at = Offsets { expected: at.expected + a.len(), found: at.found + b.len() };
-            }
-            _ => return Some(at),
-        }
-    }
 }
 
 fn is_near(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
@@ -132,6 +209,34 @@ mod tests {
     use rstest::rstest;
 
     use super::*;
+
+    fn first_difference(
+        expected: &[u8],
+        found: &[u8],
+        tolerance: Option<f64>,
+    ) -> Option<Difference> {
+        Comparison { tolerance, ..Comparison::default() }.first_difference(expected, found)
+    }
+
+    #[rstest]
+    #[case::other_spacing(CompareBy::Tokens, false, " Yes\n\n1\t 2", None)]
+    #[case::other_case(CompareBy::Tokens, false, "YES 1 2", Some((1, 1)))]
+    #[case::any_case(CompareBy::Tokens, true, "YES 1 2", None)]
+    #[case::joined(CompareBy::Tokens, true, "yes\n\n  12", Some((3, 3)))]
+    #[case::too_few(CompareBy::Tokens, true, "yes 1\n", Some((2, 1)))]
+    #[case::too_many(CompareBy::Tokens, true, "yes 1 2 3", Some((1, 9)))]
+    #[case::lines_in_any_case(CompareBy::Lines, true, "yES\n1 2", None)]
+    #[case::lines_keep_spacing(CompareBy::Lines, true, "yES\n1  2", Some((2, 2)))]
+    fn spacing_and_case_count_as_the_problem_says(
+        #[case] by: CompareBy,
+        #[case] ignore_case: bool,
+        #[case] found: &str,
+        #[case] place: Option<(usize, usize)>,
+    ) {
+        let comparison = Comparison { by, ignore_case, tolerance: None };
+        let difference = comparison.first_difference(b"Yes\n1 2\n", found.as_bytes());
+        assert_eq!(difference.map(|it| (it.line, it.column)), place);
+    }
 
     #[rstest]
     #[case::bom("\u{feff}1 2\n\n3\n", true)]

@@ -56,15 +56,27 @@ pub fn execute_one_of_many(command: Command, input: Input, limits: &Limits) -> R
     start_and_supervise(command, input, limits, Start::Quick)
 }
 
-fn start_and_supervise(
+pub(super) fn start_and_supervise(
     mut command: Command,
     input: Input,
     limits: &Limits,
     start: Start,
 ) -> Result<Run> {
     command.stdin(open(input)?).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let program = command.get_program().to_owned();
+    supervise(spawn(command, limits, start)?, limits, |_| None)
+        .with_context(|| format!("cannot run {}", program.display()))
+}
+
+/// The command is taken by value, so that our copies of its streams are closed.
+pub(super) fn spawn(mut command: Command, limits: &Limits, start: Start) -> Result<Process> {
+    const BACKTRACE: &str = "RUST_BACKTRACE";
+    // Printing a backtrace takes more memory and time than some problems allow.
+    let is_asked_for = command.get_envs().any(|(name, _)| name == BACKTRACE);
+    if !is_asked_for && std::env::var_os(BACKTRACE).is_some() {
+        command.env_remove(BACKTRACE);
+    }
     Process::spawn(&mut command, limits.stack, start)
-        .and_then(|process| supervise(process, limits))
         .with_context(|| format!("cannot run {}", command.get_program().display()))
 }
 
@@ -83,9 +95,14 @@ fn open(input: Input) -> Result<File> {
     }
 }
 
-fn supervise(mut process: Process, limits: &Limits) -> io::Result<Run> {
+/// `intervene` is asked every few milliseconds, and can stop the program for a reason of its own.
+pub(super) fn supervise(
+    mut process: Process,
+    limits: &Limits,
+    intervene: impl FnMut(&Process) -> Option<Ending>,
+) -> io::Result<Run> {
     let mut output = Output::default();
-    let stop = watch(&mut process, &mut output, limits)?;
+    let stop = watch(&mut process, &mut output, limits, intervene)?;
     let time = process.started.elapsed();
     if stop.is_some() {
         process.kill_strays();
@@ -121,6 +138,7 @@ fn watch(
     process: &mut Process,
     output: &mut Output,
     limits: &Limits,
+    mut intervene: impl FnMut(&Process) -> Option<Ending>,
 ) -> io::Result<Option<Ending>> {
     const MEMORY_CHECKS: Duration = Duration::from_millis(10);
     /// The stack may be as large as the memory limit. With this margin, endless recursion overflows
@@ -139,6 +157,9 @@ fn watch(
         }
         if output.stdout.len() as u64 > limits.output {
             return Ok(Some(Ending::OutputLimit));
+        }
+        if let Some(ending) = intervene(process) {
+            return Ok(Some(ending));
         }
         if left.is_zero() {
             return Ok(Some(Ending::TimeLimit));

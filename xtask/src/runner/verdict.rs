@@ -4,15 +4,18 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::compare::{Difference, first_difference};
 use super::{Ending, Limits, MB, Run, platform, text};
 use crate::ui::style;
+
+/// How many lines of a stream a report shows.
+const SHOWN: usize = 8;
 
 /// Displays as the judges' abbreviation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {
     Accepted,
-    WrongAnswer(Difference),
+    /// With what the comparison, the checker or the interactor has against the output.
+    WrongAnswer(String),
     TimeLimit,
     MemoryLimit,
     OutputLimit,
@@ -26,23 +29,31 @@ pub struct Outcome {
     pub time: Duration,
     pub peak_memory: Option<u64>,
     pub limits: Limits,
+    /// Lines that help to find the fault, such as a hint or the end of a dialogue.
+    pub remarks: Vec<String>,
+    /// The last lines of a crashed run's standard output, safe to print.
+    pub stdout: Vec<String>,
     /// The last lines of standard error, safe to print.
     pub stderr: Vec<String>,
 }
 
 impl Outcome {
-    /// Judges `run` against the `expected` output.
-    pub fn of(run: &Run, expected: &[u8], tolerance: Option<f64>) -> Self {
+    /// The outcome of a run whose output is wrong if there is an `objection` to it.
+    pub(super) fn of_finished(run: &Run, objection: Option<String>) -> Self {
+        Self::new(run, objection.map_or(Verdict::Accepted, Verdict::WrongAnswer))
+    }
+
+    /// Like [`Self::of_failed`], with the size of the answer to go by.
+    pub(super) fn of_unfinished(run: &Run, answer_size: Option<u64>) -> Option<Self> {
         // An endless loop that prints short lines runs out of time long before it reaches the
         // output limit. Its real fault is the printing, so it is reported as that.
-        const FAR_MORE: usize = 64 << 10;
-        if run.ending == Ending::TimeLimit && run.stdout.len() > 2 * expected.len() + FAR_MORE {
-            return Self::new(run, Verdict::OutputLimit);
+        const FAR_MORE: u64 = 64 << 10;
+        let is_flood =
+            answer_size.is_some_and(|size| run.stdout.len() as u64 > 2 * size + FAR_MORE);
+        if run.ending == Ending::TimeLimit && is_flood {
+            return Some(Self::new(run, Verdict::OutputLimit));
         }
-        Self::of_failed(run).unwrap_or_else(|| {
-            let difference = first_difference(expected, &run.stdout, tolerance);
-            Self::new(run, difference.map_or(Verdict::Accepted, Verdict::WrongAnswer))
-        })
+        Self::of_failed(run)
     }
 
     /// The outcome of a run that crashed or exceeded a limit, whatever it printed.
@@ -61,16 +72,28 @@ impl Outcome {
         self.verdict == Verdict::Accepted
     }
 
+    /// What is wrong with the output, if the verdict is WA.
+    pub fn objection(&self) -> Option<&str> {
+        match &self.verdict {
+            Verdict::WrongAnswer(objection) => Some(objection),
+            _ => None,
+        }
+    }
+
     fn new(run: &Run, verdict: Verdict) -> Self {
         let Run { time, peak_memory, limits, .. } = *run;
-        Self { verdict, time, peak_memory, limits, stderr: last_words(&run.stderr) }
+        let stdout = match verdict {
+            Verdict::RuntimeError(_) => text::last_lines(&run.stdout, SHOWN),
+            _ => Vec::new(),
+        };
+        let stderr = last_words(&run.stderr);
+        Self { verdict, time, peak_memory, limits, remarks: Vec::new(), stdout, stderr }
     }
 }
 
 /// The lines of standard error to show: its end, or the start of a long panic message. A backtrace
 /// is left out, since it would push that message out of view.
 fn last_words(stderr: &[u8]) -> Vec<String> {
-    const SHOWN: usize = 8;
     let lines = text::lines(stderr)
         .take_while(|line| *line != b"stack backtrace:")
         .filter(|line| !line.starts_with(b"note: run with `RUST_BACKTRACE"))
@@ -114,7 +137,7 @@ impl fmt::Display for Outcome {
         let Limits { time, memory, .. } = self.limits;
         match &self.verdict {
             Verdict::Accepted => return write!(f, "accepted"),
-            Verdict::WrongAnswer(difference) => write!(f, "{difference}"),
+            Verdict::WrongAnswer(objection) => write!(f, "{objection}"),
             Verdict::TimeLimit => write!(f, "exceeded the time limit of {} s", time.as_secs_f64()),
             Verdict::MemoryLimit => match memory {
                 Some(limit) => write!(f, "exceeded the memory limit of {} MB", limit / MB),
@@ -127,6 +150,8 @@ impl fmt::Display for Outcome {
                 (None, None) => write!(f, "ended with {status}"),
             },
         }?;
+        self.remarks.iter().try_for_each(|line| write!(f, "\n{line}"))?;
+        self.stdout.iter().try_for_each(|line| write!(f, "\nstdout: {line}"))?;
         self.stderr.iter().try_for_each(|line| write!(f, "\nstderr: {line}"))
     }
 }

@@ -8,8 +8,34 @@ use super::Request;
 use super::diagnostics::relocate_panics;
 use super::plain_spaces::passes_with_plain_spaces;
 use crate::bundler::Bundle;
-use crate::runner::{Case, Outcome};
+use crate::runner::{Case, Judging, Outcome};
 use crate::ui::counted;
+use crate::workspace::Facts;
+
+/// The cases that a submission must pass, and how they are judged.
+pub(super) enum Exam {
+    Cases {
+        judging: Box<Judging>,
+        cases: Vec<Case>,
+    },
+    /// The submission is only compiled, for this reason.
+    Waived(&'static str),
+}
+
+impl Exam {
+    pub fn of(request: &Request) -> Result<Self> {
+        let Request { workspace, problem, judge, run_cases, .. } = *request;
+        if !run_cases {
+            return Ok(Self::Waived("--no-run skips the cases"));
+        }
+        let facts = Facts { judge: judge.map(|judge| judge.name.clone()), ..problem.facts.clone() };
+        let judging = Box::new(Judging::of(workspace, problem, &facts)?);
+        if judging.lacks_interactor() {
+            return Ok(Self::Waived("the problem is interactive, and has no interactor"));
+        }
+        Ok(Self::Cases { cases: judging.cases(workspace, problem)?, judging })
+    }
+}
 
 /// What a check showed.
 pub enum Proof {
@@ -20,11 +46,15 @@ pub enum Proof {
         /// Where the cases are, as messages show it.
         folder: String,
     },
-    /// The program cannot run on this machine, and the text says what was checked instead.
+    /// The program was not run, and the text says what was checked instead.
     NotRun(String),
 }
 
 impl Proof {
+    pub(super) fn waived(setting: &str, reason: &str) -> Self {
+        Self::NotRun(format!("only {setting}: {reason}"))
+    }
+
     /// Runs the cases in order, and fails at the first that is not accepted.
     pub(super) fn by_running(
         request: &Request,
@@ -42,7 +72,11 @@ impl Proof {
                 bail!("case {file} failed ({})\n  {reason}", outcome.verdict);
             }
         }
-        Ok(Self::Run { setting, passed: cases.len(), folder: workspace.display(&problem.testdata) })
+        Ok(Self::Run {
+            setting,
+            passed: cases.len(),
+            folder: workspace.display(&problem.testdata.folder),
+        })
     }
 }
 

@@ -36,6 +36,8 @@ pub struct Request<'a> {
     /// Whether rustc is asked what else is unused, which takes a few runs of it.
     pub remove_idle: bool,
     pub minify: bool,
+    /// Whether the check runs the cases once the file has compiled.
+    pub run_cases: bool,
 }
 
 /// A file for a judge, not checked yet.

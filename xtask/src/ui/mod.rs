@@ -7,8 +7,10 @@ mod progress;
 mod table;
 mod wording;
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use console::Term;
@@ -49,6 +51,14 @@ pub fn note(message: impl Display) {
 
 pub fn warn(message: impl Display) {
     labelled("warning:", Style::new().yellow(), message);
+}
+
+/// For a fault that many problems share, such as one in their package's manifest.
+pub fn warn_once(message: String) {
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().expect("no holder panics").insert(message.clone()) {
+        warn(message);
+    }
 }
 
 /// Prints an error with its causes.

@@ -1,15 +1,18 @@
 //! The user's workspace, and the problems in it.
 
+mod examples;
 mod facts;
 mod features;
+mod testdata;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
-pub use facts::Facts;
+pub use facts::{CompareBy, Facts, HelperChoice};
 pub use features::Features;
+pub use testdata::Testdata;
 
 /// A Cargo workspace: its members only, so loading needs no network and no lock file.
 pub struct Workspace {
@@ -24,8 +27,7 @@ pub struct Problem {
     pub package: Package,
     pub binary: Target,
     pub facts: Facts,
-    /// Where its cases are; the folder may not exist.
-    pub testdata: PathBuf,
+    pub testdata: Testdata,
 }
 
 impl Problem {
@@ -74,11 +76,6 @@ impl Workspace {
         self.target_dir().join("xtask")
     }
 
-    /// The folder for the cases of the problem called `name`.
-    pub fn testdata_of(&self, name: &str) -> PathBuf {
-        self.root().join("testdata").join(name)
-    }
-
     /// Every binary except xtask's own, by name.
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let mut problems = (self.binaries().filter(|found| found.package.name != "xtask"))
@@ -121,7 +118,7 @@ impl Workspace {
     /// The shortest name that means `binary` and no other.
     fn name_of(&self, binary: Binary) -> String {
         let Binary { package, target } = binary;
-        if package.targets.iter().filter(|target| target.is_bin()).count() == 1 {
+        if !binary.has_siblings() {
             return package.name.to_string();
         }
         let is_taken = self.binaries().any(|other| {
@@ -132,15 +129,13 @@ impl Workspace {
     }
 
     fn describe(&self, binary: Binary) -> Result<Problem> {
-        let name = self.name_of(binary);
-        let manifest = self.display(binary.package.manifest_path.as_std_path());
+        let facts = Facts::of(self, binary)?;
         Ok(Problem {
-            facts: Facts::of(binary.package)
-                .with_context(|| format!("{manifest}: [package.metadata.problem]"))?,
-            testdata: self.testdata_of(&name),
+            name: self.name_of(binary),
             package: binary.package.clone(),
             binary: binary.target.clone(),
-            name,
+            testdata: self.testdata(binary, &facts),
+            facts,
         })
     }
 
@@ -170,6 +165,15 @@ struct Binary<'a> {
 }
 
 impl Binary<'_> {
+    fn is(&self, other: Binary) -> bool {
+        self.package.id == other.package.id && self.target.name == other.target.name
+    }
+
+    /// Whether its package has other binaries.
+    fn has_siblings(&self) -> bool {
+        self.package.targets.iter().filter(|target| target.is_bin()).count() > 1
+    }
+
     fn is_default(&self) -> bool {
         self.package.default_run.as_ref() == Some(&self.target.name)
     }

@@ -42,6 +42,7 @@ fn add_row(table: &mut Table, label: &str, workspace: &Workspace, problem: &Prob
         language: Language::Rust,
         keep_unused: false,
         remove_idle: true,
+        run_cases: true,
         minify: false,
     };
     let make = |request| Submission::new(request).with_context(|| problem.name.clone());

@@ -14,6 +14,7 @@ use super::Sample;
 use super::template::SourceFile;
 use crate::files;
 use crate::runner::{Case, text};
+use crate::workspace::Testdata;
 use crate::workspace::Workspace;
 
 /// Changes to the workspace, which are undone when this is dropped before [`Self::keep`].
@@ -40,8 +41,8 @@ impl<'a> Installation<'a> {
         for sample in samples {
             let [input, answer] = [&sample.input, &sample.output]
                 .map(|text| text::tidy_sample(&text::normalize(text.as_bytes())));
-            if Case::find_same(testdata, &input, &answer)?.is_none() {
-                let case = Case::next_free(testdata, "sample");
+            if Case::find_same(&Testdata::only(testdata.into()), &input, &answer)?.is_none() {
+                let case = Case::next_free(&Testdata::only(testdata.into()), "sample");
                 case.create(&input, &answer)?;
                 self.changes.push(Change::SavedCase(case));
             }

@@ -32,7 +32,10 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     let install = || {
         let edited = manifest.with_member(&folder)?;
         let mut installation = Installation::new(workspace);
-        installation.save_samples(&draft.samples, &workspace.testdata_of(draft.name.as_str()))?;
+        installation.save_samples(
+            &draft.samples,
+            &workspace.testdata_of(draft.name.as_str(), draft.name.as_str()),
+        )?;
         if !is_placed {
             installation.place_crate(&sources, &folder)?;
         }

@@ -9,7 +9,10 @@ use anyhow::{Result, anyhow, bail};
 use cargo_metadata::Target;
 
 use super::helpers::{self, Role};
-use crate::runner::{Build, Ending, Input, Limits, MB, Outcome, execute_one_of_many, text};
+use crate::runner::{
+    Build, Ending, Expected, Input, Judging, Limits, MB, Outcome, Start, Text, Trial,
+    execute_one_of_many, text,
+};
 use crate::workspace::{Facts, Problem, Workspace};
 
 /// The generator's arguments.
@@ -56,7 +59,7 @@ pub struct Programs {
     brute: Helper,
     limits: Limits,
     helper_limits: Limits,
-    tolerance: Option<f64>,
+    judging: Judging,
 }
 
 struct Helper {
@@ -88,7 +91,7 @@ impl Programs {
             brute: helper(brute)?,
             limits,
             helper_limits,
-            tolerance: facts.tolerance,
+            judging: Judging::of(workspace, problem, facts)?,
         })
     }
 
@@ -109,10 +112,9 @@ impl Programs {
 
     /// An error means that the brute force is broken.
     pub fn compare(&self, sample: &Sample) -> Result<Option<Failure>> {
-        let run = |program, limits| {
-            execute_one_of_many(Command::new(program), Input::Bytes(sample.input.clone()), limits)
-        };
-        let brute = run(&self.brute.program, &self.helper_limits)?;
+        let (input, start) = (Text::Bytes(&sample.input), Start::Quick);
+        let brute = Command::new(&self.brute.program);
+        let brute = self.judging.run(brute, input, &self.helper_limits, start)?;
         if let Some(outcome) = Outcome::of_failed(&brute) {
             let size = sample.recipe.size;
             let advice = match brute.ending {
@@ -129,7 +131,10 @@ impl Programs {
             );
         }
         let answer = brute.stdout;
-        let outcome = Outcome::of(&run(&self.solver, &self.limits)?, &answer, self.tolerance);
+        let (command, expected) =
+            (Command::new(&self.solver), Expected::Answer(Text::Bytes(&answer)));
+        let trial = Trial { command, input, expected, limits: &self.limits, start };
+        let outcome = self.judging.judge(trial)?.outcome;
         Ok((!outcome.is_accepted()).then(|| Failure { sample: sample.clone(), answer, outcome }))
     }
 

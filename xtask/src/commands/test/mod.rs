@@ -2,6 +2,7 @@
 
 mod watch;
 
+use std::cell::LazyCell;
 use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
@@ -9,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use super::failures::Failures;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
-use crate::runner::{self, Build, Limits, MB, Outcome};
+use crate::runner::{Build, Judging, Limits, MB, Outcome, Panic, Text};
 use crate::ui::{self, counted, printable, say, say_indented, style};
 use crate::workspace::{Problem, Workspace};
 
@@ -71,12 +72,13 @@ fn test_each(workspace: &Workspace, problems: &[Problem], options: &RunOptions) 
 
 fn test(workspace: &Workspace, problem: &Problem, options: &RunOptions) -> Result<()> {
     let name = &problem.name;
-    let cases = runner::find_cases(&problem.testdata)?;
+    let facts = options.applied_to(&problem.facts);
+    let judging = Judging::of(workspace, problem, &facts)?;
+    let cases = judging.cases(workspace, problem)?;
     if cases.is_empty() {
-        let folder = workspace.display(&problem.testdata);
+        let folder = workspace.display(&problem.testdata.folder);
         bail!("`{name}` has no cases in {folder}; add one with `cargo xtask case {name}`");
     }
-    let facts = options.applied_to(&problem.facts);
     let limits = Limits::of(&facts);
     let program = Build::solver(workspace, problem).program(&limits)?;
 
@@ -84,15 +86,29 @@ fn test(workspace: &Workspace, problem: &Problem, options: &RunOptions) -> Resul
     let labels: Vec<_> = cases.iter().map(|case| printable(case.name.as_bytes(), 80)).collect();
     let width = labels.iter().map(|label| ui::width_of(label)).max().unwrap_or(0);
     let mut failures = 0;
+    // A second build takes time, so it waits for the first wrong answer.
+    let checked =
+        LazyCell::new(|| Build::solver(workspace, problem).checked().program_quietly(&limits));
     for (case, label) in cases.iter().zip(&labels) {
         let spinner = ui::spinner(label.clone());
-        let outcome = case.check(Command::new(&program), &limits, facts.tolerance)?;
+        let outcome = judging.check(case, Command::new(&program), &limits)?;
         drop(spinner);
         let label = ui::pad_right(label, width);
         say(format_args!("  {:<3}  {label}  {}", outcome.verdict.coloured(), usage(&outcome)));
         if !outcome.is_accepted() {
             failures += 1;
             say_indented(7, &outcome);
+        }
+        // This is only a hint, so a build or a run that fails changes nothing.
+        if outcome.objection().is_some()
+            && let Ok(Some(program)) = &*checked
+            && let Ok(Some(panic)) =
+                Panic::locate(workspace, &judging, program, Text::File(&case.input), &limits)
+        {
+            say_indented(
+                7,
+                style(format!("with overflow checks and debug assertions, it {panic}")).yellow(),
+            );
         }
     }
     let all = counted(cases.len(), "case");

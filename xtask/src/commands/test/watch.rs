@@ -88,7 +88,7 @@ impl Watched {
     fn of(workspace: &Workspace, problems: &[Problem]) -> Self {
         let mut watched = Self {
             packages: BTreeSet::new(),
-            testdata: problems.iter().map(|problem| problem.testdata.clone()).collect(),
+            testdata: problems.iter().map(|problem| problem.testdata.folder.clone()).collect(),
             files: BTreeSet::from([workspace.manifest_path()]),
         };
         for problem in problems {

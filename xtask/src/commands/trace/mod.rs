@@ -17,7 +17,9 @@ use self::selection::Selection;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::destination::{Destination, Output};
-use crate::runner::{self, Build, Case, Input, Limits, Outcome, text};
+use crate::runner::{
+    self, Build, Case, Expected, Judged, Judging, Limits, Outcome, Start, Text, Trial, text,
+};
 use crate::ui::{self, counted, say, say_indented, style, warn};
 use crate::workspace::{Facts, Problem, Workspace};
 
@@ -87,56 +89,50 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
 }
 
 fn record(workspace: &Workspace, problem: &Problem, args: &Args) -> Result<Trace> {
-    let file = input_file(workspace, problem, args.input.as_deref())?;
-    let input = match &file {
-        Some(file) => text::read(file)?,
+    let case = chosen_case(workspace, problem, args.input.as_deref())?;
+    let input = match &case {
+        Some(case) => text::read(&case.input)?,
         None => text::read_stdin()?,
     };
     // Drawing takes time and memory, so the judge's limits do not hold here.
-    let facts = Facts { tolerance: problem.facts.tolerance, ..Facts::default() };
+    let facts = Facts { time_limit: None, memory_limit_mb: None, ..problem.facts.clone() };
     let facts = args.options.applied_to(&facts);
-    let limits = Limits::of(&facts);
-    let mut solver = Command::new(Build::solver(workspace, problem).program(&limits)?);
+    let (limits, judging) = (&Limits::of(&facts), Judging::of(workspace, problem, &facts)?);
+    let mut command = Command::new(Build::solver(workspace, problem).program(limits)?);
     let frames_file = tempfile::NamedTempFile::new().context("cannot create a temporary file")?;
-    solver.env("GRID_TRACE", frames_file.path());
-    let run = runner::execute(solver, Input::Bytes(input), &limits)?;
+    command.env("GRID_TRACE", frames_file.path());
+    let (input, expected) =
+        (Text::Bytes(&input), case.as_ref().map_or(Expected::Anything, Case::expected));
+    let Judged { run, outcome } =
+        judging.judge(Trial { command, input, expected, limits, start: Start::Measured })?;
 
-    let crash = Outcome::of_failed(&run);
-    let answer =
-        file.as_ref().filter(|file| crash.is_none() && file.extension() == Some("in".as_ref()));
-    let answer = answer.and_then(|file| text::read(&file.with_extension("out")).ok());
-    let difference =
-        answer.and_then(|answer| runner::first_difference(&answer, &run.stdout, facts.tolerance));
     Ok(Trace {
-        source: file.map_or("standard input".into(), |file| workspace.display(&file)),
+        source: case.map_or("standard input".into(), |case| workspace.display(&case.input)),
         frames: frame::read_all(frames_file.as_file())?,
         output: text::first_lines(&run.stdout, 10),
-        difference: difference.map(|difference| difference.to_string()),
-        crash,
+        difference: outcome.objection().map(String::from),
+        // The output is shown on its own.
+        crash: (!outcome.is_accepted() && outcome.objection().is_none())
+            .then(|| Outcome { stdout: Vec::new(), ..outcome }),
     })
 }
 
 /// `None` stands for standard input.
-fn input_file(
+fn chosen_case(
     workspace: &Workspace,
     problem: &Problem,
     given: Option<&Path>,
-) -> Result<Option<PathBuf>> {
-    let folder = workspace.display(&problem.testdata);
-    let Some(given) = given else {
-        let first = runner::find_inputs(&problem.testdata)?.into_iter().next();
-        let none = || format!("`{}` has no cases in {folder}; name an input file", problem.name);
-        return first.map(Some).with_context(none);
-    };
-    if given == Path::new("-") {
-        return Ok(None);
+) -> Result<Option<Case>> {
+    match given {
+        Some(given) if given == Path::new("-") => Ok(None),
+        Some(given) => Case::meant_by(workspace, &problem.testdata, given).map(Some),
+        None => {
+            let folder = workspace.display(&problem.testdata.folder);
+            let none =
+                || format!("`{}` has no cases in {folder}; name an input file", problem.name);
+            runner::find_cases(&problem.testdata)?.into_iter().next().map(Some).with_context(none)
+        }
     }
-    let case = Case::named(&problem.testdata, &given.to_string_lossy());
-    let meanings = [given.into(), case.input, problem.testdata.join(given)];
-    let found = meanings.into_iter().find(|file| file.exists() && !file.is_dir());
-    found
-        .map(Some)
-        .with_context(|| format!("{} is no file, and no case in {folder}", given.display()))
 }
 
 /// Prints the frames with the `chosen` indices, and then the solver's output.

@@ -22,6 +22,36 @@ pub struct Build<'a> {
     pub target: &'a Target,
     /// The target's `required-features` come on top of these.
     pub features: &'a Features,
+    pub profile: Profile,
+}
+
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Release,
+    /// Release, with overflow checks, debug assertions and line numbers in every crate.
+    Checked,
+}
+
+impl Profile {
+    fn cargo_arguments(self) -> Vec<String> {
+        // A profile of its own has its own folder, so neither build outdates the other.
+        const NAME: &str = "xtask-checked";
+        const SETTINGS: [&str; 6] = [
+            "inherits='release'",
+            "overflow-checks=true",
+            "debug-assertions=true",
+            "debug='line-tables-only'",
+            "strip=false",
+            "lto=false",
+        ];
+        match self {
+            Self::Release => vec!["--release".into()],
+            Self::Checked => {
+                let settings = SETTINGS.map(|setting| format!("--config=profile.{NAME}.{setting}"));
+                [format!("--profile={NAME}")].into_iter().chain(settings).collect()
+            }
+        }
+    }
 }
 
 impl<'a> Build<'a> {
@@ -31,12 +61,23 @@ impl<'a> Build<'a> {
             package: &problem.package,
             target: &problem.binary,
             features: &problem.facts.features,
+            profile: Profile::Release,
         }
+    }
+
+    /// The same program, but one that panics where an integer overflows.
+    pub fn checked(self) -> Self {
+        Self { profile: Profile::Checked, ..self }
     }
 
     /// Builds the program, shows what the compiler has to say, and returns the program's path.
     pub fn program(self, limits: &Limits) -> Result<PathBuf> {
         self.attempt(limits, &[])?.into_program(self.target)
+    }
+
+    /// Like [`Self::program`], for a second build whose warnings have been shown already.
+    pub fn program_quietly(self, limits: &Limits) -> Result<Option<PathBuf>> {
+        Ok(self.attempt(limits, &[])?.program)
     }
 
     /// Like [`Self::program`], but linked statically where that works: loading shared libraries
@@ -95,7 +136,8 @@ impl<'a> Build<'a> {
     fn cargo(self, subcommand: &str) -> Command {
         let mut cargo = toolchain::cargo();
         toolchain::hide_package_variables(&mut cargo);
-        cargo.args([subcommand, "--release", "--quiet", "--color", ui::colour_choice()]);
+        cargo.args([subcommand, "--quiet", "--color", ui::colour_choice()]);
+        cargo.args(self.profile.cargo_arguments());
         cargo.args(["--manifest-path", self.package.manifest_path.as_str()]);
         cargo
     }

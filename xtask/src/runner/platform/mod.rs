@@ -27,6 +27,23 @@ pub enum Start {
     Quick,
 }
 
+/// Tells whether a running program is computing or waiting.
+#[derive(Clone, Copy)]
+pub struct Activity {
+    id: u32,
+}
+
+impl Activity {
+    /// Only Linux is asked. Elsewhere every program counts as waiting.
+    pub fn is_busy(self) -> bool {
+        let threads = std::fs::read_dir(format!("/proc/{}/task", self.id));
+        threads.into_iter().flatten().flatten().any(|thread| {
+            let status = std::fs::read_to_string(thread.path().join("status"));
+            status.is_ok_and(|status| status.contains("State:\tR"))
+        })
+    }
+}
+
 /// What a program has printed so far.
 #[derive(Default)]
 pub struct Output {

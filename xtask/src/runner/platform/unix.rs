@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::interrupt::KillOnInterrupt;
 use super::pipes::Pipes;
-use super::{Output, Start, Usage};
+use super::{Activity, Output, Start, Usage};
 
 /// A running program. Dropping it kills the program and all that it started.
 pub struct Process {
@@ -38,6 +38,10 @@ impl Process {
         let mut process = Self { started, id, start, pipes: Pipes::default(), alive: Some(alive) };
         process.pipes = Pipes::of(child)?;
         Ok(process)
+    }
+
+    pub fn activity(&self) -> Activity {
+        Activity { id: self.id.cast_unsigned() }
     }
 
     /// Waits for the program's exit, for more of its `output` or for `time`, whichever is first.

@@ -22,7 +22,7 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{INFINITE, WaitForSingleObject};
 
-use super::{Output, Start, Usage};
+use super::{Activity, Output, Start, Usage};
 
 /// A running program. Dropping it kills the program and all that it started.
 pub struct Process {
@@ -57,6 +57,10 @@ impl Process {
             let _ = sender.send(Event::Exited);
         })?;
         Ok(Self { started, child, job, events })
+    }
+
+    pub fn activity(&self) -> Activity {
+        Activity { id: self.child.id() }
     }
 
     /// Waits for the program's exit, for more of its `output` or for `time`, whichever is first.

@@ -10,7 +10,8 @@ use serde::de::IgnoredAny;
 
 use super::{Script, script};
 use crate::bundler::Bundle;
-use crate::runner::{Case, Limits, find_cases, text};
+use crate::runner::{Case, Limits, Text, text};
+use crate::submission::cases::Exam;
 use crate::submission::room::Room;
 use crate::submission::{Proof, Request};
 use crate::ui::counted;
@@ -30,14 +31,17 @@ const INSTALL_NODE: &str = if cfg!(target_os = "macos") {
 
 pub fn check(request: &Request, script: &Script, bundle: &Bundle) -> Result<Proof> {
     let Request { workspace, problem, .. } = request;
-    let cases = find_cases(&problem.testdata)?;
+    let (judging, cases) = match Exam::of(request)? {
+        Exam::Cases { judging, cases } => (judging, cases),
+        Exam::Waived(reason) => return Ok(Proof::waived("compiled to WebAssembly", reason)),
+    };
     let version = node_version()?;
     let room = Room::new()?;
     let limits = Limits::time_only(Limits::of(&problem.facts).time.saturating_add(GRACE));
     let run = |case: &Case, arguments: &[&Path]| {
         let mut node = Command::new("node");
         node.args(arguments);
-        case.check(node, &limits, problem.facts.tolerance)
+        judging.check(case, node, &limits)
     };
 
     // The files end in `.cjs`, so that no package.json further up makes ES modules of them.
@@ -59,7 +63,7 @@ pub fn check(request: &Request, script: &Script, bundle: &Bundle) -> Result<Proo
         !calls.is_empty(),
         "no case goes through `{function}`; add one to {} whose input is one JSON array of the \
          arguments, [{}], or skip the check with --no-check",
-        workspace.display(&problem.testdata),
+        workspace.display(&problem.testdata.folder),
         names.join(", ")
     );
     let caller = format!("{}\nconst rust$solution = {function};\n{CALLER}", script.text);
@@ -72,7 +76,8 @@ pub fn check(request: &Request, script: &Script, bundle: &Bundle) -> Result<Proo
     );
     Proof::by_running(request, bundle, &cases, setting, |case| {
         if calls.contains(&&case.name) {
-            run(case, &[&caller, &room.write("answer", text::read(&case.answer)?)?])
+            let answer = case.expected().answer().map(Text::read).transpose()?.unwrap_or_default();
+            run(case, &[&caller, &room.write("answer", answer)?])
         } else {
             run(case, &[&program])
         }

@@ -13,6 +13,7 @@ use crate::bundler::Edition;
 use crate::compile::RustVersion;
 use crate::runner::MB;
 use crate::ui::grouped;
+use crate::workspace::CompareBy;
 
 /// What a judge compiles for, unless its profile says otherwise.
 const USUAL_TARGET: &str = "x86_64-unknown-linux-gnu";
@@ -38,6 +39,9 @@ pub struct Judge {
     pub rustc: Option<PathBuf>,
     /// Whether the judge calls a function instead of feeding standard input.
     pub calls_function: bool,
+    /// How it compares outputs, for the problems that do not say.
+    pub compare: Option<CompareBy>,
+    pub ignore_case: Option<bool>,
     pub unconfirmed: Vec<Fact>,
     pub note: Option<String>,
     /// Whether the workspace added or changed it.
@@ -71,7 +75,7 @@ pub enum Fact {
     StackSize,
 }
 
-const KEYS: [&str; 14] = [
+const KEYS: [&str; 16] = [
     "languages",
     "rust-version",
     "edition",
@@ -83,6 +87,8 @@ const KEYS: [&str; 14] = [
     "stack-size",
     "rustc",
     "calls-function",
+    "compare",
+    "ignore-case",
     "aliases",
     "note",
     "unconfirmed",
@@ -172,6 +178,8 @@ impl Judge {
             }
             "rustc" => self.rustc = Some(one(value, "a path", text)?.into()),
             "calls-function" => self.calls_function = flag(value)?,
+            "compare" => self.compare = Some(one(value, CompareBy::EXPECTED, CompareBy::named)?),
+            "ignore-case" => self.ignore_case = Some(flag(value)?),
             "aliases" => self.aliases = list(value, "a name", text)?,
             "note" => self.note = Some(one(value, "a string", text)?).filter(|n| !n.is_empty()),
             "unconfirmed" => {

@@ -16,15 +16,16 @@ pub use inlining::bundle;
 use provided::Pair;
 use systems::Compiled;
 
+use super::cases::Exam;
 use super::{Proof, Request};
 use crate::bundler::{Bundle, Compiler};
-use crate::runner::{Limits, find_cases, stack_link_args};
+use crate::runner::{Limits, stack_link_args};
 use crate::toolchain;
 use crate::ui::warn;
 
 pub fn check(request: &Request, build: &JudgeBuild, bundle: &Bundle) -> Result<Proof> {
     let facts = &request.problem.facts;
-    let cases = find_cases(&request.problem.testdata)?;
+    let exam = Exam::of(request)?;
     let mut limits = Limits::of(facts);
     limits.stack = build.judge.stack_bytes.or(limits.stack);
     build.note_other_version()?;
@@ -40,10 +41,14 @@ pub fn check(request: &Request, build: &JudgeBuild, bundle: &Bundle) -> Result<P
     let version = build.toolchain()?.version;
     let by = version.map(|version| format!(" by Rust {version}")).unwrap_or_default();
     let setting = format!("compiled{by} as edition {}", bundle.edition);
+    let (judging, cases) = match exam {
+        Exam::Cases { judging, cases } => (judging, cases),
+        Exam::Waived(reason) => return Ok(Proof::waived(&setting, reason)),
+    };
     Proof::by_running(request, bundle, &cases, setting, |case| {
         let mut command = Command::new(&binary.path);
         toolchain::hide_package_variables(command.current_dir(binary.room.path("")));
-        case.check(command, &limits, facts.tolerance)
+        judging.check(case, command, &limits)
     })
 }
 

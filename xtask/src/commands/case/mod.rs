@@ -42,10 +42,10 @@ struct Sample {
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let folder = workspace.problem(&args.problem)?.testdata;
+    let testdata = workspace.problem(&args.problem)?.testdata;
     let case = match &args.name {
-        Some(name) => Case::named(&folder, name),
-        None => Case::next_free(&folder, "sample"),
+        Some(name) => Case::named(&testdata.folder, name),
+        None => Case::next_free(&testdata, "sample"),
     };
     // This is checked first, so that nobody pastes a sample in vain.
     let shown = workspace.display(&case.input.with_extension(""));
@@ -54,7 +54,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let sample = read_sample(args)?;
     let (input, answer) = (text::tidy_sample(&sample.input), text::tidy_sample(&sample.answer));
     if args.name.is_none()
-        && let Some(same) = Case::find_same(&folder, &input, &answer)?
+        && let Some(same) = Case::find_same(&testdata, &input, &answer)?
     {
         say(format_args!("this case is already in {}", workspace.display(&same.input)));
         return Ok(());

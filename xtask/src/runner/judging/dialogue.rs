@@ -1,0 +1,95 @@
+//! Carries what a solver and an interactor say to each other, and keeps a record of it.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Speaker {
+    Solver,
+    Interactor,
+}
+
+#[derive(Clone)]
+pub struct Dialogue(Arc<Mutex<Record>>);
+
+struct Record {
+    /// Each line starts with its speaker. Of a very long dialogue, only the end is kept.
+    text: Vec<u8>,
+    /// Whose line is not finished yet.
+    open_line: Option<Speaker>,
+    solver_bytes: u64,
+    last_heard: Instant,
+}
+
+impl Dialogue {
+    pub fn new() -> Self {
+        let record = Record {
+            text: Vec::new(),
+            open_line: None,
+            solver_bytes: 0,
+            last_heard: Instant::now(),
+        };
+        Self(Arc::new(Mutex::new(record)))
+    }
+
+    /// Passes on what `speaker` says until it ends. If the listener has gone, the rest is only
+    /// recorded, so that the speaker does not die of a broken pipe.
+    pub fn relay(
+        &self,
+        speaker: Speaker,
+        mut from: PipeReader,
+        mut to: PipeWriter,
+    ) -> io::Result<JoinHandle<()>> {
+        let dialogue = self.clone();
+        thread::Builder::new().spawn(move || {
+            let mut chunk = [0; 16 << 10];
+            while let Ok(length @ 1..) = from.read(&mut chunk) {
+                dialogue.record().add(speaker, &chunk[..length]);
+                let _ = to.write_all(&chunk[..length]);
+            }
+        })
+    }
+
+    pub fn solver_bytes(&self) -> u64 {
+        self.record().solver_bytes
+    }
+
+    /// How long neither side has said anything.
+    pub fn silence(&self) -> Duration {
+        self.record().last_heard.elapsed()
+    }
+
+    pub fn take_text(&self) -> Vec<u8> {
+        std::mem::take(&mut self.record().text)
+    }
+
+    fn record(&self) -> MutexGuard<'_, Record> {
+        self.0.lock().expect("no holder panics")
+    }
+}
+
+impl Record {
+    fn add(&mut self, speaker: Speaker, said: &[u8]) {
+        const KEPT: usize = 8 << 20;
+        self.last_heard = Instant::now();
+        if speaker == Speaker::Solver {
+            self.solver_bytes += said.len() as u64;
+        }
+        for line in said.split_inclusive(|&byte| byte == b'\n') {
+            if self.open_line != Some(speaker) {
+                self.text.extend(self.open_line.map(|_| b'\n'));
+                self.text.extend(match speaker {
+                    Speaker::Solver => b"solver: ",
+                    Speaker::Interactor => b"judge:  ",
+                });
+            }
+            self.text.extend(line);
+            self.open_line = (!line.ends_with(b"\n")).then_some(speaker);
+        }
+        if self.text.len() > 2 * KEPT {
+            self.text.drain(..self.text.len() - KEPT);
+        }
+    }
+}

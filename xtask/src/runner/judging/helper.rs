@@ -1,0 +1,220 @@
+//! A checker or an interactor: how it is called, and what its ending means.
+//!
+//! Both follow testlib's conventions. Kattis' exit codes are understood too, and placeholders in
+//! the command give any other order of arguments.
+
+use std::ffi::OsString;
+use std::fmt::{self, Display};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use tempfile::TempDir;
+
+use super::Text;
+use crate::runner::process::start_and_supervise;
+use crate::runner::{Build, Ending, Input, Limits, Outcome, Run, Start, text};
+use crate::workspace::{HelperChoice, Problem, Workspace};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Checker,
+    Interactor,
+}
+
+pub struct Helper {
+    role: Role,
+    /// What messages call it.
+    name: String,
+    program: PathBuf,
+    arguments: Vec<String>,
+    /// The package's folder, in which it runs.
+    folder: PathBuf,
+}
+
+/// The files through which a helper learns of one run.
+pub struct Papers {
+    folder: TempDir,
+    has_answer: bool,
+}
+
+/// Each of these is a file of the [`Papers`], and in braces a placeholder for its path.
+const INPUT: &str = "input";
+const OUTPUT: &str = "output";
+const ANSWER: &str = "answer";
+const FEEDBACK: &str = "feedback";
+
+/// What Python, Node and Java print as they die with exit code 1, which otherwise means WA.
+const SIGNS_OF_A_CRASH: [&str; 6] = [
+    "Traceback (most recent call last):",
+    "SyntaxError: ",
+    "IndentationError: ",
+    "TabError: ",
+    "Node.js v",
+    "Exception in thread \"",
+];
+
+impl Helper {
+    /// Finds the problem's helper for `role`, and builds it if it is an example.
+    pub fn prepare(
+        workspace: &Workspace,
+        problem: &Problem,
+        role: Role,
+        choice: &HelperChoice,
+    ) -> Result<Option<Self>> {
+        let folder: PathBuf = problem.package.manifest_path.with_file_name("").into();
+        let (name, program, arguments) = match choice {
+            HelperChoice::None => return Ok(None),
+            HelperChoice::Example => {
+                let Some(target) = problem.example(&role.to_string())? else { return Ok(None) };
+                let build = Build { target, ..Build::solver(workspace, problem) };
+                (target.name.clone(), build.program(&Limits::of(&problem.facts))?, Vec::new())
+            }
+            HelperChoice::Command(words) => {
+                // An interpreter that misses its script ends with a code that means WA.
+                if let Some(script) = words.get(1).filter(|word| is_script(word)) {
+                    let script = folder.join(script);
+                    ensure!(
+                        script.exists(),
+                        "the {role} {} does not exist",
+                        workspace.display(&script)
+                    );
+                }
+                let local = folder.join(&words[0]);
+                let is_local = local.is_file() || words[0].contains(std::path::is_separator);
+                let program = if is_local { local } else { words[0].clone().into() };
+                (words.join(" "), program, words[1..].to_vec())
+            }
+        };
+        Ok(Some(Self { role, name, program, arguments, folder }))
+    }
+
+    /// A helper may be slower and larger than the solver.
+    pub fn limits(solver: &Limits) -> Limits {
+        const EXTRA_TIME: Duration = Duration::from_secs(5);
+        Limits { time: solver.time.saturating_add(EXTRA_TIME), memory: None, ..*solver }
+    }
+
+    /// Runs a checker, and returns what it has against the output.
+    pub fn check(&self, papers: &Papers, solver: &Limits, start: Start) -> Result<Option<String>> {
+        let output = papers.path(OUTPUT);
+        let run = start_and_supervise(
+            self.command(papers),
+            Input::File(&output),
+            &Self::limits(solver),
+            start,
+        );
+        self.objection(&run.map_err(|error| self.broken(format_args!("{error:#}")))?, papers)
+    }
+
+    pub fn command(&self, papers: &Papers) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(&self.folder);
+        if self.arguments.iter().any(|argument| placeholder(argument).is_some()) {
+            command.args(self.arguments.iter().map(|argument| match placeholder(argument) {
+                Some(name) => papers.path(name).into_os_string(),
+                None => OsString::from(argument),
+            }));
+        } else {
+            command.args(&self.arguments).args([INPUT, OUTPUT].map(|name| papers.path(name)));
+            // testlib's checkers insist on an answer file, so a case without one gives an empty one.
+            if self.role == Role::Checker || papers.has_answer {
+                command.arg(papers.path(ANSWER));
+            }
+        }
+        command
+    }
+
+    /// Why the helper rejects the solver, if it does. An error means that the helper is broken.
+    pub fn objection(&self, run: &Run, papers: &Papers) -> Result<Option<String>> {
+        const SHOWN: usize = 8;
+        let is_kattis = self.arguments.iter().any(|it| placeholder(it) == Some(FEEDBACK));
+        let code = match run.ending {
+            Ending::Exited(status) => status.code(),
+            _ => None,
+        };
+        let stderr = String::from_utf8_lossy(&run.stderr);
+        let has_crashed =
+            stderr.lines().any(|line| SIGNS_OF_A_CRASH.iter().any(|sign| line.starts_with(sign)));
+        let is_accepted = match code {
+            Some(42) => true,
+            Some(43) => false,
+            Some(0) if is_kattis => return Err(self.broken("ended with exit code 0, not 42 or 43")),
+            // testlib ends with the score here, which can be any number.
+            Some(_) if stderr.starts_with("partially correct") => false,
+            Some(0) => true,
+            // These are a wrong answer, a wrong format, extra output, points and an early end.
+            Some(1 | 2 | 4 | 7 | 8) if !is_kattis && !has_crashed => false,
+            _ => {
+                let outcome = Outcome::of_failed(run).expect("exit code 0 is handled above");
+                let lack =
+                    if papers.has_answer { "" } else { "\nnote: the case has no answer file" };
+                return Err(self.broken(format_args!("{outcome}{lack}")));
+            }
+        };
+        if is_accepted {
+            return Ok(None);
+        }
+        let feedback = fs::read(papers.path(FEEDBACK).join("judgemessage.txt")).unwrap_or_default();
+        let lines: Vec<_> = [&feedback, &run.stdout, &run.stderr]
+            .iter()
+            .flat_map(|message| text::last_lines(message, SHOWN))
+            .map(|line| format!("{}: {line}", self.role))
+            .collect();
+        let silent = || format!("the {} rejects it, and does not say why", self.role);
+        Ok(Some(if lines.is_empty() { silent() } else { lines.join("\n") }))
+    }
+
+    pub fn broken(&self, why: impl Display) -> anyhow::Error {
+        anyhow!("the {} `{}` is broken: {why}", self.role, self.name)
+    }
+}
+
+fn placeholder(argument: &str) -> Option<&str> {
+    let name = argument.strip_prefix('{')?.strip_suffix('}')?;
+    [INPUT, OUTPUT, ANSWER, FEEDBACK].contains(&name).then_some(name)
+}
+
+fn is_script(word: &str) -> bool {
+    const EXTENSIONS: [&str; 8] = ["py", "js", "mjs", "cjs", "sh", "rb", "pl", "java"];
+    let extension = Path::new(word).extension().unwrap_or_default();
+    !word.starts_with('-') && EXTENSIONS.iter().any(|known| extension == *known)
+}
+
+impl Papers {
+    /// The helper gets copies, which are clean text and which it cannot spoil.
+    pub fn new(input: Text, answer: Option<Text>) -> Result<Self> {
+        let folder = tempfile::tempdir().context("cannot create a temporary folder")?;
+        let papers = Self { folder, has_answer: answer.is_some() };
+        papers.write(INPUT, &input.read()?)?;
+        papers.write(ANSWER, &answer.unwrap_or(Text::Bytes(b"")).read()?)?;
+        papers.write_output(b"")?;
+        fs::create_dir(papers.path(FEEDBACK)).context("cannot create a temporary folder")?;
+        Ok(papers)
+    }
+
+    pub fn write_output(&self, output: &[u8]) -> Result<()> {
+        self.write(OUTPUT, output)
+    }
+
+    fn write(&self, name: &str, content: &[u8]) -> Result<()> {
+        fs::write(self.path(name), content).context("cannot write a temporary file")
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        let path = self.folder.path().join(name);
+        // Kattis' validators append a file's name to the folder's, so that ends in a separator.
+        if name == FEEDBACK { path.join("") } else { path }
+    }
+}
+
+impl Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+        })
+    }
+}

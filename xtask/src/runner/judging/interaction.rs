@@ -1,0 +1,159 @@
+//! Runs a solver against an interactor, and decides whose fault a failure is.
+
+use std::io::{self, PipeWriter};
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::dialogue::{Dialogue, Speaker};
+use super::helper::{Helper, Papers};
+use super::{Judged, Trial};
+use crate::runner::platform::Process;
+use crate::runner::process::{spawn, supervise};
+use crate::runner::{Ending, Limits, Outcome, Run, Start, text};
+
+/// How long one side gets to end by itself once the other has failed.
+const GRACE: Duration = Duration::from_millis(500);
+
+const FLUSH_HINT: &str = "both sides are waiting: end each question with a line break and flush \
+                          it, and read one reply at a time, not the whole input";
+
+/// With a `checker`, that then judges the file which the interactor wrote, as on Codeforces.
+pub fn judge(trial: Trial, interactor: &Helper, checker: Option<&Helper>) -> Result<Judged> {
+    const LINES_SHOWN: usize = 10;
+    let Trial { command, input, expected, limits, start } = trial;
+    let papers = Papers::new(input, expected.answer())?;
+    let Ended { solver: run, ruling, stall } =
+        Table::set(command, interactor, &papers, limits, start)?
+            .play(interactor, &papers, limits)?;
+
+    let mut outcome = match (ruling.transpose()?.flatten(), Outcome::of_failed(&run), checker) {
+        (Some(objection), ..) => Outcome::of_finished(&run, Some(objection)),
+        (None, Some(failure), _) => failure,
+        (None, None, Some(checker)) => {
+            Outcome::of_finished(&run, checker.check(&papers, limits, start)?)
+        }
+        (None, None, None) => Outcome::of_finished(&run, None),
+    };
+    match stall.filter(|_| run.ending == Ending::TimeLimit) {
+        Some(Stall::Interactor) => {
+            return Err(interactor.broken("it kept the solver waiting until the time limit"));
+        }
+        Some(Stall::Both) => outcome.remarks.push(FLUSH_HINT.into()),
+        None => {}
+    }
+    outcome.stdout.clear();
+    outcome.remarks.extend(text::last_lines(&run.stdout, LINES_SHOWN));
+    Ok(Judged { run, outcome })
+}
+
+/// The two programs, started and connected.
+struct Table {
+    solver: Process,
+    interactor: Process,
+    dialogue: Dialogue,
+    relays: [JoinHandle<()>; 2],
+    /// While this is held, the interactor does not see the end of the solver's output.
+    line_to_interactor: PipeWriter,
+}
+
+struct Ended {
+    /// Its standard output is the dialogue.
+    solver: Run,
+    /// The interactor's objection, or `None` if the solver failed before it had decided.
+    ruling: Option<Result<Option<String>>>,
+    stall: Option<Stall>,
+}
+
+/// Who held up a dialogue in which the solver was waiting.
+#[derive(Clone, Copy)]
+enum Stall {
+    Both,
+    Interactor,
+}
+
+impl Table {
+    fn set(
+        solver: Command,
+        interactor: &Helper,
+        papers: &Papers,
+        limits: &Limits,
+        start: Start,
+    ) -> Result<Self> {
+        let pipe = || io::pipe().context("cannot create a pipe");
+        let ((solver_in, to_solver), (from_solver, solver_out)) = (pipe()?, pipe()?);
+        let ((judge_in, to_judge), (from_judge, judge_out)) = (pipe()?, pipe()?);
+        let seat = |mut command: Command, stdin, stdout| {
+            command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
+            spawn(command, limits, start)
+        };
+        let dialogue = Dialogue::new();
+        Ok(Self {
+            interactor: seat(interactor.command(papers), judge_in, judge_out)
+                .map_err(|error| interactor.broken(format_args!("{error:#}")))?,
+            solver: seat(solver, solver_in, solver_out)?,
+            line_to_interactor: to_judge.try_clone()?,
+            relays: [
+                dialogue.relay(Speaker::Solver, from_solver, to_judge)?,
+                dialogue.relay(Speaker::Interactor, from_judge, to_solver)?,
+            ],
+            dialogue,
+        })
+    }
+
+    /// When one side fails, the other usually fails for lack of it. So the interactor is not told
+    /// of a solver's failure, and counts only if it still comes to a decision.
+    fn play(self, helper: &Helper, papers: &Papers, limits: &Limits) -> Result<Ended> {
+        let Self { solver, interactor, dialogue, relays, line_to_interactor } = self;
+        let (solver_failed, interactor_objected) = (OnceLock::new(), OnceLock::new());
+        let is_over =
+            |since: &OnceLock<Instant>| since.get().is_some_and(|it| it.elapsed() > GRACE);
+        let interactor_activity = interactor.activity();
+        let mut stall = None;
+
+        let (solver, ruling) = thread::scope(|scope| {
+            let interactor = scope.spawn(|| {
+                let mut is_dismissed = false;
+                let run = supervise(interactor, &Helper::limits(limits), |_| {
+                    is_dismissed = is_over(&solver_failed);
+                    is_dismissed.then_some(Ending::TimeLimit)
+                });
+                let ruling = run.map_err(Into::into).and_then(|run| helper.objection(&run, papers));
+                if !matches!(ruling, Ok(None)) {
+                    interactor_objected.get_or_init(Instant::now);
+                }
+                (!is_dismissed).then_some(ruling)
+            });
+            let solver = supervise(solver, limits, |solver| {
+                let is_stalled = solver.started.elapsed() >= limits.time
+                    && !interactor.is_finished()
+                    && !solver.activity().is_busy();
+                if is_stalled && !interactor_activity.is_busy() {
+                    stall = (dialogue.silence() > limits.time / 20).then_some(Stall::Both);
+                } else if is_stalled && dialogue.silence() > limits.time / 2 {
+                    stall = Some(Stall::Interactor);
+                }
+                if dialogue.solver_bytes() > limits.output {
+                    return Some(Ending::OutputLimit);
+                }
+                is_over(&interactor_objected).then_some(Ending::TimeLimit)
+            });
+            if solver.as_ref().is_ok_and(|run| Outcome::of_failed(run).is_none()) {
+                drop(line_to_interactor);
+            } else {
+                solver_failed.get_or_init(Instant::now);
+            }
+            (solver, interactor.join().expect("supervising does not panic"))
+        });
+
+        // A process that escaped may hold a pipe open, so the relays are not awaited for ever.
+        let ended = Instant::now();
+        while !relays.iter().all(JoinHandle::is_finished) && ended.elapsed() < GRACE {
+            thread::sleep(Duration::from_micros(100));
+        }
+        Ok(Ended { solver: Run { stdout: dialogue.take_text(), ..solver? }, ruling, stall })
+    }
+}

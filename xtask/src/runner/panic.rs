@@ -1,0 +1,68 @@
+//! Where a build with overflow checks panics, in the user's own code.
+
+use std::fmt;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::Result;
+
+use super::{Expected, Judging, Limits, Start, Text, Trial};
+use crate::ui::printable;
+use crate::workspace::Workspace;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Panic {
+    /// `file:line:column`, from the workspace's root.
+    pub place: String,
+    /// The message's first line.
+    pub message: String,
+}
+
+impl Panic {
+    /// Runs a [checked](super::Build::checked) `program` on `input`, and says where it panics.
+    pub fn locate(
+        workspace: &Workspace,
+        judging: &Judging,
+        program: &Path,
+        input: Text,
+        limits: &Limits,
+    ) -> Result<Option<Self>> {
+        const BACKTRACE_TIME: std::time::Duration = std::time::Duration::from_secs(2);
+        const BACKTRACE_MEMORY: u64 = 256 * super::MB;
+        let mut command = Command::new(program);
+        command.env("RUST_BACKTRACE", "1");
+        // The checks slow the program down.
+        let limits = &Limits {
+            time: limits.time.saturating_mul(2).saturating_add(BACKTRACE_TIME),
+            memory: limits.memory.map(|bytes| bytes.saturating_add(BACKTRACE_MEMORY)),
+            ..*limits
+        };
+        let expected = Expected::Anything;
+        let judged =
+            judging.judge(Trial { command, input, expected, limits, start: Start::Measured })?;
+        Ok(Self::read(workspace, &String::from_utf8_lossy(&judged.run.stderr)))
+    }
+
+    /// An overflow in `sum` or `pow` is reported at a line of std, so the backtrace is searched
+    /// for the nearest line of the workspace.
+    fn read(workspace: &Workspace, stderr: &str) -> Option<Self> {
+        let mut lines = stderr.lines();
+        let reported = lines.find_map(|line| {
+            line.strip_prefix("thread '")?.split_once(" panicked at ")?.1.strip_suffix(':')
+        })?;
+        let message = printable(lines.next().unwrap_or_default().as_bytes(), 240);
+        let frames = lines.filter_map(|line| line.trim_start().strip_prefix("at "));
+        let own = [reported].into_iter().chain(frames).find_map(|place| {
+            let path = workspace.root().join(place.strip_prefix("./").unwrap_or(place));
+            let file = workspace.root().join(place.rsplitn(3, ':').last()?);
+            (file.starts_with(workspace.root()) && file.is_file()).then(|| workspace.display(&path))
+        });
+        Some(Self { place: own.unwrap_or_else(|| reported.into()), message })
+    }
+}
+
+impl fmt::Display for Panic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "panics at {}: {}", self.place, self.message)
+    }
+}
