@@ -138,6 +138,7 @@ fn resolving_follows_globs_and_prefers_a_modules_own_items(
 #[case("fn main() { kit::first() }", &["first", "main", "second"])]
 #[case("fn main() { let first = 1; kit::twice!(first); }", &["first", "main", "second", "twice"])]
 #[case("fn main() { let twice = 1; kit::once!(twice); }", &["main", "once"])]
+#[case("fn main() { let third = 1; kit::once!((kit::first(), third)); }", &["first", "main", "once", "second"])]
 fn shaking_keeps_what_kept_code_may_name(#[case] app: &'static str, #[case] expected: &[&str]) {
     let kit = "pub fn first() { second() } fn second() {} pub fn third() {}
         #[macro_export] macro_rules! once { ($x:expr) => { $x } }

@@ -6,9 +6,11 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
+use cargo_metadata::Edition;
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::oracle::Oracle;
+use super::templates;
 use crate::bundler::syntax::{Tokens, is_listed, string_value};
 
 /// The platforms that judges and their users compile for.
@@ -20,6 +22,13 @@ const TARGETS: [&str; 6] = [
     "aarch64-unknown-linux-gnu",
     "aarch64-apple-darwin",
 ];
+
+/// No judge's processor is like this.
+const EXOTIC: [&str; 2] = [r#"target_pointer_width="16""#, r#"target_endian="big""#];
+
+/// Code under this option names `std::arch::x86`, which cannot be compiled here. So we trust the
+/// judge's profile on it, as the choice of dependencies does.
+const OLD_X86: &str = r#"target_arch="x86""#;
 
 /// Each configuration that is tried costs a run of rustc for each proposal.
 const MOST_TRIED: usize = 8;
@@ -58,6 +67,7 @@ pub struct Configuration {
 
 #[derive(Default)]
 pub struct Configurations {
+    always_off: Vec<&'static str>,
     conditions: Vec<Condition>,
     mentions: Vec<Mention>,
     /// Where the text depends on the judge in a way that we do not vary.
@@ -74,8 +84,12 @@ impl Configurations {
     }
 
     pub fn of(tokens: TokenStream, oracle: &Oracle) -> Result<Self> {
-        let mut found = Self::default();
-        found.read_code(tokens, false);
+        let mut found = Self { always_off: EXOTIC.to_vec(), ..Self::default() };
+        let is_old_x86 =
+            ["i586-", "i686-"].iter().any(|name| oracle.options.platform.target.starts_with(name));
+        found.always_off.extend((!is_old_x86).then_some(OLD_X86));
+        found.read_code(tokens.clone(), false);
+        found.fill_holes(tokens, oracle.bundle.edition);
         for options in found.combinations(oracle)? {
             let truths = found.conditions.iter().map(|it| it.predicate.holds(&options)).collect();
             if found.all.iter().all(|earlier| earlier.truths != truths) {
@@ -98,7 +112,10 @@ impl Configurations {
         let positions = 0..self.conditions.len();
         let never_varies =
             |&at: &usize| compiled.windows(2).all(|it| it[0].truths[at] == it[1].truths[at]);
-        let mut unseen: BTreeSet<_> = positions.clone().filter(never_varies).collect();
+        // The targets cover every judge's width and byte order, so those hold no surprise.
+        let may_surprise = |&at: &usize| !self.conditions[at].predicate.is_only_of_words();
+        let mut unseen: BTreeSet<_> =
+            positions.clone().filter(never_varies).filter(may_surprise).collect();
         for configuration in &self.all {
             let differences = |other: &&Configuration| -> Vec<usize> {
                 positions
@@ -145,6 +162,17 @@ impl Configurations {
         Ok(combinations)
     }
 
+    /// Reads the conditions that a macro's calls put into its `cfg($hole)`s, in place of the holes.
+    fn fill_holes(&mut self, tokens: TokenStream, edition: Edition) {
+        for template in templates::with_holes(tokens, &self.unvaried, edition) {
+            self.unvaried.retain(|offset| !template.rules.contains(offset));
+            template.expansions.into_iter().for_each(|expansion| self.read_code(expansion, false));
+        }
+        // An option that is read once for each call must still be respelled only once.
+        self.mentions.sort_by_key(|mention| mention.offset);
+        self.mentions.dedup_by_key(|mention| mention.offset);
+    }
+
     fn read_code(&mut self, stream: TokenStream, is_attribute: bool) {
         let tokens = Tokens::new(stream);
         for (at, token) in tokens.0.iter().enumerate() {
@@ -172,6 +200,12 @@ impl Configurations {
     }
 
     fn read_condition(&mut self, tokens: &[TokenTree]) {
+        // A predicate that a macro has passed on still has the place where it was written.
+        if let [TokenTree::Group(passed)] = tokens
+            && !passed.stream().is_empty()
+        {
+            return self.read_condition(&Tokens::new(passed.stream()).0);
+        }
         let offset = tokens[0].span().byte_range().start;
         let mentions = self.mentions.len();
         match self.read_predicate(tokens) {
@@ -185,6 +219,9 @@ impl Configurations {
     /// `None` if it has a hole that a macro fills.
     fn read_predicate(&mut self, tokens: &[TokenTree]) -> Option<Predicate> {
         let option = match tokens {
+            [TokenTree::Group(passed)] => {
+                return self.read_predicate(&Tokens::new(passed.stream()).0);
+            }
             [TokenTree::Ident(name)] if name == "true" => return Some(Predicate::All(Vec::new())),
             [TokenTree::Ident(name)] if name == "false" => return Some(Predicate::Any(Vec::new())),
             [TokenTree::Ident(name)] => name.to_string(),
@@ -204,6 +241,9 @@ impl Configurations {
             }
             _ => return None,
         };
+        if self.always_off.contains(&option.as_str()) {
+            return Some(Predicate::Any(Vec::new()));
+        }
         let offset = tokens[0].span().byte_range().start;
         self.mentions.push(Mention { offset, option: option.clone() });
         Some(Predicate::Option(option))
@@ -222,6 +262,19 @@ impl Configuration {
 }
 
 impl Predicate {
+    /// Whether it asks only how wide a machine word is, or how its bytes are ordered.
+    fn is_only_of_words(&self) -> bool {
+        match self {
+            Self::Option(option) => ["target_pointer_width=", "target_endian="]
+                .iter()
+                .any(|key| option.starts_with(key)),
+            Self::Any(operands) | Self::All(operands) => {
+                operands.iter().all(Self::is_only_of_words)
+            }
+            Self::Not(operand) => operand.is_only_of_words(),
+        }
+    }
+
     fn holds(&self, options: &Options) -> bool {
         match self {
             Self::Option(option) => options.contains(option),

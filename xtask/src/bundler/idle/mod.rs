@@ -18,6 +18,7 @@ mod proposal;
 mod running;
 mod scan;
 mod search;
+mod templates;
 mod trial;
 
 use std::path::{Path, PathBuf};

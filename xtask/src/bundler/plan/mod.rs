@@ -207,7 +207,15 @@ impl Planner<'_> {
             pending_script: script.filter(|_| !target.is_proc_macro()).cloned(),
             package: node.package.clone(),
             target,
-            config: Config { features: node.features.clone(), options },
+            config: Config {
+                features: node
+                    .features
+                    .iter()
+                    .cloned()
+                    .chain(stand_in::added_feature(&node.package))
+                    .collect(),
+                options,
+            },
             dependencies,
             native_libraries: Vec::new(),
             stand_in: None,

@@ -18,3 +18,9 @@ pub fn source_for(package: &Package, user: &Package) -> Option<&'static str> {
         _ => None,
     }
 }
+
+/// A feature that `package` gets in every bundle. ChaCha's code for each x86 extension is larger
+/// than some judges take, and its portable code gives the same numbers.
+pub fn added_feature(package: &Package) -> Option<String> {
+    (package.source.is_some() && package.name == "ppv-lite86").then(|| "no_simd".into())
+}

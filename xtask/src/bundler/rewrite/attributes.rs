@@ -179,6 +179,7 @@ impl<'a> Scan<'a> {
             "doc" if attribute.tokens.len() > 3 || is_on_library && attribute.tokens.len() == 2 => {
                 Fate::Goes
             }
+            "doc" if attribute.list().is_word(0, "cfg") => Fate::Goes,
             _ if is_on_library && is_listed(OF_A_CRATE, &name) => Fate::Goes,
             // These would now cover other crates' code, and code that bundling left unused.
             "deny" | "forbid" => {

@@ -24,15 +24,17 @@ pub struct Site {
     has_hidden_imports: bool,
 }
 
-/// What a word may name besides a type or a value.
+/// What a word may name besides a type or a value that is in scope.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Roles {
     of_macro: bool,
     of_module: bool,
+    /// It may follow a module's name.
+    of_tail: bool,
 }
 
 impl Roles {
-    const ALL: Self = Self { of_macro: true, of_module: true };
+    const ALL: Self = Self { of_macro: true, of_module: true, of_tail: true };
 
     fn namespaces(self) -> impl Iterator<Item = Namespace> {
         Namespace::ALL
@@ -153,6 +155,7 @@ impl Shaker<'_> {
             let roles = Roles {
                 of_macro: words.callable.contains(word),
                 of_module: words.leading.contains(word),
+                of_tail: words.trailing.contains(word),
             };
             self.add_word(word, roles, site);
         }
@@ -164,6 +167,7 @@ impl Shaker<'_> {
         let roles = Roles {
             of_macro: roles.of_macro || before.of_macro || assembly.makes_calls(),
             of_module: roles.of_module || before.of_module || assembly.makes_paths(),
+            of_tail: roles.of_tail || before.of_tail || assembly.makes_tails(),
         };
         if words.insert(word.clone(), roles) == Some(roles) {
             return;
@@ -212,6 +216,10 @@ impl Shaker<'_> {
     }
 
     fn look_in(&mut self, module: ScopeId, word: &Name, roles: Roles, site: ScopeId) {
+        // `local_inner_macros` puts `$crate::` before a macro's name.
+        if !roles.of_tail && !roles.of_macro && !self.site(site).has_imports {
+            return;
+        }
         let scope = &self.index.scopes[module];
         let may_have =
             scope.has_unseen_items || !scope.globs.is_empty() || scope.bindings.contains_key(word);

@@ -13,6 +13,8 @@ pub struct Words {
     pub callable: FxHashSet<Name>,
     /// The names that may be a module's or a crate's as they stand: before `::`, or in an import.
     pub leading: FxHashSet<Name>,
+    /// The names that follow `::`, and so may be looked for in another module.
+    pub trailing: FxHashSet<Name>,
     /// The names that start a path with `::`.
     pub global_heads: FxHashSet<Name>,
     pub has_dollar_crate: bool,
@@ -28,6 +30,8 @@ pub struct Assembly {
     calls: bool,
     /// There is something like `$name::item`.
     paths: bool,
+    /// There is something like `module::$name`.
+    tails: bool,
     /// Two metavariables stand side by side.
     joins: bool,
     /// A `!`, `::` or `use` has no name with it, so a macro that joins may give it one.
@@ -39,6 +43,7 @@ impl Assembly {
         Self {
             calls: self.calls || other.calls,
             paths: self.paths || other.paths,
+            tails: self.tails || other.tails,
             joins: self.joins || other.joins,
             has_loose_parts: self.has_loose_parts || other.has_loose_parts,
         }
@@ -46,6 +51,10 @@ impl Assembly {
 
     pub fn makes_calls(self) -> bool {
         self.calls || self.joins && self.has_loose_parts
+    }
+
+    pub fn makes_tails(self) -> bool {
+        self.tails
     }
 
     pub fn makes_paths(self) -> bool {
@@ -126,6 +135,9 @@ impl Words {
         if is_open || tokens.is_colons(at + 1) {
             self.leading.insert(name.clone());
         }
+        if tokens.follows_colons(at) {
+            self.trailing.insert(name.clone());
+        }
         self.names.insert(name);
     }
 
@@ -146,6 +158,8 @@ impl Words {
     }
 
     fn add_sign(&mut self, tokens: &Tokens, at: usize) {
+        self.assembly.tails |=
+            tokens.is_colons(at) && tokens.ident(at + 2).is_none() && !tokens.is_punct(at + 2, '<');
         let follows_name =
             at > 0 && (tokens.ident(at - 1).is_some() || tokens.is_punct(at - 1, '>'));
         self.assembly.has_loose_parts |=

@@ -1,9 +1,13 @@
 //! Decides whether a crate that the judge has in another form stays a dependency.
 //!
 //! Most code compiles with the next release of a crate too, and its file stays small. Where it
-//! does not, the solver's own release goes into the file.
+//! does not, the solver's own release goes into the file, of as few crates as will do.
+
+use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
+use cargo_metadata::semver::Version;
+use cargo_metadata::{Dependency, DependencyKind};
 
 use super::JudgeBuild;
 use super::provided::Pair;
@@ -23,36 +27,103 @@ pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Resul
     if doubtful.is_empty() {
         return attempt;
     }
-    let mut differences = Vec::from_iter(doubtful.iter().filter_map(|pair| pair.difference()));
-    differences.sort();
-    differences.dedup();
     let failure = match attempt.and_then(|made| type_check(build, &made).map(|()| made)) {
         Ok(mut made) => {
-            let advice = "ask for the same in Cargo.toml to be sure that it behaves alike there";
-            made.warnings.extend(differences.iter().map(|fact| format!("{fact}; {advice}")));
+            made.warnings.extend(left_to_the_judge(&doubtful));
             return Ok(made);
         }
         Err(failure) => failure,
     };
 
-    let options = Options { provided: still_provided(&build.judge, &doubtful), ..options.clone() };
-    let differences = differences.join("; ");
-    let mut made = bundler::bundle(workspace, problem, &options).with_context(|| {
-        format!("{differences}, and with that {failure:#}\n\nThe solver's own cannot be inlined")
-    })?;
-    made.warnings.push(format!("{differences}; the file holds the solver's own instead"));
-    Ok(made)
+    let inline = |inlined: &[Pair], left: &[Pair]| {
+        let provided = still_provided(&build.judge, inlined, left);
+        let mut made =
+            bundler::bundle(workspace, problem, &Options { provided, ..options.clone() })?;
+        made.warnings.push(format!(
+            "{}; the file holds the solver's own instead",
+            differences(inlined).join("; ")
+        ));
+        made.warnings.extend(left_to_the_judge(left));
+        anyhow::Ok(made)
+    };
+    let mut families = families(&build.judge, &doubtful);
+    // The order only saves time: a crate that the errors name is the likeliest to be at fault.
+    let errors = format!("{failure:#}");
+    families.sort_by_key(|family| !family.iter().any(|pair| errors.contains(&pair.ours.name)));
+    for at in (0..families.len()).filter(|_| families.len() > 1) {
+        let others = [&families[..at], &families[at + 1..]].concat().concat();
+        if let Ok(made) = inline(&families[at], &others)
+            && type_check(build, &made).is_ok()
+        {
+            return Ok(made);
+        }
+    }
+    inline(&doubtful, &[]).with_context(|| {
+        let differences = differences(&doubtful).join("; ");
+        format!("{differences}, and with that {errors}\n\nThe solver's own cannot be inlined")
+    })
 }
 
-/// The judge's crates for the releases that are compatible with them, less those of `doubtful`
-/// that lack a feature. What an inlined crate depends on is usually as outdated as it is.
-fn still_provided(judge: &Judge, doubtful: &[Pair]) -> Vec<Provision> {
-    let lacks_feature = |theirs: &CrateRelease| {
-        doubtful.iter().any(|pair| pair.theirs.name == theirs.name && pair.is_compatible())
+fn differences(pairs: &[Pair]) -> Vec<String> {
+    Vec::from_iter(BTreeSet::from_iter(pairs.iter().filter_map(|pair| pair.difference())))
+}
+
+/// The warnings for doubtful crates that stay dependencies.
+fn left_to_the_judge(pairs: &[Pair]) -> impl Iterator<Item = String> + use<> {
+    let advice = "ask for the same in Cargo.toml to be sure that it behaves alike there";
+    differences(pairs).into_iter().map(move |fact| format!("{fact}; {advice}"))
+}
+
+/// Groups the crates that can be inlined only together, because they share the types of a release
+/// that the judge lacks, as rand and rand_pcg share rand_core's.
+fn families<'a>(judge: &Judge, doubtful: &[Pair<'a>]) -> Vec<Vec<Pair<'a>>> {
+    let outdated = |pair: &Pair| -> BTreeSet<String> {
+        let is_outdated = |needed: &&Dependency| {
+            let theirs = judge.crates.iter().find(|theirs| theirs.name == needed.name);
+            let oldest = needed.req.comparators.first();
+            let oldest =
+                oldest.map(|bound| Version::new(bound.major, bound.minor.unwrap_or(0), u64::MAX));
+            theirs
+                .and_then(|theirs| theirs.version.as_ref())
+                .zip(oldest)
+                .is_some_and(|(theirs, ours)| !theirs.series().matches(&ours))
+        };
+        let needed = pair
+            .ours
+            .release
+            .dependencies
+            .iter()
+            .filter(|needed| needed.kind == DependencyKind::Normal && !needed.optional);
+        needed
+            .filter(is_outdated)
+            .map(|needed| needed.name.clone())
+            .chain([pair.theirs.name.clone()])
+            .collect()
     };
-    let provision = |theirs: &CrateRelease| Provision {
-        name: theirs.name.clone(),
-        releases: theirs.version.as_ref().map(Release::series),
+    let mut families: Vec<Vec<Pair>> = Vec::new();
+    for &pair in doubtful {
+        let is_related = |family: &Vec<Pair>| {
+            family.iter().any(|other| !outdated(other).is_disjoint(&outdated(&pair)))
+        };
+        let (related, others): (Vec<_>, _) = families.into_iter().partition(is_related);
+        families = others;
+        families.push(related.into_iter().flatten().chain([pair]).collect());
+    }
+    families
+}
+
+/// The judge's crates, less the `inlined` ones. Those that are `left` stand in for any release, and
+/// the rest for compatible ones: what an inlined crate depends on is usually as outdated as it is.
+fn still_provided(judge: &Judge, inlined: &[Pair], left: &[Pair]) -> Vec<Provision> {
+    let lacks_feature = |theirs: &CrateRelease| {
+        inlined.iter().any(|pair| pair.theirs.name == theirs.name && pair.is_compatible())
+    };
+    let provision = |theirs: &CrateRelease| {
+        let is_left = left.iter().any(|pair| pair.theirs.name == theirs.name);
+        Provision {
+            name: theirs.name.clone(),
+            releases: theirs.version.as_ref().filter(|_| !is_left).map(Release::series),
+        }
     };
     judge.crates.iter().filter(|theirs| !lacks_feature(theirs)).map(provision).collect()
 }
