@@ -208,6 +208,11 @@ impl Build {
         self.diagnostics().filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error)
     }
 
+    /// Where the errors are that have no code, as those of the parser do not.
+    pub fn syntax_errors(&self) -> impl Iterator<Item = Spot> {
+        self.errors().filter(|error| error.code.is_none()).filter_map(|error| self.spot_of(error))
+    }
+
     /// Where `diagnostic` points, or else the call of std's macro that it points into.
     fn spot_of(&self, diagnostic: &Diagnostic) -> Option<Spot> {
         let primary = diagnostic.spans.iter().find(|span| span.is_primary);

@@ -8,8 +8,8 @@ mod build;
 mod compare;
 mod fragments;
 mod generated;
+mod rewrites;
 mod suggestions;
-mod temporaries;
 mod unit;
 
 use anyhow::{Error, Result};
@@ -24,8 +24,8 @@ use super::source::{Action, Edit, Sources};
 use super::table::{CrateId, FileId};
 use build::{Build, Builder, CompileError, Side};
 use compare::{Change, Difference};
+use rewrites::{Purpose, Rewrites};
 use suggestions::Fixes;
-use temporaries::Rewrites;
 
 /// Each attempt mends everything that it has found, so real code needs two or three.
 const MAX_ATTEMPTS: usize = 8;
@@ -92,30 +92,34 @@ fn mend(
     // A rewrite that goes wrong is reported as the problem that it was meant to solve.
     let mut first_refusal = None;
     for _ in 0..MAX_ATTEMPTS {
-        let has_rewrites = !rewrites.is_empty();
+        let has_guesses = rewrites.has_guesses();
         let patches = [fixes.patches(), &rewrites.patches()].concat();
         let (refusal, has_progressed) = match builder.build(Side::BundleEdition, &patches)? {
             Ok(mended) => {
                 let differences = compare::differences(program, original, &mended, &fixes);
                 let Some(first) = differences.first() else { return Ok(patches) };
                 let has_progressed = first.change == Change::DropOrder
-                    && rewrites.add_around(differences.iter().map(|found| found.spot));
+                    && rewrites
+                        .add_around(Purpose::DropOrder, differences.iter().map(|found| found.spot));
                 (program.runs_differently(first), has_progressed)
             }
             Err(error) => {
-                let has_progressed = fixes.take_from_errors(&error)
-                    || error.is_of_borrowing && rewrites.add_around([error.spot]);
+                let has_progressed = rewrites
+                    .add_around(Purpose::LetChain, error.build.syntax_errors())
+                    || fixes.take_from_errors(&error)
+                    || error.is_of_borrowing
+                        && rewrites.add_around(Purpose::DropOrder, [error.spot]);
                 (program.does_not_compile(&error), has_progressed)
             }
         };
-        if !has_rewrites {
+        if !has_guesses {
             first_refusal = Some(refusal);
         }
         if !has_progressed {
             break;
         }
     }
-    Err(first_refusal.expect("the first attempt has no rewrites, so it leaves a refusal"))
+    Err(first_refusal.expect("the first attempt has no guesses, so it leaves a refusal"))
 }
 
 impl Program<'_> {

@@ -3,6 +3,7 @@
 //! Most code compiles with the next release of a crate too, and its file stays small. Where it
 //! does not, the solver's own release goes into the file, of as few crates as will do.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result};
@@ -47,9 +48,10 @@ pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Resul
         anyhow::Ok(made)
     };
     let mut families = families(&build.judge, &doubtful);
-    // The order only saves time: a crate that the errors name is the likeliest to be at fault.
+    // The order only saves time: a crate that the errors name most is the likeliest to be at fault.
     let errors = format!("{failure:#}");
-    families.sort_by_key(|family| !family.iter().any(|pair| errors.contains(&pair.ours.name)));
+    let mentions = |pair: &Pair| errors.matches(&pair.ours.name).count();
+    families.sort_by_key(|family| Reverse(family.iter().map(mentions).sum::<usize>()));
     for at in (0..families.len()).filter(|_| families.len() > 1) {
         let others = [&families[..at], &families[at + 1..]].concat().concat();
         if let Ok(made) = inline(&families[at], &others)

@@ -173,10 +173,11 @@ fn temporaries(rng: &mut Rng) -> String {
         )
     };
     let local = maybe(rng, "let _local = Guard(log, 'l');");
-    let body = match rng.u8(..5) {
+    let body = match rng.u8(..6) {
         0 => format!("if let Some(n) = {} {{ mark(log) + n }} else {{ mark(log) }}", guard(rng)),
         1 => format!("let n = if let Some(_) = {} {{ 1 }} else if let None = {} {{ mark(log) }} else {{ 3 }}; n", guard(rng), guard(rng)),
         2 => format!("{}.unwrap_or(4)", guard(rng)),
+        4 => format!("for _ in 0..2 {{ if let Some(_) = {} {{ break }} else {{ mark(log); continue }} }} 6", guard(rng)),
         3 => format!("let n = {{ {}.unwrap_or(5) }} + mark(log); n", guard(rng)),
         _ => "if let Some(&n) = log.borrow().as_bytes().first() { n } else { log.try_borrow_mut().is_ok() as u8 }".into(),
     };
