@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::commands::{bench, bundle, case, judges, list, new, stress, test, trace};
+use crate::commands::choice::NoProblemNamed;
+use crate::commands::{self, bench, bundle, case, judges, list, new, stress, test, trace};
 use crate::ui::complain;
 use crate::workspace::Workspace;
 
@@ -29,13 +30,15 @@ enum Command {
     Bundle(bundle::Args),
     /// Run a problem's cases and give each a verdict
     Test(test::Args),
+    /// Run a solver once, and show all that it prints
+    Run(commands::run::Args),
     /// Compare a solver with its brute force on generated inputs
     Stress(stress::Args),
     /// Show the frames that a solver records, step by step
     Trace(trace::Args),
     /// Start a problem, by name or from the browser
     New(new::Args),
-    /// Save a sample and its answer as a case
+    /// Save a sample and its answer as a case, or import another tool's cases
     Case(case::Args),
     /// Show each problem with its judge, title and number of cases
     List(list::Args),
@@ -51,7 +54,7 @@ pub fn run() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             complain(&error);
-            ExitCode::FAILURE
+            if error.is::<NoProblemNamed>() { ExitCode::from(2) } else { ExitCode::FAILURE }
         }
     }
 }
@@ -62,6 +65,7 @@ fn dispatch(cli: Cli) -> Result<()> {
     match cli.command {
         Command::Bundle(args) => bundle::run(&workspace()?, &args),
         Command::Test(args) => test::run(&workspace()?, &args),
+        Command::Run(args) => commands::run::run(&workspace()?, &args),
         Command::Stress(args) => stress::run(&workspace()?, &args),
         Command::Trace(args) => trace::run(&workspace()?, &args),
         Command::New(args) => new::run(&workspace()?, &args),

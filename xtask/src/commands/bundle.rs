@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use clap::builder::PossibleValue;
 
+use super::choice;
 use super::failures::Failures;
 use super::features::FeatureOptions;
 use crate::destination::{Destination, Output};
@@ -14,8 +15,7 @@ use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A package or a binary of the workspace
-    #[arg(required_unless_present = "all")]
+    /// A package, a binary or its source file [default: the one in whose folder you are]
     problem: Option<String>,
 
     /// Bundle every problem
@@ -85,8 +85,9 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         };
         submit(request, args).with_context(|| problem.name.clone())
     };
-    if let Some(name) = &args.problem {
-        return submit(&args.features.applied_to(workspace.problem(name)?)?);
+    if !args.all {
+        let problem = choice::problem(workspace, args.problem.as_deref())?;
+        return submit(&args.features.applied_to(problem)?);
     }
 
     let mut problems = workspace.problems()?;

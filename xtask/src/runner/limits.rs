@@ -19,12 +19,15 @@ pub struct Limits {
     pub stack: Option<u64>,
     /// The size of standard output.
     pub output: u64,
+    /// How much of standard error is kept. A panic shows at its end, so the end is what stays.
+    pub stderr: u64,
 }
 
 impl Limits {
     const DEFAULT_TIME: Duration = Duration::from_secs(10);
     const DEFAULT_MEMORY_MB: u64 = 1024;
     const DEFAULT_OUTPUT: u64 = 64 * MB;
+    const STDERR_KEPT: u64 = 64 << 10;
 
     /// A problem's own limits, and generous ones where it states none.
     pub fn of(facts: &Facts) -> Self {
@@ -34,7 +37,13 @@ impl Limits {
 
     /// No memory limit, and the system's stack.
     pub fn time_only(time: Duration) -> Self {
-        Self { time, memory: None, stack: None, output: Self::DEFAULT_OUTPUT }
+        Self {
+            time,
+            memory: None,
+            stack: None,
+            output: Self::DEFAULT_OUTPUT,
+            stderr: Self::STDERR_KEPT,
+        }
     }
 
     /// As on a judge, the stack may take all of the memory.

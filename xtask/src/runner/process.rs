@@ -144,16 +144,15 @@ fn watch(
     /// The stack may be as large as the memory limit. With this margin, endless recursion overflows
     /// it and says so before the program is stopped for its memory.
     const HEADROOM: u64 = 16 * MB;
-    /// A panic shows at the end of standard error, so the end is what is kept of a flood.
-    const STDERR_KEPT: usize = 64 << 10;
+    let stderr_kept = limits.stderr as usize;
     let mut next_check = Instant::now() + MEMORY_CHECKS;
     loop {
         let left = limits.time.saturating_sub(process.started.elapsed());
         if process.has_exited_within(left.min(MEMORY_CHECKS), output)? {
             return Ok(None);
         }
-        if output.stderr.len() > 2 * STDERR_KEPT {
-            output.stderr.drain(..output.stderr.len() - STDERR_KEPT);
+        if output.stderr.len() > 2 * stderr_kept {
+            output.stderr.drain(..output.stderr.len() - stderr_kept);
         }
         if output.stdout.len() as u64 > limits.output {
             return Ok(Some(Ending::OutputLimit));

@@ -41,15 +41,20 @@ pub fn normalize(saved: &[u8]) -> Vec<u8> {
     text
 }
 
-/// Makes a [`normalize`]d sample from a web page look like the judge's own file: no-break spaces
-/// become plain ones, invisible characters go, and one line end follows the last line.
+/// Makes a [`normalize`]d sample from a web page look like the judge's own file: it is
+/// [`tidy_file`]d, and the empty lines that pasting leaves at its end go.
 pub fn tidy_sample(sample: &[u8]) -> Vec<u8> {
-    let mut tidy = match str::from_utf8(sample) {
+    tidy_file(trim_end(&tidy_file(sample), b"\n"))
+}
+
+/// Keeps every line of a [`normalize`]d text, since an empty last one may be data. No-break spaces
+/// become plain ones, invisible characters go, and the last line gets its line end.
+pub fn tidy_file(file: &[u8]) -> Vec<u8> {
+    let mut tidy = match str::from_utf8(file) {
         Ok(text) => text.replace('\u{a0}', " ").replace(['\u{200b}', '\u{feff}'], "").into_bytes(),
-        Err(_) => sample.to_vec(),
+        Err(_) => file.to_vec(),
     };
-    tidy.truncate(trim_end(&tidy, b"\n").len());
-    if !tidy.is_empty() {
+    if tidy.last().is_some_and(|&byte| byte != b'\n') {
         tidy.push(b'\n');
     }
     tidy

@@ -72,6 +72,19 @@ impl Outcome {
         self.verdict == Verdict::Accepted
     }
 
+    /// Time and peak memory, each beside its limit.
+    pub fn usage(&self) -> String {
+        let megabytes =
+            self.peak_memory.map_or("?".into(), |bytes| format!("{:.1}", bytes as f64 / MB as f64));
+        let limit = |text: String| style(format!("/ {text}")).dim();
+        format!(
+            "{:>5} ms {}  {megabytes:>6} MB {}",
+            self.time.as_millis(),
+            limit(format!("{} s", self.limits.time.as_secs_f64())),
+            limit(format!("{} MB", self.limits.memory.unwrap_or_default() / MB)),
+        )
+    }
+
     /// What is wrong with the output, if the verdict is WA.
     pub fn objection(&self) -> Option<&str> {
         match &self.verdict {

@@ -20,11 +20,19 @@ pub use progress::*;
 pub use table::{Table, pad_left, pad_right};
 pub use wording::{counted, grouped, printable};
 
+/// The keys that end what is typed or pasted at a terminal.
+pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+
 /// Writes a command's result to standard output, and fails if that result would be lost.
 /// A reader that has seen enough, such as `head`, is no failure.
 pub fn print(text: &str) -> Result<()> {
+    print_bytes(text.as_bytes())
+}
+
+/// [`print`], for what another program wrote.
+pub fn print_bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other.context("cannot write to standard output"),
     }

@@ -54,6 +54,13 @@ pub enum CompareBy {
 impl CompareBy {
     pub const EXPECTED: &str = r#""lines" or "tokens""#;
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "lines",
+            Self::Tokens => "tokens",
+        }
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         match name {
             "lines" => Some(Self::Lines),

@@ -3,15 +3,19 @@
 mod examples;
 mod facts;
 mod features;
+mod manifest;
+mod places;
 mod testdata;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
-pub use facts::{CompareBy, Facts, HelperChoice};
+pub use facts::{CompareBy, Facts, HelperChoice, is_plain_file_name};
 pub use features::Features;
+pub use manifest::{Manifest, Setting};
 pub use testdata::Testdata;
 
 /// A Cargo workspace: its members only, so loading needs no network and no lock file.
@@ -85,27 +89,50 @@ impl Workspace {
         Ok(problems)
     }
 
-    /// The problem that `name` means: a package, a binary, or `package/binary`.
+    /// The problem that `name` means: a package, a binary, `package/binary`, or the path of
+    /// a source file or a folder.
     pub fn problem(&self, name: &str) -> Result<Problem> {
         // The first of these meanings that fits any binary decides.
-        let meanings: [&dyn Fn(&Binary) -> bool; 5] = [
+        let meanings: [&dyn Fn(&Binary) -> bool; 6] = [
             &|found| found.package.name == name && found.target.name == name,
             &|found| found.package.name == name && found.is_default(),
             &|found| found.package.name == name,
             &|found| found.target.name == name,
             &|found| found.full_name() == name,
+            // cargo-compete calls the binary in `a.rs` `abc300-a`.
+            &|found| {
+                found.target.name == name.replacen('/', "-", 1)
+                    && name.starts_with(&format!("{}/", found.package.name))
+            },
         ];
+        if let Some(problem) = self.first_that_fits(&meanings, Some(name))? {
+            return Ok(problem);
+        }
+        let path = Path::new(name);
+        let is_source = path.is_file() && path.extension().is_some_and(|it| it == "rs");
+        let is_folder = path.is_dir() && (name == "." || name.contains(std::path::is_separator));
+        let found = if is_source || is_folder { self.problem_at(path)? } else { None };
+        found.ok_or_else(|| self.no_such_problem(name))
+    }
+
+    /// The problem that fits the first of the `meanings` that fits any. `name` is what was asked for.
+    fn first_that_fits(
+        &self,
+        meanings: &[&dyn Fn(&Binary) -> bool],
+        name: Option<&str>,
+    ) -> Result<Option<Problem>> {
         for meaning in meanings {
             match self.binaries().filter(meaning).collect::<Vec<_>>()[..] {
                 [] => {}
-                [found] => return self.describe(found),
+                [found] => return self.describe(found).map(Some),
                 ref several => {
-                    let names: Vec<_> = several.iter().map(|b| self.name_of(*b)).collect();
-                    bail!("`{name}` has several binaries; name one of: {}", names.join(", "));
+                    let name = name.unwrap_or(&several[0].package.name).to_owned();
+                    let choices = several.iter().map(|found| self.name_of(*found)).collect();
+                    return Err(SeveralBinaries { name, choices }.into());
                 }
             }
         }
-        Err(self.no_such_problem(name))
+        Ok(None)
     }
 
     fn binaries(&self) -> impl Iterator<Item = Binary<'_>> {
@@ -157,6 +184,21 @@ impl Workspace {
         display_from(self.root(), path)
     }
 }
+
+/// A name or a place that fits more than one problem.
+#[derive(Debug)]
+pub struct SeveralBinaries {
+    name: String,
+    choices: Vec<String>,
+}
+
+impl fmt::Display for SeveralBinaries {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{}` has several binaries; name one of: {}", self.name, self.choices.join(", "))
+    }
+}
+
+impl std::error::Error for SeveralBinaries {}
 
 #[derive(Clone, Copy)]
 struct Binary<'a> {

@@ -5,7 +5,6 @@ use rstest::rstest;
 use crate::fixture::app;
 
 #[rstest]
-#[case("test", "<PROBLEM>")]
 #[case("test app --all", "cannot be used with")]
 #[case("test app --time-limit 0", "expected seconds above 0")]
 #[case("test app --time-limit -1", "expected seconds above 0")]
@@ -18,6 +17,8 @@ use crate::fixture::app;
 #[case("stress app --max-size 0", "--max-size")]
 #[case("case app --name ../up", "expected letters, digits")]
 #[case("case app --answer 1 --answer-file a", "cannot be used with")]
+#[case("case app --import a.yml --answer 1", "cannot be used with")]
+#[case("new a/b/c", "expected words of a-z")]
 #[case("new", "<NAME>")]
 #[case("new a --listen", "cannot be used with")]
 #[case("new a --port 1", "cannot be used with")]

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::name::Address;
 use super::{Draft, Sample};
-use crate::workspace::Facts;
+use crate::workspace::{Facts, is_plain_file_name};
 
 /// The fields that we use. Its numbers are JavaScript's, so they may have a fraction.
 #[derive(Deserialize)]
@@ -25,8 +25,17 @@ struct Message {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Stream {
     r#type: String,
+    file_name: Option<String>,
+}
+
+impl Stream {
+    /// The file that takes the stream's place, if it can be made in a folder of its own.
+    fn file(&self) -> Option<String> {
+        self.file_name.clone().filter(|name| self.r#type == "file" && is_plain_file_name(name))
+    }
 }
 
 /// A problem as it was received.
@@ -45,10 +54,11 @@ pub fn read(json: &[u8]) -> Result<Received, String> {
         return Err(format!("more than {MOST_SAMPLES} samples"));
     }
     let mut streams = message.input.iter().chain(&message.output);
-    let caveat = if message.interactive == Some(true) {
-        Some("it is interactive, so its samples cannot test it")
-    } else if streams.any(|stream| !stream.r#type.starts_with("std")) {
-        Some("its judge wants files, but its cases here use standard input and output")
+    let interactive = message.interactive == Some(true);
+    let caveat = if interactive {
+        Some("it is interactive, so its sample dialogues are no cases; `test` needs an interactor")
+    } else if streams.any(|stream| !stream.r#type.starts_with("std") && stream.file().is_none()) {
+        Some("its judge wants a file without a plain name, so a standard stream takes its place")
     } else {
         None
     };
@@ -61,7 +71,11 @@ pub fn read(json: &[u8]) -> Result<Received, String> {
         memory_limit_mb: limit(message.memory_limit),
         title: Some(message.name),
         url: Some(message.url),
+        interactive,
+        input_file: message.input.and_then(|stream| stream.file()),
+        output_file: message.output.and_then(|stream| stream.file()),
         ..Facts::default()
     };
-    Ok(Received { draft: Draft { name, facts, samples: message.tests }, caveat })
+    let samples = if interactive { Vec::new() } else { message.tests };
+    Ok(Received { draft: Draft { contest: None, name, facts, samples }, caveat })
 }

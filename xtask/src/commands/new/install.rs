@@ -14,8 +14,7 @@ use super::Sample;
 use super::template::SourceFile;
 use crate::files;
 use crate::runner::{Case, text};
-use crate::workspace::Testdata;
-use crate::workspace::Workspace;
+use crate::workspace::{Testdata, Workspace};
 
 /// Changes to the workspace, which are undone when this is dropped before [`Self::keep`].
 pub struct Installation<'a> {
@@ -27,7 +26,8 @@ enum Change {
     MadeFolder(PathBuf),
     SavedCase(Case),
     PlacedCrate(PathBuf),
-    EditedRootManifest { earlier: String },
+    PlacedFile(PathBuf),
+    EditedManifest { path: PathBuf, earlier: String },
 }
 
 impl<'a> Installation<'a> {
@@ -35,14 +35,15 @@ impl<'a> Installation<'a> {
         Self { workspace, changes: Vec::new() }
     }
 
-    /// Saves those of the `samples` that `testdata` does not have yet.
-    pub fn save_samples(&mut self, samples: &[Sample], testdata: &Path) -> Result<()> {
-        self.make_folder(testdata)?;
+    /// Saves those of the `samples` that `folder` does not have yet.
+    pub fn save_samples(&mut self, samples: &[Sample], folder: &Path) -> Result<()> {
+        self.make_folder(folder)?;
+        let testdata = &Testdata::only(folder.into());
         for sample in samples {
             let [input, answer] = [&sample.input, &sample.output]
                 .map(|text| text::tidy_sample(&text::normalize(text.as_bytes())));
-            if Case::find_same(&Testdata::only(testdata.into()), &input, &answer)?.is_none() {
-                let case = Case::next_free(&Testdata::only(testdata.into()), "sample");
+            if Case::find_same(testdata, &input, &answer)?.is_none() {
+                let case = Case::next_free(testdata, "sample");
                 case.create(&input, &answer)?;
                 self.changes.push(Change::SavedCase(case));
             }
@@ -65,10 +66,18 @@ impl<'a> Installation<'a> {
         Ok(())
     }
 
-    pub fn edit_root_manifest(&mut self, earlier: &str, edited: &str) -> Result<()> {
+    pub fn place_file(&mut self, path: &Path, text: &str) -> Result<()> {
+        self.make_folder(path.parent().unwrap_or(path))?;
+        files::create(path, text.as_bytes())?;
+        self.changes.push(Change::PlacedFile(path.into()));
+        Ok(())
+    }
+
+    pub fn edit_manifest(&mut self, path: &Path, earlier: &str, edited: &str) -> Result<()> {
         if edited != earlier {
-            files::replace(&self.workspace.manifest_path(), edited.as_bytes())?;
-            self.changes.push(Change::EditedRootManifest { earlier: earlier.into() });
+            files::replace(path, edited.as_bytes())?;
+            self.changes
+                .push(Change::EditedManifest { path: path.into(), earlier: earlier.into() });
         }
         Ok(())
     }
@@ -93,10 +102,10 @@ impl Drop for Installation<'_> {
                 Change::MadeFolder(folder) => drop(fs::remove_dir(folder)),
                 Change::SavedCase(case) => drop([case.input, case.answer].map(fs::remove_file)),
                 Change::PlacedCrate(folder) => drop(fs::remove_dir_all(folder)),
-                Change::EditedRootManifest { earlier } => {
+                Change::PlacedFile(file) => drop(fs::remove_file(file)),
+                Change::EditedManifest { path, earlier } => {
                     // While the manifest lists the crate, removing it would break the workspace.
-                    if files::replace(&self.workspace.manifest_path(), earlier.as_bytes()).is_err()
-                    {
+                    if files::replace(&path, earlier.as_bytes()).is_err() {
                         return;
                     }
                 }

@@ -1,26 +1,28 @@
 //! `cargo xtask new`: a problem's crate, by name or from the browser.
 
+mod binary;
 mod companion;
 mod http;
 mod install;
 mod listen;
 mod name;
+mod own_template;
 mod root_manifest;
 mod scaffold;
 mod template;
 
 use anyhow::Result;
 
-use self::name::CrateName;
+use self::name::{CrateName, ProblemName};
 use crate::submission::Judges;
-use crate::ui::say;
+use crate::ui::{say, warn};
 use crate::workspace::{Facts, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The crate's name, such as boj-2140
+    /// The crate's name, such as boj-2140, or a binary in a contest's package, such as abc300/d
     #[arg(required_unless_present = "listen")]
-    name: Option<CrateName>,
+    name: Option<ProblemName>,
 
     /// The problem's title
     #[arg(long, conflicts_with = "listen")]
@@ -45,9 +47,25 @@ pub struct Args {
 
 /// What is known of a problem before it has a crate.
 struct Draft {
+    /// The package of which it is one binary, where it gets no crate to itself.
+    contest: Option<CrateName>,
     name: CrateName,
     facts: Facts,
     samples: Vec<Sample>,
+}
+
+impl Draft {
+    fn package(&self) -> &CrateName {
+        self.contest.as_ref().unwrap_or(&self.name)
+    }
+
+    /// What the commands call it, whatever else the workspace has.
+    fn full_name(&self) -> String {
+        match &self.contest {
+            Some(contest) => format!("{contest}/{}", self.name),
+            None => self.name.to_string(),
+        }
+    }
 }
 
 #[derive(serde::Deserialize)]
@@ -68,10 +86,22 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         url: args.url.clone(),
         ..Facts::default()
     };
-    let draft = Draft { name: name.clone(), facts, samples: Vec::new() };
-    let folder = workspace.display(&scaffold::create(workspace, &draft)?);
-    say(format_args!("created {folder} and testdata/{name}"));
+    let ProblemName { contest, name } = name.clone();
+    let draft = Draft { contest, name, facts, samples: Vec::new() };
+    let (made, name) = (scaffold::create(workspace, &draft)?, draft.full_name());
+    let problem = workspace.reload()?.problem(&name)?;
+    let library = made.join("src/lib.rs");
+    let source = workspace.display(if library.is_file() {
+        &library
+    } else {
+        problem.binary.src_path.as_ref()
+    });
+    let (made, testdata) = (workspace.display(&made), workspace.display(&problem.testdata.folder));
+    say(format_args!("created {made} and {testdata}"));
+    if let Err(ambiguity) = problem.testdata.folders() {
+        warn(ambiguity);
+    }
     say(format_args!("next: save a sample with `cargo xtask case {name}`"));
-    say(format_args!("then: write {folder}/src/lib.rs beside `cargo xtask test {name} --watch`"));
+    say(format_args!("then: write {source} beside `cargo xtask test {name} --watch`"));
     Ok(())
 }

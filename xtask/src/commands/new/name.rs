@@ -24,6 +24,16 @@ impl CrateName {
         &self.0
     }
 
+    /// The name of a package that exists, which Cargo has accepted already.
+    pub fn unchecked(name: &str) -> Self {
+        Self(name.into())
+    }
+
+    /// A template's `text` with this name in place of its placeholders.
+    pub fn fill_in(&self, text: &str) -> String {
+        text.replace("CRATE_NAME", &self.identifier()).replace("PACKAGE_NAME", self.as_str())
+    }
+
     /// As Rust code spells it.
     pub fn identifier(&self) -> String {
         self.0.replace('-', "_")
@@ -60,21 +70,46 @@ impl fmt::Display for CrateName {
     }
 }
 
+/// What `new` is asked to make: `NAME`, or `CONTEST/NAME` for a binary of a contest's package.
+#[derive(Clone, Debug)]
+pub struct ProblemName {
+    pub contest: Option<CrateName>,
+    pub name: CrateName,
+}
+
+impl FromStr for ProblemName {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(match text.split_once('/') {
+            Some((contest, name)) => Self { contest: Some(contest.parse()?), name: name.parse()? },
+            None => Self { contest: None, name: text.parse()? },
+        })
+    }
+}
+
 /// The parts of a statement's URL that tell problems apart.
 pub struct Address<'a> {
     host: String,
     path: Vec<&'a str>,
     query: &'a str,
+    /// What follows `#`, where some sites keep the problem's id.
+    fragment: &'a str,
 }
 
 impl<'a> Address<'a> {
     pub fn parse(url: &'a str) -> Self {
         let url = url.split_once("://").map_or(url, |(_scheme, rest)| rest);
-        let url = url.split_once('#').map_or(url, |(rest, _fragment)| rest);
+        let (url, fragment) = url.split_once('#').unwrap_or((url, ""));
         let (url, query) = url.split_once('?').unwrap_or((url, ""));
         let (host, path) = url.split_once('/').unwrap_or((url, ""));
         let host = host.split_once(':').map_or(host, |(host, _port)| host).to_lowercase();
-        Self { host, path: path.split('/').filter(|part| !part.is_empty()).collect(), query }
+        Self {
+            host,
+            path: path.split('/').filter(|part| !part.is_empty()).collect(),
+            query,
+            fragment,
+        }
     }
 
     /// The judge's name in `cargo xtask judges`. Subdomains and mirrors count.
@@ -134,15 +169,17 @@ impl<'a> Address<'a> {
         name.parse()
     }
 
-    /// The id for an address of no known shape: its path and its query's values, without the words
-    /// that every problem's address has.
+    /// The id for an address of no known shape: its path, its query's values and its fragment,
+    /// without the words that every problem's address has.
     fn telling_parts(&self) -> Vec<&'a str> {
         const FILLER: [&str; 7] =
             ["contest", "contests", "problem", "problems", "problemset", "task", "tasks"];
         let query = self.query.split('&').filter_map(|pair| pair.split_once('='));
         let values = query.filter(|(key, _)| !["lang", "locale"].contains(key)).map(|pair| pair.1);
         let path = self.path.iter().copied().filter(|part| !FILLER.contains(part));
-        path.filter(|part| !part.ends_with(".php")).chain(values).collect()
+        let fragment = self.fragment.split(['/', '?', '&', '=', '!']);
+        let fragment = fragment.filter(|part| !part.is_empty() && !FILLER.contains(part));
+        path.filter(|part| !part.ends_with(".php")).chain(values).chain(fragment).collect()
     }
 
     /// `cses` for `www.cses.fi`.
@@ -189,6 +226,8 @@ mod tests {
     #[case("https://school.programmers.co.kr/learn/courses/30/lessons/87391", "programmers-87391")]
     #[case("https://cses.fi/problemset/task/1068", "cses-1068")]
     #[case("https://www.judge.co.kr/show.php?id=7&lang=ko", "judge-7")]
+    #[case("https://vjudge.net/contest/1#problem/B", "vjudge-1-b")]
+    #[case("https://a.example/#/task?id=7", "a-id-7")]
     #[case("https://42.example/../../a", "problem-42-a")]
     fn an_address_gives_the_judge_and_the_id(#[case] url: &str, #[case] expected: &str) {
         assert_eq!(name(url, "C1. 제목"), expected);

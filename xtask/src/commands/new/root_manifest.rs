@@ -1,33 +1,24 @@
 //! The workspace's root Cargo.toml: what it shares with members, and how one is added to it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use toml_edit::{Array, DocumentMut, Item, RawString, Table, Value};
 
 use crate::files::real_path;
-use crate::workspace::{Workspace, display_from};
-
-const BOM: &str = "\u{feff}";
+use crate::workspace::{Manifest, Workspace, display_from};
 
 pub struct RootManifest {
     root: PathBuf,
-    /// The file as it was read.
-    pub text: String,
-    document: DocumentMut,
+    pub file: Manifest,
 }
 
 impl RootManifest {
     pub fn read(workspace: &Workspace) -> Result<Self> {
-        let path = workspace.manifest_path();
-        let read = || Self::parse(workspace.root(), fs::read_to_string(&path)?);
-        read().with_context(|| format!("cannot read {}", path.display()))
-    }
-
-    fn parse(root: &Path, text: String) -> Result<Self> {
-        let document = text.trim_start_matches(BOM).replace("\r\n", "\n").parse()?;
-        Ok(Self { root: root.into(), text, document })
+        Ok(Self {
+            root: workspace.root().into(),
+            file: Manifest::read(&workspace.manifest_path())?,
+        })
     }
 
     /// The value of `workspace.TABLE.KEY`.
@@ -60,10 +51,10 @@ impl RootManifest {
         let is_excluded = self.list("exclude").any(holds_it) && !self.list("members").any(holds_it);
         ensure!(!is_excluded, "the workspace's `exclude` keeps {member} out");
         if self.list("members").any(|pattern| self.matches(pattern, &member)) {
-            return Ok(self.text.clone());
+            return Ok(self.file.text.clone());
         }
 
-        let mut document = self.document.clone();
+        let mut document = self.file.document.clone();
         let is_lone_package = !document.contains_key("workspace");
         if is_lone_package {
             append_workspace_table(&mut document);
@@ -79,11 +70,11 @@ impl RootManifest {
                 workspace["exclude"] = toml_edit::value(nested);
             }
         }
-        Ok(self.in_original_encoding(document.to_string()))
+        Ok(self.file.render(&document))
     }
 
     fn setting(&self, key: &str) -> Option<&Item> {
-        self.document.get("workspace")?.get(key)
+        self.file.document.get("workspace")?.get(key)
     }
 
     fn list(&self, key: &str) -> impl Iterator<Item = &str> {
@@ -97,13 +88,6 @@ impl RootManifest {
             glob::MatchOptions { require_literal_separator: true, ..glob::MatchOptions::new() };
         glob::Pattern::new(&display_from(&self.root, &pattern))
             .is_ok_and(|pattern| pattern.matches_with(member, options))
-    }
-
-    /// Losing a byte-order mark or CRLF would show in version control as a change to every line.
-    fn in_original_encoding(&self, edited: String) -> String {
-        let mark = if self.text.starts_with(BOM) { BOM } else { "" };
-        let line_end = if self.text.contains("\r\n") { "\r\n" } else { "\n" };
-        format!("{mark}{}", edited.replace('\n', line_end))
     }
 }
 
@@ -183,7 +167,8 @@ mod tests {
 
     fn with_member_m(manifest: &str) -> String {
         let root = tempfile::tempdir().unwrap();
-        let manifest = RootManifest::parse(root.path(), manifest.into()).unwrap();
+        let file = Manifest::parse(Path::new("Cargo.toml"), manifest.into()).unwrap();
+        let manifest = RootManifest { root: root.path().into(), file };
         manifest.with_member(&root.path().join("m")).unwrap()
     }
 

@@ -6,22 +6,30 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::install::{self, Installation};
+use super::own_template::OwnTemplate;
 use super::root_manifest::RootManifest;
 use super::template::Template;
-use super::{CrateName, Draft};
+use super::{CrateName, Draft, binary};
 use crate::files;
 use crate::workspace::Workspace;
 
-/// Creates the problem's crate and cases, and returns the crate's folder.
+/// Creates the problem's crate or binary and its cases. Returns the crate's folder, or the binary's
+/// source.
 pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     // Another `new` may be at work, so the workspace is read again once it has finished.
     let _lock = files::lock(&workspace.state_dir().join("new.lock"))?;
     let workspace = &workspace.reload()?;
-    ensure_name_is_free(workspace, &draft.name)?;
+    let (name, full_name) = (draft.package(), draft.full_name());
+    let existing = workspace.metadata.packages.iter().find(|package| package.name == name.as_str());
+    if let Some(package) = existing.filter(|_| draft.contest.is_some()) {
+        return binary::add(workspace, package, draft)
+            .with_context(|| format!("cannot create `{full_name}`"));
+    }
+    ensure_name_is_free(workspace, name)?;
 
     let manifest = RootManifest::read(workspace)?;
-    let folder = home_of_problems(workspace, &manifest).join(draft.name.as_str());
-    let sources = Template::new(workspace, &manifest, &folder, draft).files();
+    let folder = home_of_problems(workspace, &manifest).join(name.as_str());
+    let sources = Template::new(workspace, &manifest, &folder, draft).files()?;
     let is_placed = install::is_placed(&sources, &folder);
     ensure!(
         is_placed || folder.symlink_metadata().is_err(),
@@ -32,21 +40,30 @@ pub fn create(workspace: &Workspace, draft: &Draft) -> Result<PathBuf> {
     let install = || {
         let edited = manifest.with_member(&folder)?;
         let mut installation = Installation::new(workspace);
-        installation.save_samples(
-            &draft.samples,
-            &workspace.testdata_of(draft.name.as_str(), draft.name.as_str()),
-        )?;
+        // The samples go first, so that a run cut short leaves no crate without them. Where a
+        // manifest may name another folder, only the finished crate tells which.
+        let testdata = workspace.testdata_of(name.as_str(), draft.name.as_str());
+        let is_elsewhere = workspace.metadata.workspace_metadata["problem"]["testdata"].is_string()
+            || OwnTemplate::of(workspace).is_some();
+        if !is_elsewhere {
+            installation.save_samples(&draft.samples, &testdata)?;
+        }
         if !is_placed {
             installation.place_crate(&sources, &folder)?;
         }
-        installation.edit_root_manifest(&manifest.text, &edited)?;
+        installation.edit_manifest(&manifest.file.path, &manifest.file.text, &edited)?;
         // Cargo has the last word on whether the result is a workspace with this member.
-        workspace.reload()?.problem(draft.name.as_str())?;
+        let problem = workspace.reload()?.problem(&full_name)?;
+        installation.save_samples(&draft.samples, &problem.testdata.folder)?;
         installation.keep();
         anyhow::Ok(())
     };
-    install().with_context(|| format!("cannot create `{}`", draft.name))?;
-    Ok(folder)
+    install().with_context(|| format!("cannot create `{full_name}`"))?;
+    Ok(if draft.contest.is_some() {
+        folder.join(format!("src/bin/{}.rs", draft.name))
+    } else {
+        folder
+    })
 }
 
 /// The folder that holds most of the problems. Without problems, it is one that a member such as

@@ -6,13 +6,15 @@ use std::io::Write;
 use std::path::{Component, Path};
 use std::process::{Command, Stdio};
 
+use anyhow::Result;
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
+use super::own_template::OwnTemplate;
 use super::root_manifest::RootManifest;
-use super::{CrateName, Draft};
+use super::{CrateName, Draft, binary};
 use crate::bundler::Edition;
 use crate::submission::Judges;
-use crate::workspace::{Facts, Workspace, display_from};
+use crate::workspace::{Facts, Setting, Workspace, display_from};
 
 macro_rules! template {
     ($file:literal) => {
@@ -36,6 +38,7 @@ pub struct Template<'a> {
     folder: &'a Path,
     draft: &'a Draft,
     edition: Edition,
+    own: Option<OwnTemplate>,
     /// The manifest's line for each library that the crate uses.
     grid_utils: Option<String>,
     fastrand: Option<String>,
@@ -53,22 +56,45 @@ impl<'a> Template<'a> {
         let grid_utils = inherited("grid-utils").or_else(|| {
             Some(format!("grid-utils = {{ {} }}\n", grid_utils_source(workspace, folder)?))
         });
-        let fastrand = grid_utils.as_ref().and_then(|_| inherited("fastrand"));
+        let fastrand = (grid_utils.is_some() && draft.contest.is_none())
+            .then(|| inherited("fastrand"))
+            .flatten();
         let usual = shared_edition(root_manifest).unwrap_or(USUAL_EDITION);
         let edition = newest_edition_of_judge(workspace, draft).map_or(usual, |it| it.max(usual));
-        Self { root_manifest, folder, draft, edition, grid_utils, fastrand }
+        Self {
+            root_manifest,
+            folder,
+            draft,
+            edition,
+            own: OwnTemplate::of(workspace),
+            grid_utils,
+            fastrand,
+        }
     }
 
     /// Every file of the crate.
-    pub fn files(&self) -> Vec<SourceFile> {
-        let mut files = self.sources(&self.draft.name);
+    pub fn files(&self) -> Result<Vec<SourceFile>> {
+        let Draft { contest, name, .. } = self.draft;
+        let binary = |text| vec![SourceFile { path: format!("src/bin/{name}.rs"), text }];
+        let mut files = match (&self.own, contest) {
+            (Some(own), Some(contest)) => binary(binary::own_source(own, contest)?),
+            (Some(own), None) => own.sources(name)?,
+            (None, Some(_)) => {
+                self.formatted_all(binary(lone_source(self.grid_utils.is_some()).into()))
+            }
+            (None, None) => self.formatted_all(self.sources(name)),
+        };
+        files.push(SourceFile { path: "Cargo.toml".into(), text: self.manifest()? });
+        Ok(files)
+    }
+
+    fn formatted_all(&self, mut files: Vec<SourceFile>) -> Vec<SourceFile> {
         for file in &mut files {
             // Without rustfmt nobody checks the layout, so the text may stay as it is.
             if let Some(formatted) = self.formatted(&file.text) {
                 file.text = formatted;
             }
         }
-        files.push(SourceFile { path: "Cargo.toml".into(), text: self.manifest() });
         files
     }
 
@@ -81,12 +107,8 @@ impl<'a> Template<'a> {
             Some(_) => template!("generator-fastrand.rs"),
             None => template!("generator-std.rs"),
         };
-        let file = |path: &str, text: &str| SourceFile {
-            path: path.into(),
-            text: text
-                .replace("CRATE_NAME", &name.identifier())
-                .replace("PACKAGE_NAME", name.as_str()),
-        };
+        let file =
+            |path: &str, text: &str| SourceFile { path: path.into(), text: name.fill_in(text) };
         vec![
             file("src/lib.rs", lib),
             file("src/main.rs", main),
@@ -95,12 +117,30 @@ impl<'a> Template<'a> {
         ]
     }
 
+    fn manifest(&self) -> Result<String> {
+        let package = self.draft.package();
+        let own = self.own.as_ref().map(|own| own.manifest(package, self.folder)).transpose()?;
+        let Some(mut own) = own.flatten() else {
+            return Ok(self.package_tables() + &self.usual_dependencies());
+        };
+        if !own.document.contains_key("package") {
+            return Ok(self.package_tables() + &own.document.to_string());
+        }
+        own.table(["package"])?.insert("name", toml_edit::value(package.as_str()));
+        binary::write_facts(
+            &mut own,
+            self.draft.contest.as_ref().map(|_| self.draft.name.as_str()),
+            self.draft,
+        )?;
+        Ok(own.document.to_string())
+    }
+
     /// Like `cargo new`, it inherits what the workspace shares, but for what would hold the solver
     /// back: it may use all that its judge's Rust has, and `bundle` checks it with that Rust.
-    fn manifest(&self) -> String {
+    fn package_tables(&self) -> String {
         let draft = self.draft;
         let shared = self.root_manifest.shared_package_keys();
-        let mut text = format!("[package]\nname = {}\n", quoted(draft.name.as_str()));
+        let mut text = format!("[package]\nname = {}\n", quoted(draft.package().as_str()));
         let line = |key, is_inherited, own| {
             if is_inherited { inherit(key) } else { format!("{key} = {}\n", quoted(own)) }
         };
@@ -110,8 +150,13 @@ impl<'a> Template<'a> {
         let others =
             shared.into_iter().filter(|key| !["version", "edition", "rust-version"].contains(key));
         text.extend(others.map(inherit));
-        text += &format!("\n[package.metadata.problem]\n{}\n", facts_table(&draft.facts));
-        text += "[dependencies]\n";
+        let own_table =
+            draft.contest.as_ref().map(|_| format!(".bin.{}", draft.name)).unwrap_or_default();
+        text + &format!("\n[package.metadata.problem{own_table}]\n{}\n", facts_table(&draft.facts))
+    }
+
+    fn usual_dependencies(&self) -> String {
+        let mut text = String::from("[dependencies]\n");
         text.extend(self.grid_utils.as_deref());
         text.extend(self.fastrand.iter().map(|line| format!("\n[dev-dependencies]\n{line}")));
         if self.root_manifest.shares_lints() {
@@ -134,6 +179,11 @@ impl<'a> Template<'a> {
     }
 }
 
+/// A solver in one file, for a package with several.
+pub fn lone_source(has_grid_utils: bool) -> &'static str {
+    if has_grid_utils { template!("grid-utils/binary.rs") } else { template!("std/binary.rs") }
+}
+
 fn shared_edition(root_manifest: &RootManifest) -> Option<Edition> {
     serde_json::from_value(root_manifest.shared("package", "edition")?.as_str()?.into()).ok()
 }
@@ -150,20 +200,23 @@ fn inherit(key: &str) -> String {
 
 /// A fact that is not known appears as a comment to fill in.
 fn facts_table(facts: &Facts) -> String {
-    let text = |fact: &Option<String>| fact.as_deref().map(quoted);
-    let line = |key: &str, value: Option<String>, example: &str| match value {
-        Some(value) => format!("{key} = {value}\n"),
-        None => format!("# {key} = {example}\n"),
+    const USUAL: [(&str, &str); 5] = [
+        ("title", "\"\""),
+        ("judge", "\"\" # see `cargo xtask judges`"),
+        ("url", "\"\""),
+        ("time-limit", "2 # seconds"),
+        ("memory-limit", "256 # MB"),
+    ];
+    let line = |Setting { key, value }: &Setting| {
+        format!("{key} = {}\n", value.as_str().map_or_else(|| value.to_string(), quoted))
     };
-    let seconds = facts.time_limit.map(|time| (time.as_millis() as f64 / 1000.0).to_string());
-    [
-        line("title", text(&facts.title), "\"\""),
-        line("judge", text(&facts.judge), "\"\" # see `cargo xtask judges`"),
-        line("url", text(&facts.url), "\"\""),
-        line("time-limit", seconds, "2 # seconds"),
-        line("memory-limit", facts.memory_limit_mb.map(|size| size.to_string()), "256 # MB"),
-    ]
-    .concat()
+    let settings = facts.settings();
+    let usual = USUAL.map(|(key, example)| {
+        let known = settings.iter().find(|setting| setting.key == key);
+        known.map_or_else(|| format!("# {key} = {example}\n"), line)
+    });
+    let others = settings.iter().filter(|setting| USUAL.iter().all(|(key, _)| setting.key != *key));
+    usual.into_iter().chain(others.map(line)).collect()
 }
 
 /// A TOML string on one line.
@@ -192,7 +245,7 @@ fn grid_utils_source(workspace: &Workspace, folder: &Path) -> Option<String> {
 }
 
 /// The way from the folder `from` to `to`, with `/`.
-fn relative(from: &Path, to: &Path) -> String {
+pub fn relative(from: &Path, to: &Path) -> String {
     match from.ancestors().enumerate().find(|(_, ancestor)| to.starts_with(ancestor)) {
         Some((ups, shared)) if shared.components().any(|c| matches!(c, Component::Normal(_))) => {
             "../".repeat(ups) + &display_from(shared, to)

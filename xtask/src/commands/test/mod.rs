@@ -3,22 +3,27 @@
 mod watch;
 
 use std::cell::LazyCell;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::choice::{self, Chosen};
 use super::failures::Failures;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
-use crate::runner::{Build, Judging, Limits, MB, Outcome, Panic, Text};
+use crate::runner::{Build, Case, Judging, Limits, Panic, Text};
 use crate::ui::{self, counted, printable, say, say_indented, style};
 use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem to test
-    #[arg(required_unless_present = "all")]
+    /// The problem, or its source file [default: the one in whose folder you are]
     problem: Option<String>,
+
+    /// The names or files of the cases to run [default: all]
+    #[arg(value_name = "CASE")]
+    cases: Vec<PathBuf>,
 
     /// Test every problem
     #[arg(long, conflicts_with = "problem")]
@@ -35,33 +40,48 @@ pub struct Args {
     features: FeatureOptions,
 }
 
+/// What the command line asks to test.
+struct Plan<'a> {
+    problems: Vec<Problem>,
+    /// Empty where all cases are meant.
+    cases: Vec<&'a Path>,
+}
+
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let problems = args.problems(workspace)?;
+    let plan = args.plan(workspace)?;
     if args.watch {
-        watch::forever(workspace, &problems, args)
+        watch::forever(workspace, &plan.problems, args)
     }
-    test_each(workspace, &problems, &args.options)
+    test_each(workspace, &plan, args)
 }
 
 impl Args {
-    fn problems(&self, workspace: &Workspace) -> Result<Vec<Problem>> {
-        let mut problems = match &self.problem {
-            Some(name) => vec![workspace.problem(name)?],
-            None => workspace.problems()?,
+    fn plan(&self, workspace: &Workspace) -> Result<Plan<'_>> {
+        let mut plan = if self.all {
+            Plan { problems: workspace.problems()?, cases: Vec::new() }
+        } else {
+            let cases = self.cases.iter().map(PathBuf::as_path);
+            let Chosen { problem, inputs } =
+                choice::problem_and_inputs(workspace, self.problem.as_deref(), cases)?;
+            Plan { problems: vec![problem], cases: inputs }
         };
-        ensure!(!problems.is_empty(), "the workspace has no problem; `cargo xtask new` starts one");
-        self.features.apply_to_each(&mut problems)?;
-        Ok(problems)
+        ensure!(
+            !plan.problems.is_empty(),
+            "the workspace has no problem; `cargo xtask new` starts one"
+        );
+        self.features.apply_to_each(&mut plan.problems)?;
+        Ok(plan)
     }
 }
 
-fn test_each(workspace: &Workspace, problems: &[Problem], options: &RunOptions) -> Result<()> {
-    if let [problem] = problems {
-        return test(workspace, problem, options);
+fn test_each(workspace: &Workspace, plan: &Plan, args: &Args) -> Result<()> {
+    let Plan { problems, cases } = plan;
+    if let [problem] = &problems[..] {
+        return test(workspace, problem, cases, args);
     }
     let mut failures = Failures::default();
     for problem in problems {
-        failures.record(problem, test(workspace, problem, options));
+        failures.record(problem, test(workspace, problem, cases, args));
         say("");
     }
     let all = counted(problems.len(), "problem");
@@ -70,11 +90,21 @@ fn test_each(workspace: &Workspace, problems: &[Problem], options: &RunOptions) 
     Ok(())
 }
 
-fn test(workspace: &Workspace, problem: &Problem, options: &RunOptions) -> Result<()> {
+fn test(workspace: &Workspace, problem: &Problem, named: &[&Path], args: &Args) -> Result<()> {
     let name = &problem.name;
-    let facts = options.applied_to(&problem.facts);
+    let facts = args.options.applied_to(&problem.facts);
     let judging = Judging::of(workspace, problem, &facts)?;
-    let cases = judging.cases(workspace, problem)?;
+    judging.ensure_interactor().with_context(|| format!("cannot test `{name}`"))?;
+    let cases = match named {
+        [] => judging.cases(workspace, problem)?,
+        _ => {
+            let find = |given: &&Path| {
+                let case = Case::meant_by(workspace, &problem.testdata, given)?;
+                judging.ensure_judgeable(&case).map(|()| case)
+            };
+            named.iter().map(find).collect::<Result<_>>()?
+        }
+    };
     if cases.is_empty() {
         let folder = workspace.display(&problem.testdata.folder);
         bail!("`{name}` has no cases in {folder}; add one with `cargo xtask case {name}`");
@@ -94,7 +124,7 @@ fn test(workspace: &Workspace, problem: &Problem, options: &RunOptions) -> Resul
         let outcome = judging.check(case, Command::new(&program), &limits)?;
         drop(spinner);
         let label = ui::pad_right(label, width);
-        say(format_args!("  {:<3}  {label}  {}", outcome.verdict.coloured(), usage(&outcome)));
+        say(format_args!("  {:<3}  {label}  {}", outcome.verdict.coloured(), outcome.usage()));
         if !outcome.is_accepted() {
             failures += 1;
             say_indented(7, &outcome);
@@ -115,17 +145,4 @@ fn test(workspace: &Workspace, problem: &Problem, options: &RunOptions) -> Resul
     ensure!(failures == 0, "`{name}` failed {failures} of {all}");
     say(style(format!("{all} passed")).green());
     Ok(())
-}
-
-/// Time and peak memory, each beside its limit.
-fn usage(outcome: &Outcome) -> String {
-    let megabytes =
-        outcome.peak_memory.map_or("?".into(), |bytes| format!("{:.1}", bytes as f64 / MB as f64));
-    let limit = |text: String| style(format!("/ {text}")).dim();
-    format!(
-        "{:>5} ms {}  {megabytes:>6} MB {}",
-        outcome.time.as_millis(),
-        limit(format!("{} s", outcome.limits.time.as_secs_f64())),
-        limit(format!("{} MB", outcome.limits.memory.unwrap_or_default() / MB)),
-    )
 }

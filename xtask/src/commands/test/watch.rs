@@ -9,9 +9,9 @@ use std::time::{Duration, SystemTime};
 use cargo_metadata::{DependencyKind, Package};
 
 use super::{Args, test_each};
-use crate::runner::Build;
+use crate::runner::{Build, find_cases};
 use crate::ui::{self, complain, say, style};
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{HelperChoice, Problem, Testdata, Workspace};
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
@@ -22,12 +22,13 @@ pub fn forever(workspace: &Workspace, problems: &[Problem], args: &Args) -> ! {
     loop {
         // A manifest may have changed. While it is broken, the same files stay watched.
         let round = workspace.reload().and_then(|workspace| {
-            let problems = args.problems(&workspace)?;
+            let plan = args.plan(&workspace)?;
+            let problems = &plan.problems;
             // Stamped before the run, so that a file saved during it counts as a change.
-            watched = Watched::of(&workspace, &problems);
+            watched = Watched::of(&workspace, problems);
             seen = watched.stamps();
             let started = SystemTime::now();
-            let result = test_each(&workspace, &problems, &args.options);
+            let result = test_each(&workspace, &plan, args);
             for file in problems.iter().flat_map(|problem| compiled_files(&workspace, problem)) {
                 // The build may have shown a file that was not watched yet. If that file was
                 // saved during the run, it gets no stamp, and so counts as a change.
@@ -65,7 +66,7 @@ fn changes(workspace: &Workspace, before: &Stamps, after: &Stamps) -> String {
 /// What a test's result depends on.
 struct Watched {
     packages: BTreeSet<PathBuf>,
-    testdata: Vec<PathBuf>,
+    testdata: Vec<Testdata>,
     files: BTreeSet<PathBuf>,
 }
 
@@ -88,12 +89,13 @@ impl Watched {
     fn of(workspace: &Workspace, problems: &[Problem]) -> Self {
         let mut watched = Self {
             packages: BTreeSet::new(),
-            testdata: problems.iter().map(|problem| problem.testdata.folder.clone()).collect(),
+            testdata: problems.iter().map(|problem| problem.testdata.clone()).collect(),
             files: BTreeSet::from([workspace.manifest_path()]),
         };
         for problem in problems {
             watched.add_package(workspace, &problem.package);
             watched.files.extend(compiled_files(workspace, problem));
+            watched.files.extend(helper_files(problem));
         }
         watched
     }
@@ -121,8 +123,9 @@ impl Watched {
     fn stamps(&self) -> Stamps {
         let mut files: Vec<_> = self.files.iter().cloned().collect();
         self.packages.iter().for_each(|folder| find_sources(folder, &mut files));
-        let testdata = self.testdata.iter().flat_map(|folder| visible_entries(folder));
-        files.extend(testdata.filter(|file| has_extension(file, &["in", "out"])));
+        let cases =
+            self.testdata.iter().flat_map(|testdata| find_cases(testdata).unwrap_or_default());
+        files.extend(cases.flat_map(|case| [case.input, case.answer]));
         files.into_iter().filter_map(|file| Stamp::of(&file).map(|stamp| (file, stamp))).collect()
     }
 
@@ -167,6 +170,20 @@ fn visible_entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 fn has_extension(file: &Path, extensions: &[&str]) -> bool {
     file.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
+}
+
+/// The files that the commands of its checker and its interactor name.
+fn helper_files(problem: &Problem) -> impl Iterator<Item = PathBuf> {
+    let words =
+        [&problem.facts.checker, &problem.facts.interactor].into_iter().flat_map(|choice| {
+            match choice {
+                HelperChoice::Command(words) => &words[..],
+                HelperChoice::Example | HelperChoice::None => &[],
+            }
+        });
+    let files =
+        words.map(|word| problem.package.manifest_path.with_file_name(word).into_std_path_buf());
+    files.filter(|file| file.is_file())
 }
 
 /// What the last build read, less the files that it generated itself.

@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use self::drawing::Pen;
 use self::frame::Frame;
 use self::selection::Selection;
+use super::choice::{self, Chosen};
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::destination::{Destination, Output};
@@ -25,8 +26,8 @@ use crate::workspace::{Facts, Problem, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem to trace
-    problem: String,
+    /// The problem, or its source file [default: the one in whose folder you are]
+    problem: Option<String>,
 
     /// A file, the name of a case, or `-` for standard input [default: the first case]
     input: Option<PathBuf>,
@@ -59,11 +60,14 @@ struct Trace {
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let problem = args.features.applied_to(workspace.problem(&args.problem)?)?;
+    let Chosen { problem, inputs } =
+        choice::problem_and_inputs(workspace, args.problem.as_deref(), args.input.as_deref())?;
+    ensure!(inputs.len() <= 1, "`trace` takes one input");
+    let problem = args.features.applied_to(problem)?;
     let output = Output::Page { signature: page::SIGNATURE };
     let page =
         args.html.as_ref().map(|file| Destination::new(workspace, file, output)).transpose()?;
-    let trace = record(workspace, &problem, args)?;
+    let trace = record(workspace, &problem, inputs.first().copied(), args)?;
     if !trace.frames.is_empty() {
         match &page {
             Some(page) => write_page(page, &problem, &trace)?,
@@ -88,8 +92,13 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn record(workspace: &Workspace, problem: &Problem, args: &Args) -> Result<Trace> {
-    let case = chosen_case(workspace, problem, args.input.as_deref())?;
+fn record(
+    workspace: &Workspace,
+    problem: &Problem,
+    input: Option<&Path>,
+    args: &Args,
+) -> Result<Trace> {
+    let case = chosen_case(workspace, problem, input)?;
     let input = match &case {
         Some(case) => text::read(&case.input)?,
         None => text::read_stdin()?,

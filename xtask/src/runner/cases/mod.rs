@@ -33,16 +33,22 @@ impl Case {
 
     /// The first of `prefix-1`, `prefix-2`, … of which no folder has a file.
     pub fn next_free(testdata: &Testdata, prefix: &str) -> Self {
+        let free =
+            (1u64..).find_map(|number| Self::if_free(testdata, &format!("{prefix}-{number}")));
+        free.expect("a folder holds finitely many files")
+    }
+
+    /// A new case called `name`, unless one of the folders has a file of such a case.
+    pub fn if_free(testdata: &Testdata, name: &str) -> Option<Self> {
         let folders = testdata.folders().unwrap_or_else(|_| vec![&testdata.folder]);
-        let is_free = |name: &String| !folders.iter().any(|it| Self::named(it, name).exists());
-        let name = (1u64..).map(|number| format!("{prefix}-{number}")).find(is_free);
-        Self::named(&testdata.folder, &name.expect("a folder holds finitely many files"))
+        let is_taken = folders.iter().any(|folder| Self::named(folder, name).exists());
+        (!is_taken).then(|| Self::named(&testdata.folder, name))
     }
 
     /// The case that already has this input and this answer.
     pub fn find_same(testdata: &Testdata, input: &[u8], answer: &[u8]) -> Result<Option<Self>> {
         let mut cases = find_cases(testdata)?.into_iter();
-        Ok(cases.find(|case| holds(&case.answer, answer) && holds(&case.input, input)))
+        Ok(cases.find(|case| holds(&case.answer, answer) && holds_input(&case.input, input)))
     }
 
     /// The case that `given` means: a file, or else a case's name or its input's.
@@ -75,7 +81,7 @@ impl Case {
 
     /// A case that already has this input, whatever its answer.
     pub fn find_input(testdata: &Testdata, input: &[u8]) -> Result<Option<Self>> {
-        Ok(find_cases(testdata)?.into_iter().find(|case| holds(&case.input, input)))
+        Ok(find_cases(testdata)?.into_iter().find(|case| holds_input(&case.input, input)))
     }
 
     pub fn expected(&self) -> Expected<'_> {
@@ -114,6 +120,11 @@ impl Case {
         files::create(other, content)?;
         files::create(&self.input, input).inspect_err(|_| drop(std::fs::remove_file(other)))
     }
+}
+
+/// Blanks and empty lines count in an input, since they may be data.
+fn holds_input(file: &Path, input: &[u8]) -> bool {
+    text::read(file).is_ok_and(|saved| text::tidy_file(&saved) == text::tidy_file(input))
 }
 
 fn holds(file: &Path, content: &[u8]) -> bool {

@@ -91,6 +91,15 @@ impl Judging {
         self.is_interactive && self.interactor.is_none()
     }
 
+    pub fn ensure_interactor(&self) -> Result<()> {
+        ensure!(
+            !self.lacks_interactor(),
+            "the problem is interactive and has no interactor; add `interactor = [\"PROGRAM\"]` to \
+             its facts, or an example whose name ends in `interactor`"
+        );
+        Ok(())
+    }
+
     /// The problem's cases, each with all that judging it takes.
     pub fn cases(&self, workspace: &Workspace, problem: &Problem) -> Result<Vec<Case>> {
         let folders = problem.testdata.folders()?;
@@ -109,8 +118,11 @@ impl Judging {
 
     pub fn ensure_judgeable(&self, case: &Case) -> Result<()> {
         if self.needs_answer() && matches!(case.expected(), Expected::Unknown) {
-            let answer = case.answer.file_name().unwrap_or_default();
-            bail!("{} has no answer: add {}", case.input.display(), answer.display());
+            let advice = match case.answer.file_name() {
+                Some(answer) => format!("add {}", answer.display()),
+                None => "`cargo xtask run` needs none".into(),
+            };
+            bail!("{} has no answer: {advice}", case.input.display());
         }
         Ok(())
     }
@@ -124,11 +136,7 @@ impl Judging {
     /// An error means that there is no verdict: a program could not be started, or the checker or
     /// the interactor is broken.
     pub fn judge(&self, trial: Trial) -> Result<Judged> {
-        ensure!(
-            !self.lacks_interactor(),
-            "the problem is interactive and has no interactor; add `interactor = [\"PROGRAM\"]` to \
-             its facts, or an example whose name ends in `interactor`"
-        );
+        self.ensure_interactor()?;
         let answer_size = trial.expected.answer().map(Text::size);
         let output = trial.limits.output.max(2 * answer_size.unwrap_or(0));
         let limits = &Limits { output, ..*trial.limits };

@@ -1,0 +1,45 @@
+//! The problem that a source file or a folder stands for.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Binary, Problem, Workspace};
+use crate::files::real_path;
+
+impl Workspace {
+    /// The problem whose source or folder `path` is, or in whose folder it lies. It is an error
+    /// if that fits several, and `None` if it fits none.
+    pub fn problem_at(&self, path: &Path) -> Result<Option<Problem>> {
+        let path = real_path(path);
+        let source = |binary: &Binary| real_path(binary.target.src_path.as_ref());
+        let package =
+            |binary: &Binary| real_path(binary.package.manifest_path.with_file_name("").as_ref());
+        let testdata = |binary: &Binary| {
+            real_path(&self.testdata_of(&binary.package.name, &binary.target.name))
+        };
+        // A library may lie within a problem's folder, and its files are not that problem's.
+        let packages = self.metadata.packages.iter().map(|it| it.manifest_path.with_file_name(""));
+        let innermost = (packages.map(|folder| real_path(folder.as_ref())))
+            .filter(|folder| path.starts_with(folder))
+            .max_by_key(|folder| folder.components().count());
+        let is_in_package =
+            |it: &Binary| it.package.name != "xtask" && Some(package(it)) == innermost;
+
+        let meanings: [&dyn Fn(&Binary) -> bool; 5] = [
+            &|it| source(it) == path,
+            &|it| testdata(it) == path,
+            // A binary in `src/bin/a/main.rs` has that folder to itself.
+            &|it| {
+                let source = source(it);
+                let folder = source.parent().filter(|folder| !folder.ends_with("src"));
+                source.ends_with("main.rs")
+                    && folder
+                        .is_some_and(|folder| folder != package(it) && path.starts_with(folder))
+            },
+            &|it| is_in_package(it) && it.is_default(),
+            &is_in_package,
+        ];
+        self.first_that_fits(&meanings, None)
+    }
+}
