@@ -54,3 +54,12 @@ fn an_unclear_sample_is_refused() {
     insta::assert_snapshot!(errors.concat());
     assert!(!project.path("testdata").exists());
 }
+
+#[test]
+fn a_files_empty_last_lines_are_kept_and_tell_cases_apart() {
+    let project = app("", "");
+    add_case(&project, "short", "2\nab\n", "ab\n");
+    project.write("input.txt", "2\r\nab\r\n\r\n");
+    project.run(&["case", "app", "--input-file", "input.txt", "--answer", "ab"]).success();
+    assert_eq!(project.read("testdata/app/sample-1.in"), "2\nab\n\n");
+}

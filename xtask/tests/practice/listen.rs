@@ -171,3 +171,22 @@ fn idle_connections_make_room_for_a_request() {
     assert_eq!(listener.send(&post(problem("탈옥", BOJ))), "200");
     listener.xtask.expect("created");
 }
+
+#[test]
+fn a_problem_keeps_its_kind_and_what_follows_the_hash_in_its_address() {
+    let listener = Listener::start();
+    let Listener { xtask, project, .. } = &listener;
+    let [mut talk, mut files] =
+        ["A", "B"].map(|it| problem(it, &format!("https://vjudge.net/contest/1#problem/{it}")));
+    talk["interactive"] = true.into();
+    files["input"] = json!({"type": "file", "fileName": "cow.in"});
+    files["output"] = json!({"type": "file", "fileName": "../cow.out"});
+    for message in [talk, files] {
+        assert_eq!(listener.send(&post(message)), "200");
+        xtask.expect("created");
+    }
+    assert!(project.read("crates/vjudge-1-a/Cargo.toml").contains("\ninteractive = true\n"));
+    assert!(!project.path("testdata/vjudge-1-a/sample-1.in").exists());
+    let manifest = project.read("crates/vjudge-1-b/Cargo.toml");
+    assert!(manifest.contains("\ninput-file = \"cow.in\"\n") && !manifest.contains("cow.out"));
+}

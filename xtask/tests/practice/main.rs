@@ -5,8 +5,13 @@ mod support;
 
 mod builds;
 mod case;
+mod contests;
+mod faults;
 mod fixture;
 mod format_1;
+mod import;
+mod interactors;
+mod judging;
 mod list;
 mod listen;
 mod new;
