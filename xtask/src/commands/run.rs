@@ -1,5 +1,6 @@
 //! `cargo xtask run`: one run of a solver, with all that it prints.
 
+use std::env;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -59,8 +60,19 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         .map_or(Expected::Anything, Case::expected);
     let limits = &Limits { stderr: limits.output, ..limits };
     let command = Command::new(&program);
-    let Judged { run, outcome } =
+    let Judged { mut run, outcome } =
         judging.judge(Trial { command, input, expected, limits, start: Start::Measured })?;
+
+    // A backtrace would count against the limits, so it comes from a second run.
+    if let Some(style) =
+        env::var_os("RUST_BACKTRACE").filter(|it| it != "0" && outcome.has_panicked())
+    {
+        let mut command = Command::new(&program);
+        command.env("RUST_BACKTRACE", style);
+        let limits = &limits.with_room_for_a_backtrace();
+        run =
+            judging.judge(Trial { command, input, expected, limits, start: Start::Measured })?.run;
+    }
 
     ui::print_bytes(&run.stdout)?;
     ui::relay(&run.stderr);

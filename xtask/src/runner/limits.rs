@@ -46,6 +46,12 @@ impl Limits {
         }
     }
 
+    /// To print a backtrace, a program reads its own debugging information.
+    pub fn with_room_for_a_backtrace(self) -> Self {
+        let time = self.time.saturating_add(Duration::from_secs(2));
+        Self { time, memory: self.memory.map(|bytes| bytes.saturating_add(256 * MB)), ..self }
+    }
+
     /// As on a judge, the stack may take all of the memory.
     pub fn with_memory_mb(self, megabytes: u64) -> Self {
         let bytes = Some(megabytes.saturating_mul(MB));

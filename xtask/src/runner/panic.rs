@@ -27,16 +27,11 @@ impl Panic {
         input: Text,
         limits: &Limits,
     ) -> Result<Option<Self>> {
-        const BACKTRACE_TIME: std::time::Duration = std::time::Duration::from_secs(2);
-        const BACKTRACE_MEMORY: u64 = 256 * super::MB;
         let mut command = Command::new(program);
         command.env("RUST_BACKTRACE", "1");
         // The checks slow the program down.
-        let limits = &Limits {
-            time: limits.time.saturating_mul(2).saturating_add(BACKTRACE_TIME),
-            memory: limits.memory.map(|bytes| bytes.saturating_add(BACKTRACE_MEMORY)),
-            ..*limits
-        };
+        let limits =
+            &Limits { time: limits.time.saturating_mul(2), ..*limits }.with_room_for_a_backtrace();
         let expected = Expected::Anything;
         let judged =
             judging.judge(Trial { command, input, expected, limits, start: Start::Measured })?;

@@ -85,6 +85,12 @@ impl Outcome {
         )
     }
 
+    pub fn has_panicked(&self) -> bool {
+        self.stderr
+            .iter()
+            .any(|line| line.starts_with("thread '") && line.contains(" panicked at "))
+    }
+
     /// What is wrong with the output, if the verdict is WA.
     pub fn objection(&self) -> Option<&str> {
         match &self.verdict {

@@ -30,6 +30,8 @@ fn a_crash_shows_the_last_output_whatever_the_shell_says_of_backtraces() {
     add_case(&project, "1", "", "1");
     let report = project.xtask(&["test", "app"]).env("RUST_BACKTRACE", "full").run();
     report.failure().says("RE").says("stdout: step 42").says("no answer");
+    let report = project.xtask(&["run", "app"]).env("RUST_BACKTRACE", "1").run();
+    report.failure().says("(RE)").says("stack backtrace:");
 }
 
 #[test]

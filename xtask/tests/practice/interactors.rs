@@ -34,6 +34,15 @@ fn only_a_solver_that_waits_is_told_to_flush() {
 }
 
 #[test]
+fn the_interactors_time_is_not_the_solvers() {
+    let project = guessing_game("time-limit = 2", &["right 37"]);
+    let pause = "std::thread::sleep(std::time::Duration::from_millis(350)); match";
+    let slow = project.read("examples/app-interactor.rs").replace("match", pause);
+    project.write("examples/app-interactor.rs", slow);
+    project.run(&["test", "app"]).success();
+}
+
+#[test]
 fn every_command_talks_through_the_interactor() {
     let project = guessing_game("", &["right 37"]);
     project.run(&["bundle", "app"]).success().says("1 case passed");

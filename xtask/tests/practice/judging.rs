@@ -103,6 +103,7 @@ fn named_files_live_in_a_folder_of_the_runs_own() {
     let project = app(solver, "input-file = 'cow.in'\noutput-file = 'cow.out'");
     add_case(&project, "1", "moo\r\n", "MOO\n");
     project.run(&["bundle", "app"]).success().says("1 case passed");
+    assert_eq!(project.run(&["run", "app", "1"]).success().says("debugging").stdout, "MOO\n");
     add_case(&project, "2", "skip\n", "MOO\n");
     project.run(&["test", "app"]).failure().says("wrote no file cow.out").says("failed 1 of 2");
     assert!(!project.path("cow.in").exists() && !project.path("cow.out").exists());

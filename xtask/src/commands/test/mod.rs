@@ -131,6 +131,7 @@ fn test(workspace: &Workspace, problem: &Problem, named: &[&Path], args: &Args) 
         }
         // This is only a hint, so a build or a run that fails changes nothing.
         if outcome.objection().is_some()
+            && !outcome.has_panicked()
             && let Ok(Some(program)) = &*checked
             && let Ok(Some(panic)) =
                 Panic::locate(workspace, &judging, program, Text::File(&case.input), &limits)

@@ -21,6 +21,7 @@ struct Record {
     open_line: Option<Speaker>,
     solver_bytes: u64,
     last_heard: Instant,
+    interactor_time: Duration,
 }
 
 impl Dialogue {
@@ -30,6 +31,7 @@ impl Dialogue {
             open_line: None,
             solver_bytes: 0,
             last_heard: Instant::now(),
+            interactor_time: Duration::ZERO,
         };
         Self(Arc::new(Mutex::new(record)))
     }
@@ -61,6 +63,12 @@ impl Dialogue {
         self.record().last_heard.elapsed()
     }
 
+    /// The sum of the silences that the interactor has ended. It cannot have been waiting for the
+    /// solver in those, so they are its own time.
+    pub fn interactor_time(&self) -> Duration {
+        self.record().interactor_time
+    }
+
     pub fn take_text(&self) -> Vec<u8> {
         std::mem::take(&mut self.record().text)
     }
@@ -73,9 +81,11 @@ impl Dialogue {
 impl Record {
     fn add(&mut self, speaker: Speaker, said: &[u8]) {
         const KEPT: usize = 8 << 20;
-        self.last_heard = Instant::now();
-        if speaker == Speaker::Solver {
-            self.solver_bytes += said.len() as u64;
+        let silence = self.last_heard.elapsed();
+        self.last_heard += silence;
+        match speaker {
+            Speaker::Solver => self.solver_bytes += said.len() as u64,
+            Speaker::Interactor => self.interactor_time += silence,
         }
         for line in said.split_inclusive(|&byte| byte == b'\n') {
             if self.open_line != Some(speaker) {

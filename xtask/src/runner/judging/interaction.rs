@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 
 use super::dialogue::{Dialogue, Speaker};
 use super::helper::{Helper, Papers};
@@ -26,11 +26,18 @@ pub fn judge(trial: Trial, interactor: &Helper, checker: Option<&Helper>) -> Res
     const LINES_SHOWN: usize = 10;
     let Trial { command, input, expected, limits, start } = trial;
     let papers = Papers::new(input, expected.answer())?;
-    let Ended { solver: run, ruling, stall } =
+    let Ended { solver: run, ruling, is_deadlocked } =
         Table::set(command, interactor, &papers, limits, start)?
             .play(interactor, &papers, limits)?;
 
-    let mut outcome = match (ruling.transpose()?.flatten(), Outcome::of_failed(&run), checker) {
+    let last_lines = text::last_lines(&run.stdout, LINES_SHOWN);
+    let with_dialogue = |error: anyhow::Error| anyhow!("{error:#}\n{}", last_lines.join("\n"));
+
+    let mut outcome = match (
+        ruling.transpose().map_err(with_dialogue)?.flatten(),
+        Outcome::of_failed(&run),
+        checker,
+    ) {
         (Some(objection), ..) => Outcome::of_finished(&run, Some(objection)),
         (None, Some(failure), _) => failure,
         (None, None, Some(checker)) => {
@@ -38,15 +45,11 @@ pub fn judge(trial: Trial, interactor: &Helper, checker: Option<&Helper>) -> Res
         }
         (None, None, None) => Outcome::of_finished(&run, None),
     };
-    match stall.filter(|_| run.ending == Ending::TimeLimit) {
-        Some(Stall::Interactor) => {
-            return Err(interactor.broken("it kept the solver waiting until the time limit"));
-        }
-        Some(Stall::Both) => outcome.remarks.push(FLUSH_HINT.into()),
-        None => {}
+    if is_deadlocked && outcome.objection().is_none() {
+        outcome.remarks.push(FLUSH_HINT.into());
     }
     outcome.stdout.clear();
-    outcome.remarks.extend(text::last_lines(&run.stdout, LINES_SHOWN));
+    outcome.remarks.extend(last_lines);
     Ok(Judged { run, outcome })
 }
 
@@ -65,14 +68,8 @@ struct Ended {
     solver: Run,
     /// The interactor's objection, or `None` if the solver failed before it had decided.
     ruling: Option<Result<Option<String>>>,
-    stall: Option<Stall>,
-}
-
-/// Who held up a dialogue in which the solver was waiting.
-#[derive(Clone, Copy)]
-enum Stall {
-    Both,
-    Interactor,
+    /// Whether both sides were waiting when the time ran out.
+    is_deadlocked: bool,
 }
 
 impl Table {
@@ -112,12 +109,17 @@ impl Table {
         let is_over =
             |since: &OnceLock<Instant>| since.get().is_some_and(|it| it.elapsed() > GRACE);
         let interactor_activity = interactor.activity();
-        let mut stall = None;
+        let mut is_deadlocked = false;
+        // Each side's own time has a limit, so the whole dialogue may take the sum of the two.
+        let interactor_limits = Helper::limits(limits);
+        let whole = limits.time.saturating_add(interactor_limits.time);
+        let interactor_limits = Limits { time: whole, ..interactor_limits };
+        let solver_limits = Limits { time: whole.saturating_add(2 * GRACE), ..*limits };
 
         let (solver, ruling) = thread::scope(|scope| {
             let interactor = scope.spawn(|| {
                 let mut is_dismissed = false;
-                let run = supervise(interactor, &Helper::limits(limits), |_| {
+                let run = supervise(interactor, &interactor_limits, |_| {
                     is_dismissed = is_over(&solver_failed);
                     is_dismissed.then_some(Ending::TimeLimit)
                 });
@@ -127,20 +129,26 @@ impl Table {
                 }
                 (!is_dismissed).then_some(ruling)
             });
-            let solver = supervise(solver, limits, |solver| {
-                let is_stalled = solver.started.elapsed() >= limits.time
-                    && !interactor.is_finished()
-                    && !solver.activity().is_busy();
-                if is_stalled && !interactor_activity.is_busy() {
-                    stall = (dialogue.silence() > limits.time / 20).then_some(Stall::Both);
-                } else if is_stalled && dialogue.silence() > limits.time / 2 {
-                    stall = Some(Stall::Interactor);
-                }
+            let solver = supervise(solver, &solver_limits, |solver| {
                 if dialogue.solver_bytes() > limits.output {
                     return Some(Ending::OutputLimit);
                 }
-                is_over(&interactor_objected).then_some(Ending::TimeLimit)
+                if is_over(&interactor_objected) {
+                    return Some(Ending::TimeLimit);
+                }
+                if solver.started.elapsed().saturating_sub(dialogue.interactor_time()) < limits.time
+                {
+                    return None;
+                }
+                let is_waiting = !interactor.is_finished() && !solver.activity().is_busy();
+                // The present silence may yet turn out to be the interactor's.
+                if is_waiting && interactor_activity.is_busy() {
+                    return None;
+                }
+                is_deadlocked = is_waiting && dialogue.silence() > limits.time / 20;
+                Some(Ending::TimeLimit)
             });
+            let solver = solver.map(|run| without_waiting(run, dialogue.interactor_time(), limits));
             if solver.as_ref().is_ok_and(|run| Outcome::of_failed(run).is_none()) {
                 drop(line_to_interactor);
             } else {
@@ -154,6 +162,16 @@ impl Table {
         while !relays.iter().all(JoinHandle::is_finished) && ended.elapsed() < GRACE {
             thread::sleep(Duration::from_micros(100));
         }
-        Ok(Ended { solver: Run { stdout: dialogue.take_text(), ..solver? }, ruling, stall })
+        Ok(Ended { solver: Run { stdout: dialogue.take_text(), ..solver? }, ruling, is_deadlocked })
     }
+}
+
+/// The solver's `run` under its own `limits`, less the time that the interactor took.
+fn without_waiting(run: Run, interactor_time: Duration, limits: &Limits) -> Run {
+    let time = run.time.saturating_sub(interactor_time);
+    let ending = match run.ending {
+        Ending::Exited(_) if time > limits.time => Ending::TimeLimit,
+        other => other,
+    };
+    Run { time, ending, limits: *limits, ..run }
 }

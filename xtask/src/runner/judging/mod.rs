@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::process::Command;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use self::helper::{Helper, Papers, Role};
 use self::named_files::NamedFiles;
@@ -130,7 +130,10 @@ impl Judging {
     /// Runs `command` on a case and judges it.
     pub fn check(&self, case: &Case, command: Command, limits: &Limits) -> Result<Outcome> {
         let (input, expected) = (Text::File(&case.input), case.expected());
-        Ok(self.judge(Trial { command, input, expected, limits, start: Start::Measured })?.outcome)
+        let judged = self.judge(Trial { command, input, expected, limits, start: Start::Measured });
+        Ok(judged
+            .with_context(|| format!("case {}", ui::printable(case.name.as_bytes(), 80)))?
+            .outcome)
     }
 
     /// An error means that there is no verdict: a program could not be started, or the checker or

@@ -42,8 +42,9 @@ impl NamedFiles {
         }
         let mut run = start_and_supervise(command, Input::Bytes(stdin), limits, start)?;
         let Some(name) = &self.output else { return Ok((run, None)) };
+        // Whatever it printed is then only for debugging, and is shown with its standard error.
+        run.stderr.splice(..0, std::mem::take(&mut run.stdout));
         let Ok(file) = File::open(folder.path().join(name)) else { return Ok((run, Some(name))) };
-        run.stdout.clear();
         (file.take(limits.output + 1).read_to_end(&mut run.stdout))
             .with_context(|| format!("cannot read the {name} that the program wrote"))?;
         if run.stdout.len() as u64 > limits.output {
