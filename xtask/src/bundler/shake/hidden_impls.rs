@@ -29,6 +29,8 @@ impl Shaker<'_> {
                     {
                         if index.krate(owner) == index.krate(id) {
                             self.keep_when(vec![owner], id);
+                            // If it is a trait, any type may have its methods through this impl.
+                            self.traits.add_implementor(owner, Vec::new());
                         }
                     }
                 }
