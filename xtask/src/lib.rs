@@ -8,6 +8,7 @@ mod commands;
 mod compile;
 mod destination;
 mod files;
+mod function;
 mod runner;
 mod submission;
 mod toolchain;

@@ -77,11 +77,13 @@ impl Outcome {
         let megabytes =
             self.peak_memory.map_or("?".into(), |bytes| format!("{:.1}", bytes as f64 / MB as f64));
         let limit = |text: String| style(format!("/ {text}")).dim();
+        let memory =
+            self.limits.memory.map(|bytes| format!(" {}", limit(format!("{} MB", bytes / MB))));
         format!(
-            "{:>5} ms {}  {megabytes:>6} MB {}",
+            "{:>5} ms {}  {megabytes:>6} MB{}",
             self.time.as_millis(),
             limit(format!("{} s", self.limits.time.as_secs_f64())),
-            limit(format!("{} MB", self.limits.memory.unwrap_or_default() / MB)),
+            memory.unwrap_or_default(),
         )
     }
 

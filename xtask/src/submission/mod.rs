@@ -9,6 +9,7 @@ mod features;
 mod js;
 mod judges;
 mod plain_spaces;
+mod program;
 mod room;
 mod rust;
 
@@ -18,6 +19,7 @@ use anyhow::{Result, bail};
 
 pub use cases::Proof;
 pub use judges::{Fact, Judge, Judges, Language, Unit};
+pub use program::Program;
 pub use rust::JudgeBuild;
 
 use crate::bundler::{Bundle, Census, Compiler, Likeness, Margin, Options};

@@ -27,6 +27,7 @@ pub struct Facts {
     pub tolerance: Option<f64>,
     /// The function that the judge calls, where it calls one.
     pub signature: Option<String>,
+    pub js_integers: JsIntegers,
     /// `features` and `default-features`.
     pub features: Features,
     pub compare: Option<CompareBy>,
@@ -70,6 +71,16 @@ impl CompareBy {
     }
 }
 
+/// What a script's function returns for an integer of 64 bits or more.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum JsIntegers {
+    #[default]
+    BigInt,
+    /// A plain number, or an error where that would be rounded.
+    Number,
+}
+
 /// Which program is a problem's checker, or its interactor.
 #[derive(Clone, Debug, Default)]
 pub enum HelperChoice {
@@ -84,7 +95,8 @@ pub enum HelperChoice {
 const FIRST_KEYS: [&str; 7] =
     ["title", "judge", "url", "time-limit", "memory-limit", "tolerance", "signature"];
 
-const LATER_KEYS: [&str; 8] = [
+const LATER_KEYS: [&str; 9] = [
+    "js-integers",
     "compare",
     "ignore-case",
     "checker",
@@ -179,6 +191,10 @@ impl Facts {
             "compare" => {
                 let by = value.as_str().and_then(CompareBy::named);
                 self.compare = Some(entry.expect(CompareBy::EXPECTED, by)?);
+            }
+            "js-integers" => {
+                let choice = serde_json::from_value(value.clone()).ok();
+                self.js_integers = entry.expect(r#""bigint" or "number""#, choice)?;
             }
             "ignore-case" => self.ignore_case = Some(entry.flag()?),
             "checker" => self.checker = entry.helper()?,

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
-pub use facts::{CompareBy, Facts, HelperChoice, is_plain_file_name};
+pub use facts::{CompareBy, Facts, HelperChoice, JsIntegers, is_plain_file_name};
 pub use features::Features;
 pub use manifest::{Manifest, Setting};
 pub use testdata::Testdata;

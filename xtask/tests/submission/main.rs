@@ -8,6 +8,7 @@ mod check;
 #[cfg(target_os = "linux")]
 mod clipboard;
 mod features;
+mod functions;
 mod judges;
 mod output;
 mod provided;

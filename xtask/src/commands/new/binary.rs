@@ -8,7 +8,7 @@ use toml_edit::{ArrayOfTables, Item, Table, value};
 
 use super::install::Installation;
 use super::own_template::OwnTemplate;
-use super::template::{SourceFile, lone_source};
+use super::template::{SourceFile, Style};
 use super::{CrateName, Draft};
 use crate::workspace::{Manifest, Workspace};
 
@@ -33,7 +33,10 @@ pub fn add(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<Pa
             add_libraries(&mut manifest, template.manifest(&own_name, &folder)?)?;
             own_source(&template, &own_name)?
         }
-        None => lone_source(package.dependencies.iter().any(|it| it.name == "grid-utils")).into(),
+        None => {
+            let has_grid_utils = package.dependencies.iter().any(|it| it.name == "grid-utils");
+            Style::of(workspace, draft, has_grid_utils).lone_source(&draft.name)
+        }
     };
     declare(&mut manifest, &name, &source)?;
     write_facts(&mut manifest, Some(&name), draft)?;

@@ -13,7 +13,7 @@ use super::own_template::OwnTemplate;
 use super::root_manifest::RootManifest;
 use super::{CrateName, Draft, binary};
 use crate::bundler::Edition;
-use crate::submission::Judges;
+use crate::submission::{Judge, Judges};
 use crate::workspace::{Facts, Setting, Workspace, display_from};
 
 macro_rules! template {
@@ -39,6 +39,7 @@ pub struct Template<'a> {
     draft: &'a Draft,
     edition: Edition,
     own: Option<OwnTemplate>,
+    style: Style,
     /// The manifest's line for each library that the crate uses.
     grid_utils: Option<String>,
     fastrand: Option<String>,
@@ -56,17 +57,20 @@ impl<'a> Template<'a> {
         let grid_utils = inherited("grid-utils").or_else(|| {
             Some(format!("grid-utils = {{ {} }}\n", grid_utils_source(workspace, folder)?))
         });
-        let fastrand = (grid_utils.is_some() && draft.contest.is_none())
+        let style = Style::of(workspace, draft, grid_utils.is_some());
+        let fastrand = (style == Style::Parse && draft.contest.is_none())
             .then(|| inherited("fastrand"))
             .flatten();
         let usual = shared_edition(root_manifest).unwrap_or(USUAL_EDITION);
-        let edition = newest_edition_of_judge(workspace, draft).map_or(usual, |it| it.max(usual));
+        let newest = judge_of(workspace, draft).and_then(|judge| judge.editions.into_iter().max());
+        let edition = newest.map_or(usual, |it| it.max(usual));
         Self {
             root_manifest,
             folder,
             draft,
             edition,
             own: OwnTemplate::of(workspace),
+            style,
             grid_utils,
             fastrand,
         }
@@ -79,9 +83,7 @@ impl<'a> Template<'a> {
         let mut files = match (&self.own, contest) {
             (Some(own), Some(contest)) => binary(binary::own_source(own, contest)?),
             (Some(own), None) => own.sources(name)?,
-            (None, Some(_)) => {
-                self.formatted_all(binary(lone_source(self.grid_utils.is_some()).into()))
-            }
+            (None, Some(_)) => self.formatted_all(binary(self.style.lone_source(name))),
             (None, None) => self.formatted_all(self.sources(name)),
         };
         files.push(SourceFile { path: "Cargo.toml".into(), text: self.manifest()? });
@@ -99,9 +101,10 @@ impl<'a> Template<'a> {
     }
 
     fn sources(&self, name: &CrateName) -> Vec<SourceFile> {
-        let (lib, main) = match self.grid_utils {
-            Some(_) => (template!("grid-utils/lib.rs"), template!("grid-utils/main.rs")),
-            None => (template!("std/lib.rs"), template!("std/main.rs")),
+        let (lib, main) = match self.style {
+            Style::Function => (template!("function/lib.rs"), template!("function/main.rs")),
+            Style::Parse => (template!("grid-utils/lib.rs"), template!("grid-utils/main.rs")),
+            Style::Std => (template!("std/lib.rs"), template!("std/main.rs")),
         };
         let generator = match self.fastrand {
             Some(_) => template!("generator-fastrand.rs"),
@@ -109,12 +112,12 @@ impl<'a> Template<'a> {
         };
         let file =
             |path: &str, text: &str| SourceFile { path: path.into(), text: name.fill_in(text) };
-        vec![
-            file("src/lib.rs", lib),
-            file("src/main.rs", main),
-            file(&format!("examples/{name}-generator.rs"), generator),
-            file(&format!("examples/{name}-brute.rs"), template!("brute.rs")),
-        ]
+        let mut files = vec![file("src/lib.rs", lib), file("src/main.rs", main)];
+        if self.style != Style::Function {
+            files.push(file(&format!("examples/{name}-generator.rs"), generator));
+            files.push(file(&format!("examples/{name}-brute.rs"), template!("brute.rs")));
+        }
+        files
     }
 
     fn manifest(&self) -> Result<String> {
@@ -179,9 +182,33 @@ impl<'a> Template<'a> {
     }
 }
 
-/// A solver in one file, for a package with several.
-pub fn lone_source(has_grid_utils: bool) -> &'static str {
-    if has_grid_utils { template!("grid-utils/binary.rs") } else { template!("std/binary.rs") }
+/// How a new solver gets its input.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    /// As the arguments of the function that its judge calls, which grid-utils reads.
+    Function,
+    /// From a `parse` on grid-utils' scanner.
+    Parse,
+    Std,
+}
+
+impl Style {
+    pub fn of(workspace: &Workspace, draft: &Draft, has_grid_utils: bool) -> Self {
+        match judge_of(workspace, draft) {
+            _ if !has_grid_utils => Self::Std,
+            Some(judge) if judge.calls_function => Self::Function,
+            _ => Self::Parse,
+        }
+    }
+
+    /// A solver in the one file `name`.rs, for a package with several.
+    pub fn lone_source(self, name: &CrateName) -> String {
+        name.fill_in(match self {
+            Self::Function => template!("function/binary.rs"),
+            Self::Parse => template!("grid-utils/binary.rs"),
+            Self::Std => template!("std/binary.rs"),
+        })
+    }
 }
 
 fn shared_edition(root_manifest: &RootManifest) -> Option<Edition> {
@@ -189,9 +216,8 @@ fn shared_edition(root_manifest: &RootManifest) -> Option<Edition> {
 }
 
 /// Nothing is known of a judge without a profile, and that must not keep a problem from arriving.
-fn newest_edition_of_judge(workspace: &Workspace, draft: &Draft) -> Option<Edition> {
-    let judges = Judges::of(workspace).ok()?;
-    judges.named(draft.facts.judge.as_ref()?).ok()?.editions.iter().copied().max()
+fn judge_of(workspace: &Workspace, draft: &Draft) -> Option<Judge> {
+    Judges::of(workspace).ok()?.named(draft.facts.judge.as_ref()?).ok().cloned()
 }
 
 fn inherit(key: &str) -> String {

@@ -4,7 +4,6 @@ mod watch;
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -13,6 +12,7 @@ use super::failures::Failures;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::runner::{Build, Case, Judging, Limits, Panic, Text};
+use crate::submission::{Language, Program};
 use crate::ui::{self, counted, printable, say, say_indented, style};
 use crate::workspace::{Problem, Workspace};
 
@@ -32,6 +32,10 @@ pub struct Args {
     /// Run again when the solver, a library that it uses or its test data changes
     #[arg(long)]
     watch: bool,
+
+    /// `js` runs the script that `bundle --lang js` makes, under Node
+    #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
+    lang: Language,
 
     #[command(flatten)]
     options: RunOptions,
@@ -110,7 +114,7 @@ fn test(workspace: &Workspace, problem: &Problem, named: &[&Path], args: &Args) 
         bail!("`{name}` has no cases in {folder}; add one with `cargo xtask case {name}`");
     }
     let limits = Limits::of(&facts);
-    let program = Build::solver(workspace, problem).program(&limits)?;
+    let program = Program::build(workspace, problem, args.lang, &limits)?;
 
     say(style(name).bold());
     let labels: Vec<_> = cases.iter().map(|case| printable(case.name.as_bytes(), 80)).collect();
@@ -121,13 +125,13 @@ fn test(workspace: &Workspace, problem: &Problem, named: &[&Path], args: &Args) 
         LazyCell::new(|| Build::solver(workspace, problem).checked().program_quietly(&limits));
     for (case, label) in cases.iter().zip(&labels) {
         let spinner = ui::spinner(label.clone());
-        let outcome = judging.check(case, Command::new(&program), &limits)?;
+        let outcome = judging.check(case, program.command(), program.limits())?;
         drop(spinner);
         let label = ui::pad_right(label, width);
         say(format_args!("  {:<3}  {label}  {}", outcome.verdict.coloured(), outcome.usage()));
         if !outcome.is_accepted() {
             failures += 1;
-            say_indented(7, &outcome);
+            say_indented(7, program.with_source_lines(&outcome));
         }
         // This is only a hint, so a build or a run that fails changes nothing.
         if outcome.objection().is_some()

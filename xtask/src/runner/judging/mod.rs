@@ -15,6 +15,7 @@ use self::helper::{Helper, Papers, Role};
 use self::named_files::NamedFiles;
 use super::cases::warn_of_unused_files;
 use super::{Case, Comparison, Limits, Outcome, Run, Start, find_cases, text};
+use crate::function::Signature;
 use crate::submission::Judges;
 use crate::ui;
 use crate::workspace::{Facts, Problem, Workspace};
@@ -23,6 +24,8 @@ use crate::workspace::{Facts, Problem, Workspace};
 pub struct Judging {
     /// It decides where there is neither a checker nor an interactor.
     comparison: Comparison,
+    /// The function that the judge calls, whose results are compared by value.
+    signature: Option<Signature>,
     checker: Option<Helper>,
     interactor: Option<Helper>,
     is_interactive: bool,
@@ -70,6 +73,7 @@ impl Judging {
         let interactor = helper(Role::Interactor, &facts.interactor)?;
         Ok(Self {
             comparison: Comparison::of(&with_judges_defaults(workspace, facts)),
+            signature: Signature::if_readable(workspace, problem)?,
             checker: helper(Role::Checker, &facts.checker)?,
             is_interactive: facts.interactive || interactor.is_some(),
             interactor,
@@ -160,13 +164,22 @@ impl Judging {
                 papers.write_output(&run.stdout)?;
                 checker.check(&papers, limits, start)?
             }
-            (None, None, Some(answer)) => {
-                let difference = self.comparison.first_difference(&answer.read()?, &run.stdout);
-                difference.map(|difference| difference.to_string())
-            }
+            (None, None, Some(answer)) => self.difference(&answer.read()?, &run.stdout),
             (None, None, None) => None,
         };
         Ok(Judged { outcome: Outcome::of_finished(&run, objection), run })
+    }
+
+    /// Where `output` departs from `answer`. Two spellings of one result do not differ.
+    fn difference(&self, answer: &[u8], output: &[u8]) -> Option<String> {
+        let in_text = self.comparison.first_difference(answer, output)?;
+        let signature = self.signature.as_ref();
+        match signature.and_then(|it| Some((it.answer_in(answer)?, it.result_in(output)?))) {
+            Some((expected, found)) => expected.difference(&found, &|a, b| {
+                self.comparison.first_difference(a.as_bytes(), b.as_bytes()).is_none()
+            }),
+            None => Some(in_text.to_string()),
+        }
     }
 
     /// Runs a program that reads and writes as the solver does, such as a brute force, unjudged.

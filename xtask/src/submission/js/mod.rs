@@ -1,23 +1,27 @@
 //! `--lang js`: the solver as WebAssembly inside one script for Node.
 //!
-//! `assets/` holds the JavaScript around the module, and the crate that gives it input and output.
+//! `assets/` holds the JavaScript around the module, and the `std` that connects the two.
 
 mod check;
-mod direct_io;
+mod runner;
 mod script;
-mod signature;
 mod wasm;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail, ensure};
 
 pub use check::check;
-use signature::Signature;
+pub use runner::Runner;
+use script::Function;
 use wasm::Aim;
 pub use wasm::{Builder, TARGET};
 
 use super::Request;
 use crate::bundler::Bundle;
+use crate::function::Signature;
 use crate::ui::grouped;
+
+const NOT_INTERACTIVE: &str =
+    "the problem is interactive, and a script reads all of its input before it answers";
 
 /// The judges that need JavaScript state no source limit, so scripts aim to stay below the
 /// smallest one in common use.
@@ -35,14 +39,19 @@ impl Script {
     pub fn new(request: &Request, bundle: &Bundle) -> Result<Self> {
         let Request { workspace, problem, judge, minify, .. } = *request;
         let manifest = workspace.display(problem.package.manifest_path.as_std_path());
-        let signature = (problem.facts.signature.as_deref().map(Signature::parse).transpose())
-            .with_context(|| format!("{manifest}: [package.metadata.problem]: `signature`"))?;
-        direct_io::refuse(bundle)?;
+        let facts = &problem.facts;
+        ensure!(!facts.interactive, NOT_INTERACTIVE);
+        if let Some(file) = facts.input_file.as_ref().or(facts.output_file.as_ref()) {
+            bail!("the problem uses the file {file}, and a script has only standard streams");
+        }
+        let signature = Signature::of(workspace, problem)?;
+        let function =
+            signature.as_ref().map(|it| Function::new(it, facts.js_integers)).transpose()?;
 
         let builder = Builder::new()?;
         let build = |aim| {
             let module = builder.build(bundle, aim)?;
-            let text = script::render(&problem.name, signature.as_ref(), &module.bytes);
+            let text = script::render(&problem.name, function.as_ref(), &module.bytes);
             anyhow::Ok((if minify { script::minify(&text) } else { text }, module.warnings))
         };
         let limit = judge.and_then(|judge| judge.source_limit);
@@ -57,7 +66,8 @@ impl Script {
         }
         if let Some(judge) = judge.filter(|judge| judge.calls_function && signature.is_none()) {
             warnings.push(format!(
-                "{} calls a function, but this script reads standard input; add a `signature` to \
+                "{} calls a function, but this script reads standard input; call \
+                 `grid_utils::run_solution!` in `main`, or add a `signature` to \
                  [package.metadata.problem] in {manifest}",
                 judge.name
             ));

@@ -1,11 +1,13 @@
 //! The script around a WebAssembly module.
 
+use anyhow::{Result, ensure};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use miniz_oxide::deflate::compress_to_vec;
 use serde_json::json;
 
-use super::signature::{Signature, Type};
+use crate::function::{Origin, Signature, Type};
+use crate::workspace::JsIntegers;
 
 const BEST_COMPRESSION: u8 = 9;
 
@@ -13,13 +15,19 @@ pub const STDIO: &str = include_str!("assets/stdio.js");
 const RUN: &str = include_str!("assets/run.js");
 const CALL: &str = include_str!("assets/call.js");
 
-/// With a `signature` the script only declares functions; without one it runs as a program.
+/// Words that JavaScript does not allow as a name.
+const RESERVED: &str = "arguments await break case catch class const continue debugger default \
+    delete do else enum eval export extends false finally for function if implements import in \
+    instanceof interface let new null package private protected public return static super switch \
+    this throw true try typeof var void while with yield";
+
+/// With a `function` the script only declares functions; without one it runs as a program.
 ///
 /// Each helper has a `$` in its name, so that it clashes with no parameter and with nothing that
 /// a judge appends.
-pub fn render(name: &str, signature: Option<&Signature>, module: &[u8]) -> String {
-    let code = match signature {
-        Some(signature) => format!("{}\n{CALL}", function(signature)),
+pub fn render(name: &str, function: Option<&Function>, module: &[u8]) -> String {
+    let code = match function {
+        Some(Function(declaration)) => format!("{declaration}\n{CALL}"),
         None => format!("rust$main();\n\n{STDIO}"),
     };
     let module = STANDARD.encode(compress_to_vec(module, BEST_COMPRESSION));
@@ -38,16 +46,46 @@ pub fn minify(script: &str) -> String {
     std::iter::once(header).chain(kept).flat_map(|line| [line, "\n"]).collect()
 }
 
-fn function(signature: &Signature) -> String {
-    let Signature { function, parameters, result } = signature;
-    let names = parameters.iter().map(|p| p.name.as_str()).collect::<Vec<_>>().join(", ");
-    let describe = |ty: Type| json!([ty.kind, ty.depth]);
-    let types = json!({
-        "parameters": parameters.iter().map(|p| json!([p.name, describe(p.ty)])).collect::<Vec<_>>(),
-        "result": describe(*result),
-    });
-    format!(
-        "function {function}({names}) {{\n  return rust$call([{names}]);\n}}\n\n\
-         function rust$signature() {{\n  return {types};\n}}\n"
-    )
+/// The JavaScript that declares the function which the judge calls, and describes its types.
+pub struct Function(String);
+
+impl Function {
+    pub fn new(signature: &Signature, integers: JsIntegers) -> Result<Self> {
+        let Signature { function, parameters, result, origin } = signature;
+        ensure!(!is_reserved(function), "`{function}` cannot name a function in JavaScript");
+        // A reserved word gets a `$`. Arguments are passed by position, so no caller notices.
+        let names = Vec::from_iter(parameters.iter().map(|parameter| {
+            format!("{}{}", parameter.name, if is_reserved(&parameter.name) { "$" } else { "" })
+        }));
+        let describe = |ty: &Type| json!([kind(ty, integers), ty.depth()]);
+        let described =
+            names.iter().zip(parameters).map(|(name, it)| json!([name, describe(&it.ty)]));
+        let types = json!({
+            "parameters": Vec::from_iter(described),
+            "result": describe(result),
+            "isRustFunction": *origin == Origin::Function,
+        });
+        let names = names.join(", ");
+        Ok(Self(format!(
+            "function {function}({names}) {{\n  return rust$call([{names}]);\n}}\n\n\
+             function rust$signature() {{\n  return {types};\n}}\n"
+        )))
+    }
+}
+
+/// What `call.js` calls the values inside `ty`.
+fn kind(ty: &Type, integers: JsIntegers) -> &'static str {
+    match ty {
+        Type::List { item, .. } => kind(item, integers),
+        Type::Int { .. } if integers == JsIntegers::Number => "number",
+        Type::Int { name: "i64" | "u64" | "i128" | "u128", .. } => "long",
+        Type::Int { .. } => "int",
+        Type::Float => "float",
+        Type::Bool => "bool",
+        Type::Char | Type::String => "string",
+    }
+}
+
+fn is_reserved(name: &str) -> bool {
+    RESERVED.split(' ').any(|word| word == name)
 }

@@ -10,10 +10,20 @@ use crate::submission::room::Room;
 use crate::toolchain;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
-const HOST_LIBRARY: &str = "libjudge_host.rlib";
 
-/// The stack is generous, since memory that is never touched costs nothing. Recursion then ends
-/// at Node's own limit.
+const SOURCES: [(&str, &str); 5] = [
+    ("lib.rs", include_str!("assets/judge_std/lib.rs")),
+    ("io.rs", include_str!("assets/judge_std/io.rs")),
+    ("thread.rs", include_str!("assets/judge_std/thread.rs")),
+    ("time.rs", include_str!("assets/judge_std/time.rs")),
+    ("judge_host.rs", include_str!("assets/judge_host.rs")),
+];
+
+/// What the script uses of a module, beside `main` and its memory.
+const EXPORTS: [&str; 3] = ["show_panics", "flush_output", "__stack_pointer"];
+
+/// The stack is generous, since memory that is never touched costs nothing. A run that needs
+/// more is repeated by the script on a larger one.
 const STACK_BYTES: usize = 64 << 20;
 
 /// What the optimiser aims for.
@@ -28,19 +38,29 @@ pub struct Module {
     pub warnings: Vec<String>,
 }
 
-/// A folder in which `judge_host` is ready to be linked.
+/// A folder in which the crates that stand in for the system are ready to be linked.
 pub struct Builder(Room);
 
 impl Builder {
     pub fn new() -> Result<Self> {
-        let room = Room::new()?;
+        let builder = Self(Room::new()?);
+        for (name, text) in SOURCES {
+            builder.0.write(name, text)?;
+        }
+        builder.build_library("judge_std", "lib.rs", &[])?;
+        let std = builder.link("std", "judge_std");
+        builder.build_library("judge_host", "judge_host.rs", &[std])?;
+        Ok(builder)
+    }
+
+    fn build_library(&self, name: &str, root: &str, externs: &[OsString]) -> Result<()> {
         let mut rustc = rustc(Aim::Size);
-        rustc.args(["--edition=2021", "--crate-type=rlib"]);
-        rustc.arg(room.write("judge_host.rs", include_str!("assets/judge_host.rs"))?);
-        let output = room.run_rustc(rustc, HOST_LIBRARY)?;
+        rustc.args(["--edition=2021", "--crate-type=rlib", "--crate-name", name]);
+        rustc.args(externs).arg(self.0.path(root));
+        let output = self.0.run_rustc(rustc, &format!("lib{name}.rlib"))?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         match output.status.success() {
-            true => Ok(Self(room)),
+            true => Ok(()),
             // This code means "can't find crate for `std`".
             false if complaint.contains("E0463") => bail!(
                 "--lang js needs Rust's WebAssembly target; install it with \
@@ -50,23 +70,31 @@ impl Builder {
         }
     }
 
-    /// A `rustc` for the target that knows `judge_host`, to ask questions about a bundle.
+    /// A `rustc` for the target that knows those crates, to ask questions about a bundle.
     pub fn linking_host(&self) -> Command {
         let mut rustc = toolchain::rustc();
-        rustc.args(["--target", TARGET, "-Cpanic=abort"]).arg(self.host_argument());
+        rustc.args(["--target", TARGET, "-Cpanic=abort"]).args(self.externs());
         rustc
     }
 
-    fn host_argument(&self) -> OsString {
-        let mut host = OsString::from("--extern=judge_host=");
-        host.push(self.0.path(HOST_LIBRARY));
-        host
+    fn externs(&self) -> [OsString; 3] {
+        let mut folder = OsString::from("-Ldependency=");
+        folder.push(self.0.path(""));
+        [self.link("std", "judge_std"), self.link("judge_host", "judge_host"), folder]
+    }
+
+    /// The flag that makes `library` known as `name`.
+    fn link(&self, name: &str, library: &str) -> OsString {
+        let mut flag = OsString::from(format!("--extern={name}="));
+        flag.push(self.0.path(&format!("lib{library}.rlib")));
+        flag
     }
 
     pub fn build(&self, bundle: &Bundle, aim: Aim) -> Result<Module> {
         let mut rustc = rustc(aim);
-        rustc.arg(self.host_argument()).args(["-Clto", "-Cstrip=symbols"]);
-        rustc.args(["-Clink-arg=--export=show_panics", "-Clink-arg=--compress-relocations"]);
+        rustc.args(self.externs());
+        rustc.args(["-Clto", "-Cstrip=symbols", "-Clink-arg=--compress-relocations"]);
+        rustc.args(EXPORTS.map(|name| format!("-Clink-arg=--export={name}")));
         rustc.arg(format!("-Clink-arg=-zstack-size={STACK_BYTES}"));
         let warnings = self.0.compile(rustc, bundle, "main.wasm")?;
         let bytes = std::fs::read(self.0.path("main.wasm")).context("rustc wrote no module")?;

@@ -42,13 +42,11 @@ fn a_bad_signature() {
 }
 
 #[test]
-fn input_and_output_past_the_entry_point() {
-    let alone = "-- src/main.rs --\nfn main() {\n    println!(\"1\");\n}\n";
-    let mixed = SHARE.replace("    12_u32", "    let _ = std::io::stdin();\n    12_u32");
-    let silent = "-- src/main.rs --\nfn main() {}\n";
-    let outcomes =
-        [alone, &mixed, silent].map(|files| bundle(&problem("", files), &["--no-check"]));
-    assert_outcome!(outcomes.map(|outcome| outcome.to_string()).concat());
+fn what_no_script_can_do() {
+    let refusal = |facts| bundle(&problem(facts, SHARE), &["--no-check"]).failure();
+    refusal("interactive = true").says("reads all of its input before it answers");
+    refusal("input-file = 'a.in'").says("uses the file a.in");
+    refusal("signature = 'delete(n: i32) -> i32'").says("`delete` cannot name a function");
 }
 
 #[cfg(unix)]

@@ -2,7 +2,9 @@
 //! `cargo test --test submission -- --ignored wasm` runs them, with the `rustc` that `WASM_RUSTC`
 //! names if the default one lacks the target.
 
+mod any_solver;
 mod failures;
+mod functions;
 mod problems;
 mod values;
 
@@ -10,6 +12,8 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::support::{Outcome, Project, Xtask, repository};
+
+const SCRIPT: &str = "target/submissions/app.js";
 
 fn with_wasm(xtask: Xtask) -> Xtask {
     match std::env::var_os("WASM_RUSTC") {
@@ -19,7 +23,7 @@ fn with_wasm(xtask: Xtask) -> Xtask {
 }
 
 /// A problem `app` on grid-utils, with these lines of `[package.metadata.problem]`.
-fn problem(facts: &str, files: &str) -> Project {
+pub fn problem(facts: &str, files: &str) -> Project {
     let library = serde_json::json!(repository().join("crates/grid-utils"));
     Project::new(&format!(
         "-- Cargo.toml --
@@ -37,6 +41,13 @@ edition = \"2021\"
 grid-utils = {{ path = {library} }}
 {files}"
     ))
+}
+
+/// A [`problem`] whose `src/lib.rs` is `code`, with the `main` that `new` gives a function.
+pub fn solution(facts: &str, code: &str) -> Project {
+    let main =
+        include_str!("../../../templates/problem/function/main.rs").replace("CRATE_NAME", "app");
+    problem(facts, &format!("-- src/main.rs --\n{main}-- src/lib.rs --\n{code}\n"))
 }
 
 fn bundle(project: &Project, flags: &[&str]) -> Outcome {

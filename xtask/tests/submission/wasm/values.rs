@@ -1,10 +1,7 @@
 //! How arguments reach a solver, and how what it prints becomes a result.
 
-use super::{assert_in_node, bundle, problem};
+use super::{SCRIPT, assert_in_node, bundle, problem};
 use crate::assert_outcome;
-use crate::support::repository;
-
-const SCRIPT: &str = "target/submissions/app.js";
 
 /// Prints its only argument as it came, and fails if it has been called before.
 const ECHO: &str = r#"-- src/main.rs --
@@ -64,10 +61,26 @@ fn strings_come_back_unchanged() {
 
 #[test]
 #[ignore = "needs Node and the WebAssembly target"]
-fn the_manuals_example_works() {
-    let manual = std::fs::read_to_string(repository().join("docs/javascript.md")).unwrap();
-    let (_, from_example) = manual.split_once("```rust\n").unwrap();
-    let (main, _) = from_example.split_once("```").unwrap();
+fn a_signature_with_a_parse_works() {
+    let main = r#"
+use grid_utils::{ParseError, Scanner};
+
+fn parse(scanner: &mut Scanner) -> Result<(Vec<String>, usize), ParseError> {
+    scanner.require("[")?;
+    let words = scanner.list(1000, |scanner| scanner.string("a word"))?;
+    scanner.require(",")?;
+    let times = scanner.int("times", 0..=100)?;
+    scanner.require("]")?;
+    Ok((words, times))
+}
+
+fn main() -> std::process::ExitCode {
+    grid_utils::run(parse, |(words, times)| {
+        let repeated: Vec<_> = words.iter().map(|word| word.repeat(*times)).collect();
+        format!("{repeated:?}")
+    })
+}
+"#;
     let case = "-- testdata/app/1.in --\n[[\"a\", \"b\"], 2]\n-- testdata/app/1.out --\naa\nbb\n";
     let signature = "signature = 'solution(words: [String], times: i32) -> [String]'";
     let project = problem(signature, &format!("-- src/main.rs --\n{main}{case}"));

@@ -1,11 +1,22 @@
 // Gives the solver the arguments as one JSON array, and returns what it prints as a value.
 // A type is [kind, depth]: ["long", 2] is an array of arrays of 64-bit integers.
 function rust$call(values) {
-  const { parameters, result } = rust$signature();
-  const texts = parameters.map(([name, type], i) => rust$encode(values[i], type, name));
-  const { status, stdout, stderr } = rust$run(Buffer.from(`[${texts.join(",")}]\n`));
+  const texts = rust$signature().parameters.map(([name, type], i) => rust$encode(values[i], type, name));
+  return rust$result(Buffer.from(`[${texts.join(",")}]\n`));
+}
+
+function rust$result(input) {
+  const { result, isRustFunction } = rust$signature();
+  const { status, stdout, stderr } = rust$run(input);
+  let output = stdout.toString();
+  if (isRustFunction) {
+    // The last line is the result. The function itself has printed any others.
+    const lines = output.replace(/\n$/, "").split("\n");
+    if (status === 0) output = lines.pop();
+    if (lines.some(Boolean)) console.log(lines.join("\n"));
+  }
   if (status !== 0) throw new Error(stderr.toString().trim() || `the solver ended with code ${status}`);
-  return rust$decode(stdout.toString(), result);
+  return rust$decode(output, result);
 }
 
 function rust$encode(value, [kind, depth], name) {
@@ -43,6 +54,10 @@ function rust$decode(output, [kind, depth]) {
     if (kind === "bool") return /^(true|1)$/.test(word) || (/^(false|0)$/.test(word) ? false : refuse());
     if (kind === "float") return /\d/.test(word) && !Number.isNaN(Number(word)) ? Number(word) : refuse();
     if (!/^[-+]?\d+$/.test(word)) refuse();
+    if (kind === "number") {
+      if (BigInt(word) <= 2n ** 53n && BigInt(word) >= -(2n ** 53n)) return Number(word);
+      throw new RangeError(`the result ${word} is past 2^53, where a number would be rounded; use js-integers = "bigint"`);
+    }
     return kind === "int" && Number.isSafeInteger(Number(word)) ? Number(word) : BigInt(word);
   };
   // Among numbers, a tuple is a row. Among strings, only quotes tell an array from plain text.

@@ -1,8 +1,9 @@
 // Appended to a script of the function form, as a judge appends its tests. Calls the function, known
-// here as `rust$solution`, on the JSON array on standard input. The argument names the answer's file.
+// here as `rust$solution`, on the JSON array on standard input, and prints what it returns. Input
+// in another form goes to the module as it is.
 (() => {
-  const fs = require("fs");
-  const { parameters, result } = rust$signature();
+  const { parameters, isRustFunction } = rust$signature();
+  const input = require("fs").readFileSync(0);
   const show = (value) => {
     if (Array.isArray(value)) return `[${value.map(show).join(",")}]`;
     return typeof value === "string" ? JSON.stringify(value) : String(value);
@@ -14,23 +15,39 @@
     const value = JSON.parse(node.text);
     return /^-?\d+$/.test(node.text) && !Number.isSafeInteger(value) ? BigInt(node.text) : value;
   };
-  const means = (text, value) => {
+  const isArray = (text) => {
     try {
-      return show(rust$decode(text, result)) === show(value);
+      return Array.isArray(JSON.parse(text));
     } catch {
       return false;
     }
   };
-  try {
-    const values = exact(rust$parse(fs.readFileSync(0, "utf8")));
+  const call = (values) => {
     if (values.length !== parameters.length) {
-      throw new Error(`the case has ${values.length} arguments, but the signature has ${parameters.length}`);
+      throw new TypeError(`the case has ${values.length} arguments, but the signature has ${parameters.length}`);
     }
-    const value = rust$solution(...values);
-    // An answer may spell an array as `[1, 2]` or `1 2`, so values are compared and not text.
-    const expected = fs.readFileSync(process.argv[2], "utf8");
-    const isQuoted = expected.startsWith('"');
-    console.log(means(expected, value) ? expected : typeof value === "string" && !isQuoted ? value : show(value));
+    return rust$solution(...values);
+  };
+  const values = isArray(input.toString()) && exact(rust$parse(input.toString()));
+  const callRustFunction = () => {
+    try {
+      if (values) return call(values);
+    } catch (error) {
+      // An array that is not the arguments may be the only argument.
+      if (!(error instanceof TypeError)) throw error;
+    }
+    return rust$result(input);
+  };
+  try {
+    if (isRustFunction) {
+      console.log(show(callRustFunction()));
+    } else if (values) {
+      // Such a solver's answers may be plain text.
+      const value = call(values);
+      console.log(typeof value === "string" && !value.startsWith('"') ? value : show(value));
+    } else {
+      rust$main(input);
+    }
   } catch (error) {
     console.error(error.message);
     process.exitCode = 1;

@@ -1,0 +1,80 @@
+//! Problems whose judge calls a function: its signature, and the values that go in and come out.
+
+mod manifest;
+mod results;
+mod source;
+mod types;
+mod value;
+
+use std::fmt;
+
+use anyhow::{Context, Result};
+
+pub use types::Type;
+pub use value::Value;
+
+use crate::workspace::{Problem, Workspace};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Signature {
+    pub function: String,
+    pub parameters: Vec<Parameter>,
+    pub result: Type,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    pub name: String,
+    pub ty: Type,
+}
+
+/// Where a signature is stated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Origin {
+    /// In the function that `main` gives to `grid_utils::run_solution!`. The result is the last
+    /// line of the output, so that the function may print as it could on the judge.
+    Function,
+    /// In the manifest's `signature`. The solver parses and prints by itself.
+    Manifest,
+}
+
+impl Signature {
+    /// The function that the judge calls, unless the problem is one of standard input and output.
+    pub fn of(workspace: &Workspace, problem: &Problem) -> Result<Option<Self>> {
+        if let Some(signature) = source::signature(workspace, problem)? {
+            return Ok(Some(signature));
+        }
+        let manifest = workspace.display(problem.package.manifest_path.as_std_path());
+        (problem.facts.signature.as_deref().map(manifest::signature).transpose())
+            .with_context(|| format!("{manifest}: [package.metadata.problem]: `signature`"))
+    }
+
+    /// Like [`Self::of`], for a command that can do without it. A syntax error is left for rustc
+    /// to explain, and a bad `signature` key for `bundle --lang js`, which needs it.
+    pub fn if_readable(workspace: &Workspace, problem: &Problem) -> Result<Option<Self>> {
+        let stated = || manifest::signature(problem.facts.signature.as_deref()?).ok();
+        match source::signature(workspace, problem) {
+            Err(error) if error.is::<source::SyntaxError>() => Ok(None),
+            found => Ok(found?.or_else(stated)),
+        }
+    }
+
+    /// The names of the parameters, with commas between them.
+    pub fn names(&self) -> String {
+        Vec::from_iter(self.parameters.iter().map(|parameter| parameter.name.as_str())).join(", ")
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let list = self.parameters.iter().map(|Parameter { name, ty }| format!("{name}: {ty}"));
+        write!(
+            f,
+            "pub fn {}({}) -> {}",
+            self.function,
+            Vec::from_iter(list).join(", "),
+            self.result
+        )
+    }
+}
