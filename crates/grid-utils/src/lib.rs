@@ -16,6 +16,7 @@ pub mod answer;
 mod cell_set;
 pub mod choices;
 mod clamped_walk;
+mod dialogue;
 mod die;
 mod dir;
 mod distances;
@@ -42,6 +43,7 @@ mod transform;
 
 pub use cell_set::{CellSet, Counters};
 pub use clamped_walk::ClampedWalk;
+pub use dialogue::Dialogue;
 pub use die::Die;
 pub use dir::{Dir, Numbering};
 pub use distances::{Distances, Reached};

@@ -38,6 +38,11 @@ impl ParseError {
         self.column
     }
 
+    /// The same error, from a scanner that was given only this `line` of the input.
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        Self { line, ..self }
+    }
+
     /// The same error, which first says what was being read.
     pub(crate) fn about(self, subject: &str) -> Self {
         Self { message: format!("{subject}: {}", self.message), ..self }

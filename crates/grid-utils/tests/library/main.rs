@@ -2,6 +2,7 @@
 
 mod block_game;
 mod choices;
+mod dialogue;
 mod functions;
 mod geometry;
 mod grids;
