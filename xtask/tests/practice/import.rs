@@ -92,7 +92,7 @@ fn a_prob_file_finds_its_source_and_leaves_the_users_facts() {
 
 #[rstest]
 #[case("a.yml", "type: Batch\ncases: [{in: '1'", "line")]
-#[case("a.yml", "type: Batch\ncases: [{in: 1}, {out: 2}]", "missing field `in`")]
+#[case("a.yml", "type: Batch\ncases: [{in: 1}, {out: 2}]", "case 2: missing field `in`")]
 #[case("a.yml", "type: Batch\ntimelimit: soon\ncases: [{in: 1}]", "`timelimit`: expected a time")]
 #[case("a.yml", "type: Batch\nmatch: Fuzzy\ncases: [{in: 1}]", "unknown variant `Fuzzy`")]
 #[case("a.yml", "type: Unsubmittable", "has no cases")]

@@ -66,6 +66,15 @@ fn frames_are_chosen_by_range_and_label() {
     crash.failure().says("off the board");
 }
 
+#[cfg(unix)]
+#[test]
+fn the_problems_checker_judges_the_output() {
+    let project = project();
+    let facts = "[package.metadata.problem]\nchecker = ['sh', '-c', 'echo not $(cat); exit 1']\n";
+    project.write("Cargo.toml", project.read("Cargo.toml") + facts);
+    project.run(&["trace", "app"]).success().says("checker: not 42");
+}
+
 #[test]
 fn a_missing_input_is_an_error() {
     let project = project();

@@ -63,6 +63,7 @@ impl Case {
         let mut files = testdata.folders()?.into_iter().map(|folder| folder.join(given));
         files.find(|file| file.is_file()).map(|file| Self::of_file(&file)).with_context(|| {
             let near = nearest(&name, cases.iter().map(|case| case.name.as_str()));
+            let near = near.filter(|near| strsim::jaro_winkler(&name, near) > 0.7);
             let near = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
             format!(
                 "{name} is no file, and no case in {}{near}",

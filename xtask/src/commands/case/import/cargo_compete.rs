@@ -16,7 +16,7 @@ struct File {
     r#type: Kind,
     timelimit: Option<String>,
     r#match: Option<Match>,
-    cases: Option<Vec<Entry>>,
+    cases: Option<Vec<Value>>,
     extend: Option<Vec<Extension>>,
 }
 
@@ -74,6 +74,7 @@ pub fn read(text: &str, path: &Path) -> Result<Suite> {
         suite.caveats.extend(take_match(way, &mut suite.facts)?);
     }
     for (entry, number) in file.cases.into_iter().flatten().zip(1..) {
+        let entry = Entry::deserialize(entry).with_context(|| format!("case {number}"))?;
         if entry.timelimit.is_some() || entry.r#match.is_some() {
             let caveat = "has a `timelimit` or `match` of its own, but gets the problem's";
             suite.caveats.push(format!("case {number} {caveat}"));

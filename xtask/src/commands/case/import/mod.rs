@@ -39,7 +39,7 @@ enum Tool {
 
 impl Tool {
     fn of(file: &Path) -> Option<Self> {
-        match file.extension()?.to_str()? {
+        match file.extension()?.to_ascii_lowercase().to_str()? {
             "yml" | "yaml" => Some(Self::CargoCompete),
             "prob" => Some(Self::Cph),
             _ => None,
@@ -66,6 +66,7 @@ impl Tool {
 /// Imports a file, or every file of a folder into the problem that it is kept for.
 pub fn run(workspace: &Workspace, name: Option<&str>, path: &Path) -> Result<()> {
     let owner = |tool: Tool, file: &Path| workspace.problem(&tool.owner(workspace, file)?).ok();
+    ensure!(path.exists(), "{} does not exist", path.display());
     if !path.is_dir() {
         let tool = Tool::of(path).with_context(|| {
             format!("{} is neither cargo-compete's .yml nor cph's .prob", path.display())
