@@ -1,6 +1,6 @@
 //! The check of a script: the cases, under Node.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::de::IgnoredAny;
 
 use super::{NOT_INTERACTIVE, Runner, Script};
@@ -17,7 +17,8 @@ pub fn check(request: &Request, script: &Script, bundle: &Bundle) -> Result<Proo
         Exam::Waived(reason) => return Ok(Proof::waived("compiled to WebAssembly", reason)),
     };
     ensure!(!judging.is_interactive(), NOT_INTERACTIVE);
-    let runner = Runner::new(script)?;
+    let runner = Runner::new(script)
+        .map_err(|error| anyhow!("{error:#}, or skip the check with --no-check"))?;
     let limits = Runner::limits(&Limits::of(&request.problem.facts));
     let mut setting = format!("compiled to WebAssembly for Node {}", runner.node_version);
     if let Some(signature) = &script.signature {

@@ -57,8 +57,7 @@ impl Runner {
 fn node_version() -> Result<String> {
     let output = match Command::new("node").arg("--version").output() {
         Err(error) if error.kind() == ErrorKind::NotFound => bail!(
-            "the check needs Node, and `node` is not on the PATH; install it with \
-             `{INSTALL_NODE}`, or skip the check with --no-check"
+            "a script needs Node, and `node` is not on the PATH; install it with `{INSTALL_NODE}`"
         ),
         other => other.context("cannot run `node`")?,
     };

@@ -28,8 +28,7 @@
     }
     return rust$solution(...values);
   };
-  const values = isArray(input.toString()) && exact(rust$parse(input.toString()));
-  const callRustFunction = () => {
+  const callRustFunction = (values) => {
     try {
       if (values) return call(values);
     } catch (error) {
@@ -39,8 +38,9 @@
     return rust$result(input);
   };
   try {
+    const values = isArray(input.toString()) && exact(rust$parse(input.toString()));
     if (isRustFunction) {
-      console.log(show(callRustFunction()));
+      console.log(show(callRustFunction(values)));
     } else if (values) {
       // Such a solver's answers may be plain text.
       const value = call(values);
