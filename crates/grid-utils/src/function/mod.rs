@@ -76,12 +76,19 @@ pub fn read<Values, F: Solution<Values>>(
     scanner: &mut Scanner,
     names: &[String],
 ) -> Result<Values, ParseError> {
-    Arguments::read_all(scanner, |arguments| F::read(arguments, names))
+    let values = Arguments::read_all(scanner, |arguments| F::read(arguments, names))?;
+    // This is what a new problem's cases say, until its function has been written.
+    if F::ARGUMENTS == 0 && !scanner.at_end() {
+        return Err(scanner.expected("no input, as the function has no arguments yet"));
+    }
+    Ok(values)
 }
 
 /// A function that a judge can call. `Values` is the tuple of its arguments.
 #[doc(hidden)]
 pub trait Solution<Values> {
+    const ARGUMENTS: usize;
+
     fn read(arguments: &mut Arguments, names: &[String]) -> Result<Values, ParseError>;
 
     /// The result, as JSON.
@@ -97,6 +104,8 @@ macro_rules! solutions {
             Output: Returned,
             $($Type: Argument,)*
         {
+            const ARGUMENTS: usize = <[&str]>::len(&[$(stringify!($value)),*]);
+
             // A function may have no arguments.
             #[allow(unused)]
             fn read(arguments: &mut Arguments, names: &[String]) -> Result<($($Type,)*), ParseError> {

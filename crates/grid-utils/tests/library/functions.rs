@@ -70,6 +70,7 @@ fn every_kind_of_type_is_read_and_written() {
     assert_eq!(call(|a: f64, b: f32| [a, b.into()], "", "[1e-3,2]"), "[0.001,2]");
     assert_eq!(call(|c: char, b: bool| vec![[c]; b.into()], "", r#""한" true"#), r#"[["한"]]"#);
     assert_eq!(call(|| false, "", "[]"), "false");
+    assert!(call(|| false, "", "[1]").contains("the function has no arguments yet"));
     assert!(call(|c: char| c, "c", r#""ab""#).ends_with(r#"expected one character, found "ab""#));
     assert!(call(|pair: [u8; 2]| pair, "pair", "[1]").ends_with("expected 2 items, found 1"));
 }
