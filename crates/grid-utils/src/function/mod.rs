@@ -1,16 +1,4 @@
-//! Problems whose judge calls a function: the arguments come from standard input, and the result
-//! is printed as JSON.
-//!
-//! [`run_solution!`](crate::run_solution) is a whole `main`. The function may have up to twelve
-//! arguments, in any form that [`Arguments`] reads, and they and its result may have these types:
-//!
-//! | Rust | written as |
-//! | --- | --- |
-//! | any integer, `f32`, `f64` | a number |
-//! | `bool` | `true` or `false` |
-//! | `String`, `&str`, `char` | a string in double quotes |
-//! | `Vec<T>`, `&[T]`, `[T; N]`, to any depth | `[a, b, …]` |
-//! | `&T`, `&mut T` | what `T` is |
+//! Problems whose judge calls a function.
 
 mod argument;
 #[cfg(not(ONLINE_JUDGE))]
@@ -36,8 +24,18 @@ macro_rules! run_solution {
     };
 }
 
-/// Calls a function with the arguments on standard input, and prints its result as JSON. See
-/// [`function`](crate::function) for the types that it may have.
+/// Calls a function with the arguments on standard input, and prints its result as JSON.
+///
+/// The function may have up to twelve arguments, in any form that [`Arguments`] reads. They and its
+/// result may have these types:
+///
+/// | Rust | written as |
+/// | --- | --- |
+/// | any integer, `f32`, `f64` | a number |
+/// | `bool` | `true` or `false` |
+/// | `String`, `&str`, `char` | a string in double quotes |
+/// | `Vec<T>`, `&[T]`, `[T; N]`, to any depth | `[a, b, …]` |
+/// | `&T`, `&mut T` | what `T` is |
 ///
 /// The names of the arguments are taken from the file that defines the function. That is `lib.rs`
 /// beside the calling file, unless a second argument names another. A submission goes without them.
