@@ -131,6 +131,8 @@ pub fn parse_all<I>(
     source: impl Read,
     parse: impl FnOnce(&mut Scanner) -> Result<I, ParseError>,
 ) -> Result<I, ParseError> {
+    #[cfg(feature = "invent")]
+    let parse = |scanner: &mut Scanner| scanner.parse_or_invent(parse);
     #[cfg(not(ONLINE_JUDGE))]
     let parse = refusing_leftovers(parse);
     parse(&mut Scanner::new(source))

@@ -49,7 +49,12 @@ impl Scanner<'_> {
     /// # use grid_utils::Scanner;
     /// assert_eq!(Scanner::new("7 x 0.5".as_bytes()).read(), Ok((7, 'x', 0.5)));
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn read<T: Readable>(&mut self) -> Result<T, ParseError> {
+        #[cfg(feature = "invent")]
+        if self.is_inventing() {
+            return self.in_tuple(T::read_from);
+        }
         T::read_from(self)
     }
 
@@ -59,10 +64,15 @@ impl Scanner<'_> {
     /// # use grid_utils::Scanner;
     /// assert_eq!(Scanner::new("4 5".as_bytes()).read_many::<u8>(2_i64), Ok(vec![4, 5]));
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn read_many<T: Readable>(
         &mut self,
         count: impl TryInto<usize> + Copy + Display,
     ) -> Result<Vec<T>, ParseError> {
+        #[cfg(feature = "invent")]
+        if self.is_inventing() {
+            return self.times(count, Self::read);
+        }
         self.times(count, T::read_from)
     }
 

@@ -26,4 +26,4 @@ pub use limits::{Limits, MB};
 pub use panic::Panic;
 pub use platform::{Start, stack_link_args};
 pub use process::{Ending, Input, Run, execute, execute_one_of_many};
-pub use verdict::Outcome;
+pub use verdict::{Outcome, Verdict};

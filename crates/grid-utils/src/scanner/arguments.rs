@@ -49,6 +49,8 @@ pub enum Layout {
 impl<'s, 'a> Arguments<'s, 'a> {
     /// Starts on arguments of which the first is no list, so that a `[` opens the one array.
     pub fn open(scanner: &'s mut Scanner<'a>) -> Self {
+        #[cfg(feature = "invent")]
+        scanner.insist_on("[");
         Self { is_array: scanner.eat("["), is_first: true, scanner }
     }
 
@@ -61,6 +63,8 @@ impl<'s, 'a> Arguments<'s, 'a> {
         let bare = |scanner: &mut Scanner| {
             read(&mut Arguments { scanner, is_array: false, is_first: true })
         };
+        #[cfg(feature = "invent")]
+        scanner.insist_on("[");
         if !scanner.next_is("[") {
             return bare(scanner);
         }
@@ -100,12 +104,18 @@ impl<'s, 'a> Arguments<'s, 'a> {
         if self.is_array {
             self.scanner.require("]")?;
         }
+        #[cfg(feature = "invent")]
+        self.scanner.insist_on_the_end();
         Ok(())
     }
 
     /// Reads what may stand before a value: a comma, and `name =` if `is_name` takes the word.
     pub(crate) fn pass_name(&mut self, is_name: impl FnOnce(&str) -> bool) -> Parsed<Layout> {
+        #[cfg(feature = "invent")]
+        self.scanner.start_argument();
         if !std::mem::take(&mut self.is_first) {
+            #[cfg(feature = "invent")]
+            self.scanner.insist_on(",");
             self.scanner.eat(",");
         }
         self.scanner.skip_blanks();
@@ -170,6 +180,8 @@ impl Scanner<'_> {
 
     /// Reads a number or a boolean. Unlike a [`word`](Self::word), it ends at a comma or a bracket.
     pub(crate) fn json_word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
+        #[cfg(feature = "invent")]
+        self.offer_word::<T>(what);
         self.skip_blanks();
         let token = String::from_utf8_lossy(self.token());
         let (length, value) = (token.len(), token.parse().ok());
@@ -195,6 +207,8 @@ impl Scanner<'_> {
         self.distance_to(|_| false);
         let start = (self.at, self.line, self.line_start);
         first(self).or_else(|first_error| {
+            #[cfg(feature = "invent")]
+            self.start_over();
             let first_end = self.at;
             (self.at, self.line, self.line_start) = start;
             second(self).map_err(|error| if self.at > first_end { error } else { first_error })

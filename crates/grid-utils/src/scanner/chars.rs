@@ -12,6 +12,8 @@ impl Scanner<'_> {
     /// assert!(Scanner::new("###\n".as_bytes()).char_row(|s| s.symbols(b'#', 2)).is_err());
     /// ```
     pub fn char_row<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        #[cfg(feature = "invent")]
+        let read = |scanner: &mut Self| scanner.in_row(read);
         self.skip_blanks();
         let row = read(self)?;
         self.skip_spaces();
@@ -27,11 +29,14 @@ impl Scanner<'_> {
     /// # use grid_utils::Scanner;
     /// assert_eq!(Scanner::new(" 75".as_bytes()).symbol("a digit", |c| c.to_digit(10)), Ok(7));
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn symbol<T>(
         &mut self,
         what: impl Display,
         convert: impl FnOnce(char) -> Option<T>,
     ) -> Parsed<T> {
+        #[cfg(feature = "invent")]
+        self.offer_letter(&what);
         self.skip_spaces();
         let next = self.rest().first().filter(|byte| byte.is_ascii_graphic());
         let value = next.and_then(|&byte| convert(byte.into()));
@@ -51,6 +56,10 @@ impl Scanner<'_> {
     pub fn symbols(&mut self, symbol: u8, count: i64) -> Parsed<()> {
         let mut left = count.max(0) as usize;
         while left > 0 {
+            #[cfg(feature = "invent")]
+            if self.is_inventing() {
+                break;
+            }
             let rest = self.rest();
             let run = &rest[..left.min(rest.len())];
             // Unlike `all`, a fold has no early exit, so the compiler compares many bytes at once.
@@ -77,6 +86,8 @@ impl Scanner<'_> {
         convert: impl FnOnce(char) -> Option<T>,
     ) -> Parsed<T> {
         const LONGEST_CHARACTER: usize = 4;
+        #[cfg(feature = "invent")]
+        self.offer_letter(&what);
         self.skip_blanks();
         let rest = self.rest();
         let start = String::from_utf8_lossy(&rest[..rest.len().min(LONGEST_CHARACTER)]);

@@ -33,7 +33,10 @@ impl Scanner<'_> {
     ) -> Parsed<[i64; N]> {
         // As plain pairs, limits that are constants are compiled into the fast path.
         let limits = ranges.map(RangeInclusive::into_inner);
-        if let Some(row) = tidy_row(&self.buffer[self.at..], limits) {
+        let tidy = tidy_row(&self.buffer[self.at..], limits);
+        #[cfg(feature = "invent")]
+        let tidy = tidy.filter(|_| !self.is_inventing());
+        if let Some(row) = tidy {
             self.pass_line_end();
             self.at += row.length;
             return Ok(row.value);

@@ -9,7 +9,10 @@ impl Scanner<'_> {
     /// let mut scanner = Scanner::new("stop".as_bytes());
     /// assert!(scanner.next_is("stop") && !scanner.next_is("s"));
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn next_is(&mut self, token: &str) -> bool {
+        #[cfg(feature = "invent")]
+        self.offer_token_or_not(token);
         self.skip_blanks();
         self.token() == token.as_bytes()
     }
@@ -21,6 +24,7 @@ impl Scanner<'_> {
     /// let mut scanner = Scanner::new("n=[".as_bytes());
     /// assert!(scanner.eat("n") && scanner.eat("=") && !scanner.eat("]"));
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.next_is(token);
         if found {
@@ -36,7 +40,10 @@ impl Scanner<'_> {
     /// let error = Scanner::new("]".as_bytes()).require("[").unwrap_err();
     /// assert_eq!(error.to_string(), "line 1, column 1: expected `[`, found `]`");
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn require(&mut self, token: &str) -> Parsed<()> {
+        #[cfg(feature = "invent")]
+        self.offer_token(token);
         if self.eat(token) {
             Ok(())
         } else {
@@ -52,11 +59,16 @@ impl Scanner<'_> {
     /// let lists = scanner.list(9, |s| s.list(9, |s| s.int("x", 0..=9)));
     /// assert_eq!(lists, Ok(vec![vec![1, 2], vec![]]));
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn list<T>(
         &mut self,
         limit: usize,
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Vec<T>> {
+        #[cfg(feature = "invent")]
+        if self.is_inventing() {
+            return self.invent_list(limit, item);
+        }
         self.require("[")?;
         let mut items = Vec::new();
         while !self.eat("]") {
@@ -78,7 +90,10 @@ impl Scanner<'_> {
     /// let mut scanner = Scanner::new(r#"["a \"b\"", "\ud55c"]"#.as_bytes());
     /// assert_eq!(scanner.list(9, |s| s.string("a name")).unwrap(), ["a \"b\"", "한"]);
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn string(&mut self, what: &str) -> Parsed<String> {
+        #[cfg(feature = "invent")]
+        self.offer_text(what, super::inventing::Quoting::Json);
         self.skip_blanks();
         if !self.rest().starts_with(b"\"") {
             return Err(self.error(format!("{what} in double quotes")));

@@ -10,6 +10,8 @@ mod decoding;
 mod error;
 mod grids;
 mod int_row;
+#[cfg(feature = "invent")]
+mod inventing;
 mod json;
 #[cfg(not(ONLINE_JUDGE))]
 mod layout;
@@ -55,6 +57,8 @@ pub struct Scanner<'a> {
     in_number_row: bool,
     #[cfg(not(ONLINE_JUDGE))]
     replaced_spaces: Vec<decoding::ReplacedSpace>,
+    #[cfg(feature = "invent")]
+    inventor: Option<Box<inventing::Inventor>>,
 }
 
 enum SourceState {
@@ -83,6 +87,8 @@ impl<'a> Scanner<'a> {
             in_number_row: false,
             #[cfg(not(ONLINE_JUDGE))]
             replaced_spaces: Vec::new(),
+            #[cfg(feature = "invent")]
+            inventor: None,
         }
     }
 
@@ -94,10 +100,13 @@ impl<'a> Scanner<'a> {
     /// assert_eq!(scanner.int("x", -9..=9), Ok(-5));
     /// assert!(scanner.int("n", 2..=50).is_err());
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn int<T>(&mut self, what: &str, range: RangeInclusive<T>) -> Parsed<T>
     where
         T: FromStr + PartialOrd + Display,
     {
+        #[cfg(feature = "invent")]
+        self.offer_int(what, &range);
         self.skip_blanks();
         let token = std::str::from_utf8(self.token()).unwrap_or("");
         // A token that fills the lookahead may be only the start of a longer one.

@@ -12,11 +12,16 @@ impl Scanner<'_> {
     /// # use grid_utils::Scanner;
     /// assert_eq!(Scanner::new("4 5".as_bytes()).repeat(2, |s| s.int("x", 0..=9)), Ok(vec![4, 5]));
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn repeat<T>(
         &mut self,
         count: usize,
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Vec<T>> {
+        #[cfg(feature = "invent")]
+        if self.is_inventing() {
+            return self.invent_items(count, item);
+        }
         let mut items = Vec::with_capacity(count.min(MOST_RESERVED));
         for _ in 0..count {
             items.push(item(self)?);
@@ -33,6 +38,7 @@ impl Scanner<'_> {
     /// assert_eq!(scanner.times(count, |s| s.int("x", 0..=9))?, [4, 5]);
     /// # Ok::<(), grid_utils::ParseError>(())
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn times<T>(
         &mut self,
         count: impl TryInto<usize> + Copy + Display,
@@ -51,6 +57,7 @@ impl Scanner<'_> {
     /// let pairs = Scanner::new("1 2\n3 4\n\n".as_bytes()).until_end(|s| s.read());
     /// assert_eq!(pairs, Ok(vec![(1, 2), (3, 4)]));
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn until_end<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while !self.at_end() {
@@ -72,7 +79,12 @@ impl Scanner<'_> {
     /// assert!(Scanner::new(" \n".as_bytes()).at_end());
     /// assert!(!Scanner::new(" \n7".as_bytes()).at_end());
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn at_end(&mut self) -> bool {
+        #[cfg(feature = "invent")]
+        if let Some(is_end) = self.offer_end() {
+            return is_end;
+        }
         self.skip_blanks();
         self.rest().is_empty() && matches!(self.state, SourceState::Ended)
     }

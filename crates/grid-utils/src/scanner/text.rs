@@ -11,7 +11,10 @@ impl Scanner<'_> {
     /// assert_eq!(scanner.word("a name"), Ok(String::from("a,b")));
     /// assert_eq!(scanner.word("a rate"), Ok(0.5));
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
+        #[cfg(feature = "invent")]
+        self.offer_word::<T>(what);
         self.skip_blanks();
         let length = self.distance_to(|byte| b" \t\r\n".contains(&byte));
         let word = String::from_utf8_lossy(&self.buffer[self.at..][..length]);
@@ -30,7 +33,10 @@ impl Scanner<'_> {
     /// assert_eq!(scanner.int("the count", 1..=9), Ok(1));
     /// assert_eq!(scanner.text_line("a city").unwrap(), "New  York");
     /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
     pub fn text_line(&mut self, what: &str) -> Parsed<String> {
+        #[cfg(feature = "invent")]
+        self.offer_text(what, super::inventing::Quoting::Line);
         self.skip_blanks();
         let line = self.text_until(b"")?;
         if line.is_empty() {
@@ -47,6 +53,8 @@ impl Scanner<'_> {
     /// assert_eq!(Scanner::new("\u{feff} a\r\n\r\nb".as_bytes()).remaining_text().unwrap(), " a\n\nb");
     /// ```
     pub fn remaining_text(&mut self) -> Parsed<String> {
+        #[cfg(feature = "invent")]
+        self.refuse_raw_text();
         let mut text = self.text_until(b"")?;
         while !self.rest().is_empty() {
             if self.rest().starts_with(b"\r\n") {

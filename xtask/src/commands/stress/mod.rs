@@ -1,30 +1,43 @@
-//! `cargo xtask stress`: a solver against its brute force, on generated inputs.
+//! `cargo xtask stress`: the search for a small input on which a solver fails.
+//!
+//! Inputs come from the problem's generator (`generating`), or else from its `parse`
+//! (`inventing`). Either way the `referee` holds the solver to an `other` program, if there is one.
 
+mod generating;
 mod helpers;
+mod inventing;
+mod other;
 mod parallel;
-mod shrink;
-mod trial;
+mod referee;
+mod report;
+mod tally;
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
-use std::sync::Mutex;
-use std::time::Instant;
-
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
+use cargo_metadata::Target;
 use clap::value_parser;
 
-use self::trial::{Failure, Programs, Recipe};
+use self::helpers::Role;
+use self::inventing::Inventor;
+use self::other::{Calling, Other};
+use self::referee::{Launch, Referee, helper_limits};
 use super::features::FeatureOptions;
 use super::options::RunOptions;
-use crate::runner::Case;
-use crate::runner::text::first_lines;
-use crate::ui::{self, counted, say, say_indented, style};
+use crate::runner::{Build, Judging, Limits};
 use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem, whose package has examples that end in `generator` and `brute`
+    /// The problem
     problem: String,
+
+    /// Compare with this command, or with a .py, .js, .cpp, .java or .rs file [default: the
+    /// example that ends in `brute`, if there is one]
+    #[arg(long, value_name = "COMMAND")]
+    against: Option<String>,
+
+    /// Show time and memory on a few inputs with every size at its limit
+    #[arg(long, conflicts_with_all = ["against", "cases", "max_size"])]
+    largest: bool,
 
     /// How many inputs to try
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
@@ -34,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// The largest SIZE that the generator is asked for
+    /// The largest size to invent, or to ask the generator for
     #[arg(long, value_name = "SIZE", default_value_t = 30, value_parser = value_parser!(u32).range(1..))]
     max_size: u32,
 
@@ -45,64 +58,90 @@ pub struct Args {
     features: FeatureOptions,
 }
 
+/// What every part of a run works with.
+#[derive(Clone, Copy)]
+struct Plan<'a> {
+    workspace: &'a Workspace,
+    problem: &'a Problem,
+    judging: &'a Judging,
+    seed: u64,
+    cases: usize,
+    max_size: u32,
+}
+
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let problem = args.features.applied_to(workspace.problem(&args.problem)?)?;
-    let programs = Programs::build(workspace, &problem, &args.options.applied_to(&problem.facts))?;
+    let problem = &args.features.applied_to(workspace.problem(&args.problem)?)?;
+    let facts = args.options.applied_to(&problem.facts);
+    let (judging, limits) = (&Judging::of(workspace, problem, &facts)?, Limits::of(&facts));
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
-    let (cases, name) = (args.cases as usize, style(&problem.name).bold());
-    let all = counted(cases, "case");
-    say(format_args!("{name}: {all} of sizes 1 to {}, with --seed {seed}", args.max_size));
+    let (cases, max_size) = (args.cases as usize, args.max_size);
+    let plan = Plan { workspace, problem, judging, seed, cases, max_size };
 
-    let (hasher, distinct) = (RandomState::new(), Mutex::new(HashSet::new()));
-    let (started, bar) = (Instant::now(), ui::bar(args.cases.into()));
-    let first_failure = parallel::find_first(cases, |index| {
-        let recipe = Recipe::nth(seed, index, args.max_size);
-        let failure = programs.generate(recipe).and_then(|sample| {
-            distinct.lock().expect("no holder panics").insert(hasher.hash_one(&sample.input));
-            programs.compare(&sample)
-        });
-        bar.inc(1);
-        failure.transpose().map(|failure| (index, failure))
-    });
-    drop(bar);
-
-    let Some((index, failure)) = first_failure else {
-        let distinct = counted(distinct.lock().expect("no holder panics").len(), "distinct input");
-        let rate = cases as f64 / started.elapsed().as_secs_f64();
-        let passed = style(format!("{all} passed")).green();
-        say(format_args!("{passed}: {distinct}, {rate:.0} cases a second"));
-        return Ok(());
+    let generator = if args.largest { None } else { generator(&plan)? };
+    let problem =
+        &if generator.is_some() { problem.clone() } else { inventing_problem(&plan, args)? };
+    let other = other(&plan, args, &limits)?;
+    // With no answer to go by, a panic is all that can show an overflow.
+    let is_checked = other.is_none() && judging.needs_answer();
+    let build = Build::solver(workspace, problem);
+    let build = if is_checked || args.largest { build.checked() } else { build };
+    let referee = |solver| Referee {
+        judging,
+        solver: Launch::new(solver),
+        limits,
+        other: other.as_ref(),
+        other_limits: helper_limits(&limits),
+        is_checked,
     };
-    let failure = failure?;
-    say(format_args!("case {} failed; searching for a smaller input", index + 1));
-    let smallest = shrink::smallest(&programs, failure, seed);
-    show(&programs, &smallest);
-    let saved = save(workspace, &problem, &smallest)?;
-    bail!("`{}` fails on this input; {saved}", problem.name)
-}
-
-fn show(programs: &Programs, failure: &Failure) {
-    const LINES: usize = 30;
-    let Failure { sample, answer, outcome } = failure;
-    let section = |title: String, text: &[u8]| {
-        say(style(title).bold());
-        say_indented(2, first_lines(text, LINES).join("\n"));
-    };
-    say("");
-    section(format!("input, from `{}`", programs.generator_call(sample.recipe)), &sample.input);
-    section("the brute force's answer".into(), answer);
-    say(outcome.verdict.coloured());
-    say_indented(2, outcome);
-    say("");
-}
-
-/// Keeps the failure as a case, and says where it is.
-fn save(workspace: &Workspace, problem: &Problem, failure: &Failure) -> Result<String> {
-    let (input, answer) = (&failure.sample.input, &failure.answer);
-    if let Some(case) = Case::find_same(&problem.testdata, input, answer)? {
-        return Ok(format!("it is already in {}", workspace.display(&case.input)));
+    if let Some(generator) = generator {
+        return generating::run(&plan, generator, referee(build.program_for_many_runs(&limits)?));
     }
-    let case = Case::next_free(&problem.testdata, "stress");
-    case.create(input, answer)?;
-    Ok(format!("saved it as {} and .out", workspace.display(&case.input)))
+    let inventor = Inventor::build(build, problem, limits)?;
+    if args.largest {
+        let solver = Build::solver(workspace, plan.problem).program(&limits)?;
+        return inventing::largest::run(&plan, &inventor, &referee(solver));
+    }
+    inventing::search::run(&plan, &inventor, referee(inventor.program().clone()))
+}
+
+/// The problem's generator, unless it was never filled in.
+fn generator<'a>(plan: &Plan<'a>) -> Result<Option<&'a Target>> {
+    let Some(example) = helpers::find(plan.problem, Role::Generator)? else { return Ok(None) };
+    // The inputs that `new`'s generator prints may be just what a brute force was written for.
+    let is_meant =
+        || anyhow::Ok(inventing::with_scanner(plan.problem).is_none() && brute(plan)?.is_some());
+    Ok((!helpers::is_untouched(example, Role::Generator) || is_meant()?).then_some(example))
+}
+
+fn brute<'a>(plan: &Plan<'a>) -> Result<Option<&'a Target>> {
+    let example = helpers::find(plan.problem, Role::Brute)?;
+    Ok(example.filter(|example| !helpers::is_untouched(example, Role::Brute)))
+}
+
+fn inventing_problem(plan: &Plan, args: &Args) -> Result<Problem> {
+    let name = &plan.problem.name;
+    let obstacle = match inventing::with_scanner(plan.problem) {
+        _ if plan.judging.is_interactive() => "is interactive",
+        Some(problem) => return Ok(problem),
+        None => "does not use grid-utils",
+    };
+    ensure!(!args.largest, "--largest takes its inputs from `parse`, but `{name}` {obstacle}");
+    let remedy = helpers::how_to_add(plan.workspace, plan.problem, Role::Generator);
+    bail!("`{name}` has no generator, and {obstacle}, so no `parse` can stand in; {remedy}")
+}
+
+fn other(plan: &Plan, args: &Args, limits: &Limits) -> Result<Option<Other>> {
+    let Plan { workspace, problem, .. } = *plan;
+    if plan.judging.is_interactive() || args.largest {
+        ensure!(args.against.is_none(), "an interactive problem has no answers to compare");
+        return Ok(None);
+    }
+    if let Some(given) = &args.against {
+        let is_function = problem.facts.signature.is_some();
+        let calling = if is_function { Calling::Function } else { Calling::StandardInput };
+        return Other::given(given, calling).map(Some);
+    }
+    let Some(target) = brute(plan)? else { return Ok(None) };
+    let build = Build { target, ..Build::solver(workspace, problem) };
+    Ok(Some(Other::brute(&target.name, &build.program_for_many_runs(&helper_limits(limits))?)))
 }

@@ -7,8 +7,9 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
-use super::parallel;
-use super::trial::{Failure, Programs, Recipe, Sample};
+use super::{Counterexample, Programs, Recipe, Sample};
+use crate::commands::stress::parallel;
+use crate::commands::stress::referee::Finding;
 use crate::ui::{self, warn};
 
 const CANDIDATES_A_ROUND: usize = 600;
@@ -18,7 +19,7 @@ const IDLE_ROUNDS: usize = 2;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 /// The same `run_seed` gives the same result, unless the search runs out of time, which it says.
-pub fn smallest(programs: &Programs, mut best: Failure, run_seed: u64) -> Failure {
+pub fn smallest(programs: &Programs, mut best: Counterexample, run_seed: u64) -> Counterexample {
     let started = Instant::now();
     let has_time = || started.elapsed() < PATIENCE;
     let mut tried = HashSet::new();
@@ -36,7 +37,11 @@ pub fn smallest(programs: &Programs, mut best: Failure, run_seed: u64) -> Failur
         candidates.sort_by(|a, b| (rank(a), a.recipe).cmp(&(rank(b), b.recipe)));
         candidates.retain(|sample| tried.insert(sample.input.clone()));
         let smaller = parallel::find_first(candidates.len(), |index| {
-            has_time().then(|| programs.compare(&candidates[index]))?.ok()?
+            let sample = candidates[index].clone();
+            match has_time().then(|| programs.compare(&sample))?.ok()? {
+                Finding::Failed(failure) => Some(Counterexample { sample, failure }),
+                _ => None,
+            }
         });
         best = smaller.unwrap_or(best);
         idle_rounds = if best.sample.input.len() < length { 0 } else { idle_rounds + 1 };
