@@ -32,7 +32,7 @@ enum Command {
     Test(test::Args),
     /// Run a solver once, and show all that it prints
     Run(commands::run::Args),
-    /// Compare a solver with its brute force on generated inputs
+    /// Find the smallest input on which a solver fails, or time it on the largest
     Stress(stress::Args),
     /// Show the frames that a solver records, step by step
     Trace(trace::Args),

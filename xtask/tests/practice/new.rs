@@ -22,7 +22,6 @@ fn assert_clean_and_unwritten(project: &Project, name: &str) {
     project.cargo(&["clippy", "-q", "--all-targets", "-p", name, "--", "-Dwarnings"]).success();
     project.xtask(&["case", name]).stdin("1 2 3\n---\n0\n").run().success();
     project.run(&["test", name]).failure().says("the solver is not written yet");
-    project.run(&["stress", name]).failure().says("the brute force is not written yet");
 }
 
 #[test]
@@ -33,6 +32,7 @@ fn without_grid_utils_the_crate_uses_std_alone() {
     assert!(project.read(&format!("crates/{name}/Cargo.toml")).ends_with("[dependencies]\n"));
     assert!(project.path(&format!("testdata/{name}")).is_dir());
     assert_clean_and_unwritten(&project, name);
+    project.run(&["stress", name]).failure().says(&format!("fill in crates/{name}/examples"));
 }
 
 fn workspace_like_ours() -> Project {
@@ -73,6 +73,7 @@ fn in_a_workspace_like_ours_the_crate_is_like_ours() {
     insta::assert_snapshot!(format!("{report}\n{}", project.read("crates/boj-1000/Cargo.toml")));
     assert!(project.read("crates/boj-1000/src/main.rs").contains("grid_utils::run(boj_1000::"));
     assert_clean_and_unwritten(&project, "boj-1000");
+    project.run(&["stress", "boj-1000"]).failure().says("the solver is not written yet");
 }
 
 #[test]

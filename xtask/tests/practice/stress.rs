@@ -1,5 +1,10 @@
 //! `stress`, on a problem that asks for the sum of some digits.
 
+mod against;
+mod invented;
+mod planted;
+mod solvers;
+
 use rstest::rstest;
 
 use crate::fixture::{app, assert_report};

@@ -6,6 +6,7 @@ mod dependencies;
 mod race;
 mod sizes;
 mod solvers;
+mod stress;
 mod table;
 mod workloads;
 
@@ -54,6 +55,8 @@ enum Part {
     Dependencies,
     /// Each bundle's size, and the share of its functions that never run
     Sizes,
+    /// The inputs a second that `stress` tries on a solver alone
+    Stress,
     /// `cargo xtask` in a fresh clone, when warm, and on a 600 KB library
     Alias,
 }
@@ -109,6 +112,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
                 args.features.apply_to_each(&mut problems)?;
                 vec![sizes::measure(&bench, &problems, args.problem.is_none())?]
             }
+            Part::Stress => stress::measure(&bench)?.into_iter().collect(),
             Part::Alias => vec![alias::measure(&bench)?],
         };
         tables.iter().try_for_each(|table| print(&format!("\n{table}")))?;

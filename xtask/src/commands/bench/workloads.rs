@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use toml_writer::ToTomlValue;
 
 use super::output_of;
 use crate::bundler::Edition;
@@ -65,6 +66,19 @@ impl Workload {
         write(&workload.root, "testdata/app/1.in", "3 1\n1 2\n")?;
         write(&workload.root, "testdata/app/1.out", &format!("{}\n", workload.answer))?;
         workload.list(PUBLISHED_CRATES)?;
+        Ok(workload)
+    }
+
+    /// A solver on the grid-utils in `library`, with no generator.
+    pub fn maze(root: PathBuf, library: &Path) -> Result<Self> {
+        let workload = Self { answer: "3".into(), ..Self::new(root, "", "", 0)? };
+        let manifest = fs::read_to_string(workload.root.join("app/Cargo.toml"))?;
+        let path = library.display().to_string().to_toml_value();
+        let manifest = format!("{manifest}grid-utils = {{ path = {path} }}\n");
+        write(&workload.root, "app/Cargo.toml", &manifest)?;
+        write(&workload.root, "app/src/main.rs", include_str!("../../../bench/maze.rs"))?;
+        write(&workload.root, "testdata/app/1.in", "2 3\n..#\n#..\n")?;
+        write(&workload.root, "testdata/app/1.out", &format!("{}\n", workload.answer))?;
         Ok(workload)
     }
 

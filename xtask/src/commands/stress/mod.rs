@@ -20,6 +20,7 @@ use self::helpers::Role;
 use self::inventing::Inventor;
 use self::other::{Calling, Other};
 use self::referee::{Launch, Referee, helper_limits};
+use super::choice;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::runner::{Build, Judging, Limits};
@@ -27,8 +28,8 @@ use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The problem
-    problem: String,
+    /// The problem, or its source file [default: the one in whose folder you are]
+    problem: Option<String>,
 
     /// Compare with this command, or with a .py, .js, .cpp, .java or .rs file [default: the
     /// example that ends in `brute`, if there is one]
@@ -70,7 +71,8 @@ struct Plan<'a> {
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let problem = &args.features.applied_to(workspace.problem(&args.problem)?)?;
+    let problem =
+        &args.features.applied_to(choice::problem(workspace, args.problem.as_deref())?)?;
     let facts = args.options.applied_to(&problem.facts);
     let (judging, limits) = (&Judging::of(workspace, problem, &facts)?, Limits::of(&facts));
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));

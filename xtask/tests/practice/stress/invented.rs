@@ -1,0 +1,138 @@
+//! What `parse` invents, and what becomes of inputs that cannot be used.
+
+use super::solvers::{Solvers, solver};
+use crate::support::repository;
+
+/// A form of input: how a solver reads it, a sample, and Python that asserts the form of `lines`.
+struct Form {
+    reads: &'static str,
+    sample: &'static str,
+    asserts: &'static str,
+}
+
+const FORMS: [Form; 5] = [
+    // A triangle in plain loops, after an empty line.
+    Form {
+        reads: r#"let n = s.int("n", 1..=500)?;
+            for _ in 0..n * (n + 1) / 2 { s.int("x", 0..=99)?; }"#,
+        sample: "3\n\n7\n3 8\n8 1 0\n",
+        asserts: "assert [len(line.split()) for line in lines[1:]] == list(range(int(lines[0]) + 1))",
+    },
+    // Rows as words, and vertices with no range.
+    Form {
+        reads: r#"let (n, _, k): (usize, usize, usize) = s.read()?;
+            s.read_many::<String>(n)?;
+            s.read_many::<(u32, u32)>(k)?;"#,
+        sample: "3 5 2\n.x..x\nx....\n..xx.\n1 3\n3 2\n",
+        asserts: "n, m, k = map(int, lines[0].split())
+assert len(lines) == 1 + n + k and all(re.fullmatch('[.x]{%d}' % m, row) for row in lines[1:1 + n])
+assert all(1 <= int(x) <= n for line in lines[1 + n:] for x in line.split(' ', 1))",
+    },
+    // Decimals, a line of text, and letters with spaces between them.
+    Form {
+        reads: r#"s.read::<f64>()?;
+            s.text_line("a title")?;
+            s.char_grid(Rect::new(2, 2), "a cell", |c| "XOT".find(c))?;"#,
+        sample: "2.50\nab ba\nX O\nO O\n",
+        asserts: r"assert re.fullmatch(r'\d\.\d\d\n[ab]+( [ab]+)*\n[XOT] [XOT]\n[XOT] [XOT]\n', text)",
+    },
+    // Lists of several lengths, each on a line with its count, up to a closing word.
+    Form {
+        reads: r#"while !s.eat("end") {
+                let k = s.int("k", 1..=1_000)?;
+                s.repeat(k, |s| s.int("x", -5..=5))?;
+            }"#,
+        sample: "2 1 -1\n1 4\nend\n",
+        asserts: "assert lines.pop() == 'end'
+assert all(int(line.split()[0]) == len(line.split()) - 1 for line in lines)",
+    },
+    // The fast reader, and a direction by its number.
+    Form {
+        reads: r#"let [n, top] = s.int_row(["n", "top"], [1..=99, 0..=1_000_000_000_000])?;
+            s.times(n, |s| s.int_row(["x"], [-top..=top]))?;
+            s.dir("d", Numbering { first: 1, order: &Dir::SIDES })?;"#,
+        sample: "1 5\n-5\n4\n",
+        asserts:
+            "n, top = map(int, lines[0].split())
+assert len(lines) == n + 2 and all(abs(int(x)) <= top for x in lines[1:-1]) and lines[-1] in '1234'",
+    },
+];
+
+#[test]
+fn inputs_have_the_form_of_the_sample() {
+    let solvers = Solvers::new();
+    for Form { reads, sample, asserts } in FORMS {
+        solvers.add("form", &solver(&format!("{reads} Ok(0)"), "*input"), sample, "0\n");
+        let start = "import re, sys\ntext = sys.stdin.read()\nlines = text.splitlines()";
+        solvers.project.write("form.py", format!("{start}\n{asserts}\nprint(0)\n"));
+        let report = solvers.stress("form", &["--against", "form.py", "--cases", "40"]).success();
+        assert!(!report.stdout.contains("set aside"), "{sample}\n{report}");
+        assert!(!report.stdout.contains("discarded"), "{sample}\n{report}");
+    }
+}
+
+#[test]
+fn a_solver_alone_shows_its_hangs_and_may_refuse_inputs() {
+    let solvers = Solvers::new();
+    let stress = |parse: &str, solve: &str| {
+        solvers.add("app", &solver(parse, solve), "5\n", "5\n");
+        solvers.stress("app", &["--cases", "100", "--time-limit", "1"])
+    };
+    let number = r#"s.int("n", 1..=1_000_u32)"#;
+    let refusing = format!(
+        r#"{number}.and_then(|n| if n > 8 {{ Err(s.expected("less")) }} else {{ Ok(n) }})"#
+    );
+    stress(&refusing, "100 / 9_u32.saturating_sub(*input)").success().says(" discarded, ");
+    stress("s.remaining_text()", "input.len()").failure().says("add app/examples/app-generator.rs");
+    stress("if true { todo!() } s.read::<u8>()", "*input").failure().says("is not saved");
+    assert!(!solvers.project.path("testdata/app/stress-1.in").exists());
+
+    stress(number, "while *input > 2 { std::thread::park() } 0").failure().says("TLE");
+    assert_eq!(solvers.project.read("testdata/app/stress-1.in"), "3\n");
+}
+
+#[test]
+fn a_problem_that_discards_nearly_all_is_asked_for_a_generator() {
+    let solvers = Solvers::new();
+    let ours = |file: &str| std::fs::read_to_string(repository().join(file)).unwrap();
+    let sample = ours("testdata/minesweeper/01-sample.in");
+    solvers.add("minesweeper", &ours("crates/minesweeper/src/main.rs"), &sample, "?\n");
+    for file in ["minesweeper/src/lib.rs", "minesweeper/src/frames.rs"] {
+        solvers.project.write(file, ours(&format!("crates/{file}")));
+    }
+    // An example that is as `new` left it counts as absent.
+    let template = ours("xtask/templates/problem/generator-std.rs");
+    solvers.project.write("minesweeper/examples/minesweeper-generator.rs", template);
+    let report = solvers.stress("minesweeper", &[]).failure().says("the solver refused");
+    report.says("fill in minesweeper/examples/minesweeper-generator.rs");
+}
+
+#[test]
+fn the_largest_inputs_are_timed_and_scaled_down_where_they_must_be() {
+    let solvers = Solvers::new();
+    let list = r#"let n = s.int("n", 1..=20_000)?; s.repeat(n, |s| s.int("x", 1..=200_000_i32))"#;
+    solvers.add("app", &solver(list, "input.iter().sum::<i32>()"), "2\n1 2\n", "3\n");
+    let report = solvers.stress("app", &["--largest"]).failure().says("ok   lowest");
+    report.says("RE   highest").says("attempt to add with overflow").says("fails on 1 of 4");
+    let input = |name: &str| solvers.project.read(&format!("target/xtask/largest/app/{name}.in"));
+    assert_eq!(input("lowest"), format!("20000\n{}1\n", "1 ".repeat(19_999)));
+    let sorted: Vec<u32> = input("sorted").split_whitespace().map(|x| x.parse().unwrap()).collect();
+    assert!(sorted[1..].is_sorted() && sorted[1] == 1 && sorted[20_000] == 200_000);
+
+    let square = r#"let n = s.int("n", 1..=1_000)?;
+        s.number_grid(Rect::new(n, n), |s| s.int("x", 0..=10_i128.pow(30)))"#;
+    solvers.add("app", &solver(square, "input.bounds().area()"), "1\n1\n", "1\n");
+    solvers.stress("app", &["--largest"]).success().says("would pass 16 MB, so no size is above");
+}
+
+#[test]
+fn no_bundle_holds_the_inventing_scanner() {
+    let solvers = Solvers::new();
+    solvers.add("app", &solver("s.read::<u8>()", "*input"), "5\n", "5\n");
+    solvers.project.run(&["bundle", "app", "--no-check", "--keep-unused"]).success();
+    let bundle = solvers.project.read("target/submissions/app.rs");
+    assert!(
+        bundle.contains("pub fn int<") && !bundle.to_lowercase().contains("invent"),
+        "{bundle}"
+    );
+}
