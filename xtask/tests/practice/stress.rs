@@ -106,7 +106,7 @@ fn another_binarys_helper_is_never_used() {
     project.write("examples/generator.rs", GENERATOR);
     project.write("examples/a-brute.rs", adder(""));
     let stress = |name| project.run(&["stress", name, "--cases", "5"]);
-    stress("b").failure().says("add examples/b-brute.rs");
+    stress("b").success().says("alone with overflow checks");
     assert!(!project.path("testdata").exists());
     stress("a").success().says("`a` has no `a-generator`, so `generator` is used");
 }

@@ -156,7 +156,8 @@ fn conclude(plan: &Plan, examiner: &Examiner, first: Counterexample) -> Result<(
 
 /// The whole of an input on which `parse` only panics in a build with overflow checks.
 fn completed(plan: &Plan, examiner: &Examiner, cut: &Candidate) -> Result<Option<Vec<u8>>> {
-    let build = Build::solver(plan.workspace, plan.problem);
+    let Some(problem) = super::with_scanner(plan.problem) else { return Ok(None) };
+    let build = Build::solver(plan.workspace, &problem);
     let program = build.program_for_many_runs(&examiner.inventor.limits)?;
     let unchecked = Inventor { program, ..examiner.inventor.clone() };
     let whole = unchecked.invent(&Request::replay(&cut.choices).most_bytes(1 << 20))?;
