@@ -40,9 +40,8 @@ pub struct Template<'a> {
     edition: Edition,
     own: Option<OwnTemplate>,
     style: Style,
-    /// The manifest's line for each library that the crate uses.
+    /// The manifest's line for grid-utils, where the workspace has it.
     grid_utils: Option<String>,
-    fastrand: Option<String>,
 }
 
 impl<'a> Template<'a> {
@@ -58,9 +57,6 @@ impl<'a> Template<'a> {
             Some(format!("grid-utils = {{ {} }}\n", grid_utils_source(workspace, folder)?))
         });
         let style = Style::of(workspace, draft, grid_utils.is_some());
-        let fastrand = (style == Style::Parse && draft.contest.is_none())
-            .then(|| inherited("fastrand"))
-            .flatten();
         let usual = shared_edition(root_manifest).unwrap_or(USUAL_EDITION);
         let newest = judge_of(workspace, draft).and_then(|judge| judge.editions.into_iter().max());
         let edition = newest.map_or(usual, |it| it.max(usual));
@@ -72,7 +68,6 @@ impl<'a> Template<'a> {
             own: OwnTemplate::of(workspace),
             style,
             grid_utils,
-            fastrand,
         }
     }
 
@@ -106,14 +101,12 @@ impl<'a> Template<'a> {
             Style::Parse => (template!("grid-utils/lib.rs"), template!("grid-utils/main.rs")),
             Style::Std => (template!("std/lib.rs"), template!("std/main.rs")),
         };
-        let generator = match self.fastrand {
-            Some(_) => template!("generator-fastrand.rs"),
-            None => template!("generator-std.rs"),
-        };
         let file =
             |path: &str, text: &str| SourceFile { path: path.into(), text: name.fill_in(text) };
         let mut files = vec![file("src/lib.rs", lib), file("src/main.rs", main)];
-        if self.style != Style::Function {
+        // With grid-utils, `stress` takes its inputs from the solver itself.
+        if self.style == Style::Std {
+            let generator = template!("generator-std.rs");
             files.push(file(&format!("examples/{name}-generator.rs"), generator));
             files.push(file(&format!("examples/{name}-brute.rs"), template!("brute.rs")));
         }
@@ -161,7 +154,6 @@ impl<'a> Template<'a> {
     fn usual_dependencies(&self) -> String {
         let mut text = String::from("[dependencies]\n");
         text.extend(self.grid_utils.as_deref());
-        text.extend(self.fastrand.iter().map(|line| format!("\n[dev-dependencies]\n{line}")));
         if self.root_manifest.shares_lints() {
             text += "\n[lints]\nworkspace = true\n";
         }

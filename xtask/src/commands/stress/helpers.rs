@@ -27,7 +27,7 @@ impl Role {
         }
     }
 
-    /// The examples as `new` writes them.
+    /// The examples as `new` writes them, or did in an earlier release.
     fn templates(self) -> &'static [&'static str] {
         match self {
             Self::Generator => &[

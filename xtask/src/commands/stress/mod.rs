@@ -23,7 +23,9 @@ use self::referee::{Launch, Referee, helper_limits};
 use super::choice;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
+use crate::function::Signature;
 use crate::runner::{Build, Judging, Limits};
+use crate::submission::{Language, Program};
 use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
@@ -39,6 +41,10 @@ pub struct Args {
     /// Show time and memory on a few inputs with every size at its limit
     #[arg(long, conflicts_with_all = ["against", "cases", "max_size"])]
     largest: bool,
+
+    /// `js` runs the script that `bundle --lang js` makes, under Node
+    #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
+    lang: Language,
 
     /// How many inputs to try
     #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u32).range(1..))]
@@ -83,14 +89,19 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let problem =
         &if generator.is_some() { problem.clone() } else { inventing_problem(&plan, args)? };
     let other = other(&plan, args, &limits)?;
+    let script = (args.lang != Language::Rust)
+        .then(|| Program::build(workspace, plan.problem, args.lang, &limits))
+        .transpose()?;
     // With no answer to go by, a panic is all that can show an overflow.
-    let is_checked = other.is_none() && judging.needs_answer();
+    let is_checked = other.is_none() && judging.needs_answer() && script.is_none();
     let build = Build::solver(workspace, problem);
     let build = if is_checked || args.largest { build.checked() } else { build };
     let referee = |solver| Referee {
         judging,
-        solver: Launch::new(solver),
-        limits,
+        solver: script.as_ref().map_or_else(|| Launch::new(solver), |it| Launch::of(&it.command())),
+        // Runs that overlap must all ask for one stack. Node keeps to its own anyway.
+        limits: script.as_ref().map_or(limits, |it| Limits { stack: limits.stack, ..*it.limits() }),
+        script: script.as_ref(),
         other: other.as_ref(),
         other_limits: helper_limits(&limits),
         is_checked,
@@ -139,7 +150,7 @@ fn other(plan: &Plan, args: &Args, limits: &Limits) -> Result<Option<Other>> {
         return Ok(None);
     }
     if let Some(given) = &args.against {
-        let is_function = problem.facts.signature.is_some();
+        let is_function = Signature::if_readable(workspace, problem)?.is_some();
         let calling = if is_function { Calling::Function } else { Calling::StandardInput };
         return Other::given(given, calling).map(Some);
     }

@@ -9,6 +9,7 @@ use anyhow::Result;
 
 use super::other::Other;
 use crate::runner::{Expected, Judging, Limits, MB, Outcome, Start, Text, Trial};
+use crate::submission::Program;
 
 /// A command that can be run again and again.
 #[derive(Clone)]
@@ -20,6 +21,11 @@ pub struct Launch {
 impl Launch {
     pub fn new(program: impl Into<OsString>) -> Self {
         Self { program: program.into(), arguments: Vec::new() }
+    }
+
+    /// The program and the arguments of `command`.
+    pub fn of(command: &Command) -> Self {
+        command.get_args().fold(Self::new(command.get_program()), Self::arg)
     }
 
     pub fn arg(mut self, argument: impl Into<OsString>) -> Self {
@@ -57,6 +63,8 @@ pub struct Referee<'a> {
     pub judging: &'a Judging,
     pub solver: Launch,
     pub limits: Limits,
+    /// The solver's script, if that is what `solver` runs.
+    pub script: Option<&'a Program>,
     pub other: Option<&'a Other>,
     pub other_limits: Limits,
     /// Whether the solver is a build with overflow checks.

@@ -24,9 +24,10 @@ pub fn show(plan: &Plan, referee: &Referee, title: &str, failure: &Failure) -> R
         section(&format!("{whose}'s answer"), answer);
     }
     say(outcome.verdict.coloured());
-    match panic(plan, referee, failure)? {
-        Some(panic) => say_indented(2, panic),
-        None => say_indented(2, outcome),
+    match (panic(plan, referee, failure)?, referee.script) {
+        (Some(panic), _) => say_indented(2, panic),
+        (None, Some(script)) => say_indented(2, script.with_source_lines(outcome)),
+        (None, None) => say_indented(2, outcome),
     }
     say("");
     Ok(())

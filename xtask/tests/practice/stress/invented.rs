@@ -126,10 +126,31 @@ fn the_largest_inputs_are_timed_and_scaled_down_where_they_must_be() {
 }
 
 #[test]
+fn a_function_is_compared_with_a_file_that_only_defines_solution() {
+    const MAIN: &str = "fn main() -> std::process::ExitCode {
+        grid_utils::run_solution!(solution, \"main.rs\")
+    }
+    fn solution(word: String, spans: Vec<Vec<i32>>) -> Vec<i32> {
+        vec![word.len() as i32, spans.iter().map(|span| span[1] - span[0]).sum()]
+    }";
+    let solvers = Solvers::new();
+    solvers.add("app", MAIN, "[\"abb\",[[1,4],[2,9],[3,5],[8,9]]]\n", "[3,13]\n");
+    let python =
+        "def solution(word, spans):\n    return [len(word), sum(abs(b - a) for a, b in spans)]";
+    solvers.project.write("a.py", python);
+    let script =
+        "const solution = (w, spans) => [w.length, spans.reduce((s, [a, b]) => s + b - a, 0)];";
+    solvers.project.write("a.js", script);
+    solvers.stress("app", &["--against", "a.js", "--cases", "10"]).success();
+    solvers.stress("app", &["--against", "a.py"]).failure().says("WA");
+    assert_eq!(solvers.project.read("testdata/app/stress-1.in"), "[\"b\",[[2,1]]]\n");
+}
+
+#[test]
 fn no_bundle_holds_the_inventing_scanner() {
     let solvers = Solvers::new();
     solvers.add("app", &solver("s.read::<u8>()", "*input"), "5\n", "5\n");
-    solvers.project.run(&["bundle", "app", "--no-check", "--keep-unused"]).success();
+    solvers.project.run(&["bundle", "app", "--no-check", "--no-shake"]).success();
     let bundle = solvers.project.read("target/submissions/app.rs");
     assert!(
         bundle.contains("pub fn int<") && !bundle.to_lowercase().contains("invent"),
