@@ -79,7 +79,7 @@ impl Scanner<'_> {
                 Err(_) if self.unread().is_empty() => Status::Refused,
                 Err(_) => Status::Misread,
             });
-            if !inventor.request.solves {
+            if parsed.is_ok() && !inventor.request.solves {
                 std::process::exit(0);
             }
         }
