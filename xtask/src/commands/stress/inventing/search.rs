@@ -73,7 +73,7 @@ pub fn run(plan: &Plan, inventor: &Inventor, referee: Referee) -> Result<()> {
     let (examiner, tally) = (Examiner { inventor, referee }, Tally::new(cases));
     let mut tried = 0;
     while tally.accepted() < cases && tried < FAIR_TRIAL.max(MOST_TRIES * cases) {
-        let count = if tried < cases { ROUND.min(cases - tried) } else { ROUND };
+        let count = ROUND.min(cases - tally.accepted());
         let attempt = |index| attempt(plan, &examiner, &tally, tried + index).transpose();
         if let Some(found) = parallel::find_first(count, attempt) {
             drop(tally);
