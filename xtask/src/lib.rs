@@ -9,6 +9,7 @@ mod compile;
 mod destination;
 mod files;
 mod function;
+mod judges;
 mod runner;
 mod submission;
 mod toolchain;

@@ -9,7 +9,8 @@ use super::choice;
 use super::failures::Failures;
 use super::features::FeatureOptions;
 use crate::destination::{Destination, Output};
-use crate::submission::{Fact, Judge, Judges, Language, Request, Submission, clipboard};
+use crate::judges::{Fact, Judge, Judges, Language};
+use crate::submission::{Request, Submission, clipboard};
 use crate::ui::{note, status, style, warn};
 use crate::workspace::{Problem, Workspace};
 

@@ -4,8 +4,7 @@ use std::fmt::{Display, Write};
 
 use anyhow::Result;
 
-use crate::runner::MB;
-use crate::submission::{Fact, Judge, Judges, Language};
+use crate::judges::{Fact, Judge, Judges, Language, MB};
 use crate::ui::{Table, print};
 use crate::workspace::Workspace;
 

@@ -10,7 +10,6 @@ use syn::spanned::Spanned;
 use syn::visit::Visit;
 
 use super::{Origin, Parameter, Signature, Type};
-use crate::runner::text;
 use crate::workspace::{Problem, Workspace};
 
 const MACRO: &str = "run_solution";
@@ -65,7 +64,9 @@ pub fn signature(workspace: &Workspace, problem: &Problem) -> Result<Option<Sign
 }
 
 fn parse(workspace: &Workspace, path: &Path) -> Result<syn::File> {
-    syn::parse_file(&String::from_utf8_lossy(&text::read(path)?)).map_err(|error| {
+    let text =
+        std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    syn::parse_file(&text).map_err(|error| {
         let line = error.span().start().line;
         SyntaxError(format!("{}:{line}: {error}", workspace.display(path))).into()
     })

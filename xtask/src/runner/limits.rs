@@ -2,10 +2,8 @@
 
 use std::time::Duration;
 
+use crate::judges::MB;
 use crate::workspace::Facts;
-
-/// The judges' megabyte, in bytes.
-pub const MB: u64 = 1 << 20;
 
 /// How much a run may use. Sizes are in bytes.
 #[derive(Clone, Copy, Debug)]

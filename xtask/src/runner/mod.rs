@@ -22,7 +22,7 @@ pub use build::Build;
 pub use cases::{Case, find_cases};
 pub use compare::Comparison;
 pub use judging::{Expected, Judged, Judging, Text, Trial};
-pub use limits::{Limits, MB};
+pub use limits::Limits;
 pub use panic::Panic;
 pub use platform::{Start, stack_link_args};
 pub use process::{Ending, Input, Run, execute, execute_one_of_many};

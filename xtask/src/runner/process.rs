@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::Limits;
 use super::platform::{self, Output, Process, Start};
-use super::{Limits, MB};
+use crate::judges::MB;
 
 /// What a program reads. Either way it gets a file, so it may leave any of it unread.
 pub enum Input<'a> {

@@ -4,7 +4,8 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::{Ending, Limits, MB, Run, platform, text};
+use super::{Ending, Limits, Run, platform, text};
+use crate::judges::MB;
 use crate::ui::style;
 
 /// How many lines of a stream a report shows.

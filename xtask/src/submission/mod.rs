@@ -7,7 +7,6 @@ pub mod clipboard;
 mod diagnostics;
 mod features;
 mod js;
-mod judges;
 mod plain_spaces;
 mod program;
 mod room;
@@ -18,12 +17,12 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 pub use cases::Proof;
-pub use judges::{Fact, Judge, Judges, Language, Unit};
 pub use program::Program;
 pub use rust::JudgeBuild;
 
 use crate::bundler::{Bundle, Census, Compiler, Likeness, Margin, Options};
 use crate::files::fingerprint;
+use crate::judges::{Fact, Judge, Language, Unit};
 use crate::ui::{announce_if_slow, grouped};
 use crate::workspace::{Problem, Workspace};
 

@@ -6,8 +6,9 @@ use std::process::Command;
 use anyhow::Result;
 
 use super::diagnostics::relocate_panics;
-use super::{Judges, Language, Request, Submission, js};
+use super::{Request, Submission, js};
 use crate::bundler::Bundle;
+use crate::judges::{Judges, Language};
 use crate::runner::{Build, Limits};
 use crate::ui;
 use crate::workspace::{Problem, Workspace};

@@ -87,7 +87,8 @@ impl Workspace {
                 // Another problem has it by its package's name, so it never was this one's, unless
                 // that package came later. A folder of this one's own settles the doubt.
                 [owner] if owner.package.name == short_name && owner.package.name != package => {
-                    if binary.has_siblings() && !testdata.folder.is_dir() {
+                    let is_in_doubt = binary.has_siblings() && !testdata.folder.is_dir();
+                    if is_in_doubt {
                         testdata.ambiguity = Some(format!(
                             "{} holds the cases of the package `{short_name}`; move any that are \
                              `{}`'s to {}, or create that folder if none is",

@@ -11,7 +11,7 @@ use super::race::race;
 use super::table::{Table, time, verdict};
 use super::workloads::{LARGE_LIBRARY_BYTES, Workload};
 use crate::bundler::Edition;
-use crate::submission::Judges;
+use crate::judges::Judges;
 use crate::ui::note;
 
 const MOST_EXTRA_TIME: Duration = Duration::from_secs(1);

@@ -6,7 +6,8 @@ use super::Bench;
 use super::table::{Table, size, verdict};
 use super::workloads::Workload;
 use crate::bundler::Census;
-use crate::submission::{Language, Request, Submission};
+use crate::judges::Language;
+use crate::submission::{Request, Submission};
 use crate::ui::note;
 use crate::workspace::{Problem, Workspace};
 

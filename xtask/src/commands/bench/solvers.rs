@@ -15,7 +15,8 @@ use super::table::{Table, Target, size, time};
 use super::{Bench, output_of};
 use crate::bundler::{self, Edition};
 use crate::commands::features::FeatureOptions;
-use crate::submission::{JudgeBuild, Language};
+use crate::judges::Language;
+use crate::submission::JudgeBuild;
 use crate::workspace::Problem;
 
 const MOST_TIMES_FOR_TENFOLD: f64 = 12.0;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::runner::MB;
+use crate::judges::MB;
 use crate::ui;
 
 /// A table under its title.

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
-use crate::runner::MB;
+use crate::judges::MB;
 
 const LARGEST_HEAD: usize = 16 << 10;
 const LARGEST_BODY: usize = 8 * MB as usize;

@@ -14,7 +14,7 @@ mod template;
 use anyhow::Result;
 
 use self::name::{CrateName, ProblemName};
-use crate::submission::Judges;
+use crate::judges::Judges;
 use crate::ui::{say, warn};
 use crate::workspace::{Facts, Workspace};
 

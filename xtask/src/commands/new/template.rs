@@ -13,7 +13,7 @@ use super::own_template::OwnTemplate;
 use super::root_manifest::RootManifest;
 use super::{CrateName, Draft, binary};
 use crate::bundler::Edition;
-use crate::submission::{Judge, Judges};
+use crate::judges::{Judge, Judges};
 use crate::workspace::{Facts, Setting, Workspace, display_from};
 
 macro_rules! template {

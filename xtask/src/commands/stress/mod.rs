@@ -24,8 +24,9 @@ use super::choice;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::function::Signature;
+use crate::judges::Language;
 use crate::runner::{Build, Judging, Limits};
-use crate::submission::{Language, Program};
+use crate::submission::Program;
 use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]

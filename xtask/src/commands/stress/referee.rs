@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::other::Other;
-use crate::runner::{Expected, Judging, Limits, MB, Outcome, Start, Text, Trial};
+use crate::judges::MB;
+use crate::runner::{Expected, Judging, Limits, Outcome, Start, Text, Trial};
 use crate::submission::Program;
 
 /// A command that can be run again and again.

@@ -11,8 +11,9 @@ use super::choice::{self, Chosen};
 use super::failures::Failures;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
+use crate::judges::Language;
 use crate::runner::{Build, Case, Judging, Limits, Panic, Text};
-use crate::submission::{Language, Program};
+use crate::submission::Program;
 use crate::ui::{self, counted, printable, say, say_indented, style};
 use crate::workspace::{Problem, Workspace};
 

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::runner::MB;
+use crate::judges::MB;
 
 /// The module docs of `grid_utils::trace` define the fields.
 #[derive(Deserialize, Serialize)]

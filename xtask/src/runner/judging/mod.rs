@@ -16,7 +16,7 @@ use self::named_files::NamedFiles;
 use super::cases::warn_of_unused_files;
 use super::{Case, Comparison, Limits, Outcome, Run, Start, find_cases, text};
 use crate::function::Signature;
-use crate::submission::Judges;
+use crate::judges::Judges;
 use crate::ui;
 use crate::workspace::{Facts, Problem, Workspace};
 

@@ -11,8 +11,8 @@ use super::linking::JudgeCrates;
 use super::provided::Pair;
 use crate::bundler::{Compiler, Options, ProvidedCrate, Provision};
 use crate::compile::{Libraries, Platform, Toolchain, get_or_try_init};
+use crate::judges::{Fact, Judge, Language};
 use crate::submission::js;
-use crate::submission::judges::{Fact, Judge, Language};
 use crate::ui;
 use crate::workspace::Workspace;
 

@@ -13,8 +13,8 @@ use cargo_metadata::{Dependency, DependencyKind};
 use super::JudgeBuild;
 use super::provided::Pair;
 use crate::bundler::{self, Bundle, Compiler, Options, Provision};
+use crate::judges::{CrateRelease, Judge, Release};
 use crate::submission::Request;
-use crate::submission::judges::{CrateRelease, Judge, Release};
 use crate::submission::room::Room;
 
 /// Bundles the problem so that it compiles with the crates that the judge really has.

@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::provided::{Pair, as_listed};
 use crate::bundler::ProvidedCrate;
 use crate::compile::{Libraries, Library, Order, Platform, Profile, Store, Toolchain};
-use crate::submission::judges::{CrateRelease, Judge};
+use crate::judges::{CrateRelease, Judge};
 use crate::ui;
 use crate::workspace::Workspace;
 

@@ -2,7 +2,7 @@
 
 use crate::bundler::ProvidedCrate;
 use crate::compile::{Library, Source};
-use crate::submission::judges::{CrateRelease, Judge, Release};
+use crate::judges::{CrateRelease, Judge, Release};
 use crate::workspace::Features;
 
 /// One crate as the judge has it, and as the solver uses it.

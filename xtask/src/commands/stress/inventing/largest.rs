@@ -10,7 +10,8 @@ use super::search::refusal;
 use crate::commands::stress::Plan;
 use crate::commands::stress::referee::Referee;
 use crate::files;
-use crate::runner::{Expected, Judged, Limits, MB, Outcome, Panic, Start, Text, Trial};
+use crate::judges::MB;
+use crate::runner::{Expected, Judged, Limits, Outcome, Panic, Start, Text, Trial};
 use crate::ui::{self, grouped, say, say_indented, style};
 
 /// Judges' files are seldom larger, and a statement that allows more nearly always limits a sum.

@@ -4,14 +4,13 @@ use std::fmt;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use cargo_metadata::Edition;
 use cargo_metadata::cargo_platform::Cfg;
 use serde_json::Value;
 
-use super::CrateRelease;
 use super::values::{flag, list, one, table};
-use crate::bundler::Edition;
+use super::{CrateRelease, MB};
 use crate::compile::RustVersion;
-use crate::runner::MB;
 use crate::ui::grouped;
 use crate::workspace::CompareBy;
 

@@ -12,6 +12,9 @@ pub use profile::{Fact, Judge, Language, Unit};
 
 use crate::workspace::{Workspace, nearest};
 
+/// The judges' megabyte, in bytes.
+pub const MB: u64 = 1 << 20;
+
 /// It has the same keys as `[workspace.metadata.judges]`.
 const BUILT_IN: &str = include_str!("built-in.json");
 
