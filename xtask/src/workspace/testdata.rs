@@ -76,6 +76,7 @@ impl Workspace {
             testdata.short_named.push(testdata.folder.join(name));
             return testdata;
         }
+        let is_in_doubt = binary.has_siblings() && !testdata.folder.is_dir();
         for short_name in [package, name] {
             let folder = self.short_named(short_name);
             if !holds_cases(&folder) {
@@ -86,17 +87,16 @@ impl Workspace {
                 [only] if only.is(binary) => testdata.short_named.push(folder),
                 // Another problem has it by its package's name, so it never was this one's, unless
                 // that package came later. A folder of this one's own settles the doubt.
-                [owner] if owner.package.name == short_name && owner.package.name != package => {
-                    let is_in_doubt = binary.has_siblings() && !testdata.folder.is_dir();
-                    if is_in_doubt {
-                        testdata.ambiguity = Some(format!(
-                            "{} holds the cases of the package `{short_name}`; move any that are \
-                             `{}`'s to {}, or create that folder if none is",
-                            self.display(&folder),
-                            binary.full_name(),
-                            self.display(&testdata.folder)
-                        ));
-                    }
+                [owner]
+                    if owner.package.name == short_name && short_name != package && is_in_doubt =>
+                {
+                    testdata.ambiguity = Some(format!(
+                        "{} holds the cases of the package `{short_name}`; move any that are \
+                         `{}`'s to {}, or create that folder if none is",
+                        self.display(&folder),
+                        binary.full_name(),
+                        self.display(&testdata.folder)
+                    ));
                 }
                 _ if claimants.iter().any(|claimant| claimant.is(binary)) => {
                     testdata.ambiguity = Some(self.what_to_move(&folder, &claimants));
