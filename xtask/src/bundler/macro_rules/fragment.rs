@@ -157,7 +157,12 @@ impl FragmentKind {
             PatParam => syn::Pat::parse_single(input).map(drop),
             // As a bound, syn also takes the brackets of `Fn(u8) -> u8`.
             Path => input.parse::<syn::TraitBound>().map(drop),
-            Ty => input.parse::<syn::Type>().map(drop),
+            // rustc reads on through the brackets of `Fn(u8)`, where syn stops.
+            Ty => input
+                .parse::<syn::Type>()
+                .ok()
+                .filter(|_| !input.peek(syn::token::Paren))
+                .map(|_| Ok(()))?,
             Stmt => parse_statement(input),
             Tt | Ident | Lifetime => return None,
         }
