@@ -149,8 +149,9 @@ fn assemble(mut plan: Plan, reader: &Reader, keep_unused: bool, heading: &str) -
         sources: &sources,
         externs: &externs,
     };
-    for (file, edit) in editions::reconcile(program)? {
-        sources[file].edits.push(edit);
+    let reconciled = editions::reconcile(program)?;
+    for patch in reconciled.patches {
+        sources[patch.file].edits.push(patch.edit);
     }
     let rendered = render::render(&plan, &index, &sources, &layout, reader, heading)?;
     Ok(Bundle {
@@ -158,7 +159,7 @@ fn assemble(mut plan: Plan, reader: &Reader, keep_unused: bool, heading: &str) -
         edition: plan.edition,
         externs,
         sources: reader.opened(),
-        warnings: rendered.warnings,
+        warnings: rendered.warnings.into_iter().chain(reconciled.warning).collect(),
         origins: rendered.origins,
         notices: rendered.notices,
     })

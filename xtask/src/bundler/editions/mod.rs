@@ -39,9 +39,9 @@ struct Spot {
 
 /// An edit that keeps the meaning of some code in the bundle's edition.
 #[derive(Clone, PartialEq)]
-struct Patch {
-    file: FileId,
-    edit: Edit,
+pub struct Patch {
+    pub file: FileId,
+    pub edit: Edit,
 }
 
 /// The shaken program, with the edits that [`super::rewrite`] has made.
@@ -55,28 +55,35 @@ pub struct Program<'a> {
     pub externs: &'a [ProvidedCrate],
 }
 
+#[derive(Default)]
+pub struct Reconciled {
+    pub patches: Vec<Patch>,
+    /// Why the editions could not be compared.
+    pub warning: Option<String>,
+}
+
 /// The edits that make `program` mean the same in the bundle's edition. It compiles nothing where
 /// every used crate has that edition.
-pub fn reconcile(program: Program) -> Result<Vec<(FileId, Edit)>> {
+pub fn reconcile(program: Program) -> Result<Reconciled> {
     if program.used_crates().all(|id| program.edition_of(id) == program.plan.edition) {
-        return Ok(Vec::new());
+        return Ok(Reconciled::default());
     }
-    let mut patches = fragments::keep_rule_choices(program)?;
+    let patches = fragments::keep_rule_choices(program)?;
     let builder = Builder::new(program)?;
-    match builder.build(Side::OwnEdition, &[])? {
-        Ok(original) => patches = mend(program, &builder, &original, patches)?,
+    Ok(match builder.build(Side::OwnEdition, &[])? {
+        Ok(original) => {
+            Reconciled { patches: mend(program, &builder, &original, patches)?, warning: None }
+        }
         // That is the check's to report. It may also be code for another system than this one.
-        Err(CompileError { spot, message, .. }) => patches.push(Patch {
-            file: spot.file,
-            edit: Edit {
-                range: spot.offset..spot.offset,
-                action: Action::Warn(format!(
-                    "the crates' editions differ from the bundle's, and cannot be compared, because this does not compile: {message}"
-                )),
-            },
-        }),
-    }
-    Ok(patches.into_iter().map(|patch| (patch.file, patch.edit)).collect())
+        Err(CompileError { spot, message, .. }) => {
+            let place = program.sources[spot.file].location(spot.offset);
+            let warning = format!(
+                "{place}: the crates' editions differ from the bundle's, and cannot be compared, \
+                 because this does not compile: {message}"
+            );
+            Reconciled { patches, warning: Some(warning) }
+        }
+    })
 }
 
 /// Adds to `patches` until the bundle's edition gives the same code as the `original`.

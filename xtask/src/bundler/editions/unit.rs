@@ -117,8 +117,9 @@ impl Unit {
         let text = &program.sources[file].text;
         let own = patches.iter().filter(|patch| patch.file == file).map(|patch| &patch.edit);
         let mut edits: Vec<_> = cuts.0[&file].iter().chain(own).collect();
-        edits.sort_by_key(|edit| {
-            (edit.range.start, !edit.range.is_empty(), Reverse(edit.range.end))
+        // Each edit comes before those inside it, and a removal before another of the same range.
+        edits.sort_by_key(|Edit { range, action }| {
+            (range.start, !range.is_empty(), Reverse(range.end), *action != Action::Remove)
         });
         let mut copied = 0;
         for Edit { range, action } in edits {
