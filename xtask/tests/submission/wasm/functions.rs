@@ -118,3 +118,19 @@ fn test_runs_the_script_where_usize_is_narrower() {
         .says("found:    0")
         .says("panicked at src/lib.rs:3");
 }
+
+#[test]
+#[ignore = "needs Node and the WebAssembly target"]
+fn stress_finds_what_only_the_script_gets_wrong() {
+    let code = "pub fn solution(n: usize) -> u64 { n.wrapping_mul(1 << 30) as u64 }";
+    let project = solution("", code);
+    project.write("testdata/app/1.in", "[9]\n");
+    project.write("testdata/app/1.out", "9663676416\n");
+    project.write("right.js", "function solution(n) { return n * 2 ** 30; }\n");
+    let stress = ["stress", "app", "--against", "right.js", "--seed", "1", "--cases", "20"];
+    with_wasm(project.xtask(&stress)).run().success();
+    with_wasm(project.xtask(&[&stress[..], &["--lang", "js"]].concat())).run().failure();
+    // `usize` has 32 bits in a script, so 4 is the smallest number that overflows.
+    let found = project.read("testdata/app/stress-1.in");
+    assert_eq!(found.trim_matches(['[', ']', '\n']), "4");
+}
