@@ -55,7 +55,7 @@ impl Visit<'_> for Finder<'_> {
 
     fn visit_block(&mut self, block: &syn::Block) {
         let tail = match block.stmts.last() {
-            Some(Stmt::Expr(Expr::Path(_) | Expr::Lit(_), None)) => None,
+            Some(Stmt::Expr(last, None)) if has_no_temporaries(last) => None,
             Some(
                 last @ (Stmt::Expr(_, None) | Stmt::Macro(syn::StmtMacro { semi_token: None, .. })),
             ) => Some(last),
@@ -136,11 +136,7 @@ impl Finder<'_> {
                     format!("{{ {} => ", &self.file.text[pattern]),
                 ));
                 inner.push(Patch::new(self.id, else_word, "_ =>"));
-                Patch::new(
-                    self.id,
-                    start..test.eq_token.span.byte_range().end,
-                    format!("{open}match"),
-                )
+                self.keyword(start..test.eq_token.span.byte_range().end, &format!("{open}match"))
             }
             // `'found: { if let … { break 'found { … } }; { … } }` ends the test before the `else`.
             (Order::Sooner, test)
@@ -196,11 +192,17 @@ impl Finder<'_> {
                 _ => left,
             };
             if matches!(**before, Expr::Let(_)) || matches!(**right, Expr::Let(_)) {
-                links.push(Patch::new(self.id, sign.span().byte_range(), "{ if"));
+                links.push(self.keyword(sign.span().byte_range(), "{ if"));
             }
             condition = left;
         }
         links
+    }
+
+    /// Replaces `signs` with `text`, which ends in a keyword and must not run into the next word.
+    fn keyword(&self, signs: Range<usize>, text: &str) -> Patch {
+        let is_spaced = self.file.text[signs.end..].starts_with(char::is_whitespace);
+        Patch::new(self.id, signs, if is_spaced { text.to_owned() } else { format!("{text} ") })
     }
 
     /// A label must not capture the user's, and a variable must not be a constant's namesake.
@@ -214,5 +216,15 @@ impl Finder<'_> {
         let mut names =
             [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}{number}")));
         names.find(|name| !is_taken(name)).expect("a file cannot hold every number")
+    }
+}
+
+fn has_no_temporaries(expression: &Expr) -> bool {
+    match expression {
+        Expr::Break(syn::ExprBreak { expr: value, .. })
+        | Expr::Return(syn::ExprReturn { expr: value, .. }) => {
+            value.as_deref().is_none_or(has_no_temporaries)
+        }
+        _ => matches!(expression, Expr::Path(_) | Expr::Lit(_) | Expr::Continue(_)),
     }
 }
