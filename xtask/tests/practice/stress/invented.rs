@@ -92,6 +92,16 @@ fn a_solver_alone_shows_its_hangs_and_may_refuse_inputs() {
 }
 
 #[test]
+fn values_whose_difference_fails_shrink_together() {
+    let solvers = Solvers::new();
+    let pair = r#"Ok((s.int("room", 1..=1 << 40)?, s.int("load", 1..=1_i64 << 40)?))"#;
+    let solve = "assert!(input.0 - input.1 != 1 || input.1 < 500); 0";
+    solvers.add("app", &solver(pair, solve), "9 2\n", "0\n");
+    solvers.stress("app", &[]).failure();
+    assert_eq!(solvers.project.read("testdata/app/stress-1.in"), "501 500\n");
+}
+
+#[test]
 fn a_problem_that_discards_nearly_all_is_asked_for_a_generator() {
     let solvers = Solvers::new();
     let ours = |file: &str| std::fs::read_to_string(repository().join(file)).unwrap();
@@ -112,6 +122,7 @@ fn the_largest_inputs_are_timed_and_scaled_down_where_they_must_be() {
     let solvers = Solvers::new();
     let list = r#"let n = s.int("n", 1..=20_000)?; s.repeat(n, |s| s.int("x", 1..=200_000_i32))"#;
     solvers.add("app", &solver(list, "input.iter().sum::<i32>()"), "2\n1 2\n", "3\n");
+    solvers.stress("app", &["--cases", "20"]).success().says("try --largest");
     let report = solvers.stress("app", &["--largest"]).failure().says("ok   lowest");
     report.says("RE   highest").says("attempt to add with overflow").says("fails on 1 of 4");
     let input = |name: &str| solvers.project.read(&format!("target/xtask/largest/app/{name}.in"));

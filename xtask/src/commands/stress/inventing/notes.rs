@@ -51,6 +51,11 @@ impl Choice {
     pub fn simplest(&self) -> i128 {
         0.clamp(self.low, self.high)
     }
+
+    /// How far the value is from the simplest.
+    pub fn distance(&self) -> u128 {
+        self.value.abs_diff(self.simplest())
+    }
 }
 
 /// What stands before a token. The scanner knows these by their numbers.

@@ -88,7 +88,11 @@ pub fn run(plan: &Plan, inventor: &Inventor, referee: Referee) -> Result<()> {
         let remedy = helpers::how_to_add(plan.workspace, problem, Role::Generator);
         bail!("{}\nthe ranges are too loose to test this problem; {remedy}", tally.discards());
     }
-    tally.conclude(&examiner.referee, "input")
+    tally.conclude(&examiner.referee, "input")?;
+    if !inventor.sizes.is_empty() {
+        ui::note("a sum may overflow, or time run out, only on a larger input; try --largest");
+    }
+    Ok(())
 }
 
 fn attempt(

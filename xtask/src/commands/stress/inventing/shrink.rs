@@ -2,6 +2,7 @@
 //!
 //! Every candidate is what `parse` makes of the edited choices, so it obeys the stated ranges.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
@@ -40,8 +41,7 @@ impl Candidate {
     }
 
     fn rank(&self) -> impl Ord + use<> {
-        let distance = |choice: &Choice| choice.value.abs_diff(choice.simplest());
-        let distances: Vec<_> = self.choices.iter().map(distance).collect();
+        let distances: Vec<_> = self.choices.iter().map(Choice::distance).collect();
         (self.tokens, self.input.len(), distances)
     }
 }
@@ -96,6 +96,7 @@ impl Shrinker<'_> {
             self.remove_items();
             self.clear_sites();
             self.lower_values();
+            self.lower_pairs();
             if self.best.candidate.rank() == before {
                 break;
             }
@@ -159,7 +160,7 @@ impl Shrinker<'_> {
         }
         let mut ties = BTreeMap::<i128, Vec<usize>>::new();
         for (index, choice) in self.choices().iter().enumerate() {
-            if choice.kind.is_number() && !self.examiner.inventor.is_size(choice) {
+            if self.is_plain_number(choice) {
                 ties.entry(choice.value).or_default().push(index);
             }
         }
@@ -167,6 +168,27 @@ impl Shrinker<'_> {
         for index in 0..self.choices().len() {
             self.lower(&[index]);
         }
+    }
+
+    /// A failure may hang on a difference, as of a capacity and a weight. Each of the two can then
+    /// be lowered only a step at a time, but both can be lowered far together.
+    fn lower_pairs(&mut self) {
+        /// The largest values are the ones that are stuck, and each pair costs several runs.
+        const MOST_VALUES: usize = 5;
+        const LEAST_DISTANCE: u128 = 10;
+        let mut large: Vec<_> = self.choices().iter().copied().enumerate().collect();
+        large.retain(|(_, it)| self.is_plain_number(it) && it.distance() >= LEAST_DISTANCE);
+        large.sort_by_key(|(_, choice)| Reverse(choice.distance()));
+        large.truncate(MOST_VALUES);
+        for (place, &(larger, _)) in large.iter().enumerate() {
+            for &(smaller, _) in &large[place + 1..] {
+                self.lower(&[smaller, larger]);
+            }
+        }
+    }
+
+    fn is_plain_number(&self, choice: &Choice) -> bool {
+        choice.kind.is_number() && !self.examiner.inventor.is_size(choice)
     }
 
     /// Tries the few simplest values, and says whether one of them fails.
@@ -223,11 +245,13 @@ impl Shrinker<'_> {
         self.adopt(found)
     }
 
+    /// Gives the first of `indices` this `value`, and moves the others by as much.
     fn with_value(&self, indices: &[usize], value: i128) -> Vec<Choice> {
         let mut edit = self.choices().to_vec();
+        let step = edit.get(indices[0]).map_or(0, |first| value.saturating_sub(first.value));
         for &index in indices {
             if let Some(choice) = edit.get_mut(index) {
-                choice.value = value;
+                choice.value = choice.value.saturating_add(step);
             }
         }
         edit
