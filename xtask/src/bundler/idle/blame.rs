@@ -39,6 +39,7 @@ enum Fit {
 }
 
 /// What one error is about.
+#[derive(PartialEq)]
 struct Complaint {
     /// The names that the error says are missing.
     missing: Names,
@@ -78,7 +79,7 @@ impl Blame<'_> {
     pub fn for_errors(&self, errors: &[Diagnostic]) -> Pieces {
         let outline = self.catalogue.outline;
         let mut explanations = Vec::new();
-        for mut complaint in errors.iter().map(|error| Complaint::of(error, outline)) {
+        for mut complaint in Complaint::distinct(errors, outline) {
             let mut candidates = self.candidates(&complaint);
             if candidates.iter().all(|(fit, _)| *fit < Fit::Possible) {
                 self.add_bounds(&mut complaint.quoted);
@@ -189,6 +190,7 @@ impl Blame<'_> {
             }
             let templates = if piece.is_template { &[] } else { self.catalogue.expansion(id) };
             for &template in templates {
+                let Some(fit) = self.fit(template, Some(id), complaint) else { continue };
                 // If a kept call lacks the template, that is explanation enough.
                 let is_kept = |id| self.kept.contains(&id);
                 if !is_kept(template)
@@ -197,12 +199,7 @@ impl Blame<'_> {
                 {
                     continue;
                 }
-                let Some(fit) = self.fit(template, Some(id), complaint) else { continue };
-                // A template is reached through the calls in other templates.
-                let relays = templates
-                    .iter()
-                    .filter(|&&relay| self.catalogue.expansion(relay).contains(&template));
-                let pieces = [id, template].into_iter().chain(relays.copied());
+                let pieces = [id, template].into_iter().chain(self.catalogue.relays(id, template));
                 found.extend(pieces.filter(|id| !self.kept.contains(id)).map(|id| (fit, id)));
                 for argument in outline.type_arguments(id).filter(|id| !self.kept.contains(id)) {
                     let is_quoted = !outline[argument].words.is_disjoint(&complaint.quoted);
@@ -285,6 +282,17 @@ impl Blame<'_> {
 }
 
 impl Complaint {
+    /// An error inside a macro is reported again for each call, which can be hundreds of times.
+    fn distinct(errors: &[Diagnostic], outline: &Outline) -> Vec<Self> {
+        let mut complaints = Vec::new();
+        for complaint in errors.iter().map(|error| Self::of(error, outline)) {
+            if !complaints.contains(&complaint) {
+                complaints.push(complaint);
+            }
+        }
+        complaints
+    }
+
     fn of(error: &Diagnostic, outline: &Outline) -> Self {
         let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
         let notes = error.children.iter().map(|child| child.message.as_str());

@@ -14,6 +14,8 @@ pub struct Catalogue<'a> {
     trait_members: FxHashMap<&'a str, Vec<PieceId>>,
     /// For each call of one of the bundle's macros, all that it may expand to.
     expansions: FxHashMap<PieceId, Vec<PieceId>>,
+    /// For each piece of a macro, the calls that may expand to it.
+    callers: FxHashMap<PieceId, Vec<PieceId>>,
 }
 
 impl<'a> Catalogue<'a> {
@@ -23,6 +25,7 @@ impl<'a> Catalogue<'a> {
             declarations: FxHashMap::default(),
             trait_members: FxHashMap::default(),
             expansions: FxHashMap::default(),
+            callers: FxHashMap::default(),
         };
         for (id, piece) in outline.pieces.iter().filter(|(_, piece)| !piece.is_import()) {
             let table = match outline.owner(id).map(|owner| &outline[owner].kind) {
@@ -35,7 +38,9 @@ impl<'a> Catalogue<'a> {
         let calls =
             outline.pieces.ids().filter(|&id| matches!(outline[id].kind, Kind::Call { .. }));
         for call in calls {
-            catalogue.expansions.insert(call, catalogue.follow_calls(call));
+            let expansion = catalogue.follow_calls(call);
+            expansion.iter().for_each(|&id| catalogue.callers.entry(id).or_default().push(call));
+            catalogue.expansions.insert(call, expansion);
             if catalogue.may_declare_names(call) {
                 for name in outline[call].declared_names() {
                     catalogue.declarations.entry(name).or_default().push(call);
@@ -84,8 +89,16 @@ impl<'a> Catalogue<'a> {
 
     /// The calls outside of macros that may expand to `template`.
     pub fn calls_of(&self, template: PieceId) -> impl Iterator<Item = PieceId> {
-        let calls = self.expansions.iter().filter(move |(_, pieces)| pieces.contains(&template));
-        calls.map(|(&call, _)| call).filter(|&call| !self.outline[call].is_template)
+        self.callers(template).filter(|&call| !self.outline[call].is_template)
+    }
+
+    /// The calls inside of macros through which `call` may reach `template`.
+    pub fn relays(&self, call: PieceId, template: PieceId) -> impl Iterator<Item = PieceId> {
+        self.callers(template).filter(move |relay| self.expansion(call).contains(relay))
+    }
+
+    fn callers(&self, template: PieceId) -> impl Iterator<Item = PieceId> {
+        self.callers.get(&template).into_iter().flatten().copied()
     }
 
     /// Whether `call` may make something else than functions and impls.
