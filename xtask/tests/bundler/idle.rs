@@ -145,6 +145,24 @@ fn only_idle_code_goes(
     case.check_shaking_and_comments(&bundle);
 }
 
+/// num-traits has macros write nearly all of its impls, and gives them the methods' names.
+#[rstest]
+#[case::fractions("num_rational::Ratio::new(1i64, 3) + num_rational::Ratio::new(1, 6)", "1/2")]
+#[case::roots("num_integer::Roots::sqrt(&num_integer::gcd(32u64, 48))", "4")]
+#[ignore = "downloads crates"]
+fn registry_crates_built_on_macros_lose_idle_code(#[case] value: &str, #[case] answer: &str) {
+    let project = project();
+    let crates = r#"[dependencies]
+num-integer = "0.1"
+num-rational = { version = "0.4", default-features = false }"#;
+    project
+        .write("app/Cargo.toml", project.read("app/Cargo.toml").replace("[dependencies]", crates));
+    project.write("app/src/main.rs", format!("fn main() {{ println!(\"{{}}\", {value}); }}"));
+    let (by_name, text) = (bundle(&project, &["--no-check"]), bundle(&project, &[]));
+    assert!(by_name.contains("fn extended_gcd") && !text.contains("fn extended_gcd"));
+    assert_eq!(judge::run(&text, "2021", "", "").stdout.trim(), answer);
+}
+
 #[test]
 fn what_is_left_is_tidy() {
     let project = project();

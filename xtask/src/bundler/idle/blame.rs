@@ -1,29 +1,15 @@
-//! Reads rustc's objections to a proposal, and picks the removals that probably caused them.
+//! Picks the removals that probably caused rustc's objections to a proposal.
 //!
-//! The wording of rustc's messages is no contract. Where it is misread, the next proposal fails
-//! too and more is kept; nothing is ever accepted on the strength of this file.
+//! After a wrong guess the next proposal fails too, and more is kept. Nothing is ever accepted on
+//! the strength of this file.
 
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+use cargo_metadata::diagnostic::Diagnostic;
 
 use super::catalogue::Catalogue;
+use super::complaint::{Complaint, Sought, code, primary_offsets};
 use super::outline::{Header, Kind, Names, Outline, PieceId, Pieces};
-use super::program::SOURCE_NAME;
 use super::proposal::BASIC_TRAITS;
-use super::running::words;
 use crate::bundler::syntax::{Name, is_listed};
-
-/// The errors that do not name the trait whose impl is missing.
-const UNNAMED_TRAITS: [(&str, &str); 3] =
-    [("E0608", "Index"), ("E0614", "Deref"), ("E0600", "Neg")];
-
-/// The notes that list what exists instead of what is missing.
-const DISTRACTIONS: [&str; 5] = [
-    "other types implement",
-    "is implemented for",
-    "implements trait",
-    "similar name",
-    "consider using",
-];
 
 /// How well a removed piece explains an error.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,19 +22,6 @@ enum Fit {
     Likely,
     Close,
     Exact,
-}
-
-/// What one error is about.
-#[derive(PartialEq)]
-struct Complaint {
-    /// The names that the error says are missing.
-    missing: Names,
-    /// Every name that it quotes.
-    quoted: Names,
-    place: Option<PieceId>,
-    may_be_of_macro: bool,
-    /// Whether it is a type parameter that lacks something.
-    is_of_generic_code: bool,
 }
 
 pub struct Blame<'a> {
@@ -217,7 +190,7 @@ impl Blame<'_> {
         let arguments = call.map(|call| &outline[call].words);
         let is_missing = match (&piece.kind, &piece.name) {
             (Kind::Impl(header), _) => {
-                return complaint.fit_of_impl(header, arguments).filter(|_| self.could_return(id));
+                return fit_of_impl(complaint, header, arguments).filter(|_| self.could_return(id));
             }
             (Kind::Supertrait(Some(name)), _) => {
                 let is_of_kept_trait = piece.parent.is_some_and(|list| self.kept.contains(&list));
@@ -238,12 +211,19 @@ impl Blame<'_> {
                 };
             }
             (Kind::Macro, _) if !complaint.may_be_of_macro => false,
-            (_, Some(name)) => complaint.missing.contains(name),
+            (_, Some(name)) if complaint.missing.contains(name) => true,
+            // Without it a call may find a namesake, and the error is then about something else.
+            (Kind::Function { .. }, Some(name)) if complaint.on_line.contains(name) => {
+                let owner = outline.owner(id).filter(|owner| self.kept.contains(owner))?;
+                return matches!(outline[owner].kind, Kind::Trait).then_some(Fit::Possible);
+            }
             (Kind::Function { .. } | Kind::Type | Kind::Value | Kind::Trait, None) => {
                 arguments.is_some_and(|words| !words.is_disjoint(&complaint.missing))
             }
             (Kind::Call { .. }, None) => {
-                self.catalogue.may_declare_names(id) && !piece.words.is_disjoint(&complaint.missing)
+                let is_in_place = complaint.place.is_some() && outline.owner(id) == complaint.place;
+                (is_in_place || self.catalogue.may_declare_names(id))
+                    && !piece.words.is_disjoint(&complaint.missing)
             }
             _ => false,
         };
@@ -256,11 +236,21 @@ impl Blame<'_> {
         let is_quoted =
             |name: Option<&Name>| name.is_some_and(|name| complaint.quoted.contains(name));
         match outline[owner].header() {
+            _ if complaint.sought == Sought::InModules => None,
             _ if complaint.place == Some(owner) => Some(Fit::Exact),
             _ if !self.could_return(owner) => None,
+            // A word in a macro's arguments is too little to bring back a whole trait.
+            Some(Header { of_trait: Some(name), .. })
+                if piece.name.is_none() && !self.is_there(name) =>
+            {
+                Some(Fit::SameType)
+            }
             Some(header) if is_quoted(header.self_type.as_ref()) => Some(Fit::Close),
             Some(_) if complaint.quotes_any(arguments) => Some(Fit::Close),
             Some(_) => Some(Fit::Possible),
+            None if complaint.sought == Sought::InTrait && is_quoted(outline.trait_name(owner)) => {
+                Some(Fit::Exact)
+            }
             None if self.kept.contains(&owner) => Some(Fit::Likely),
             None => Some(Fit::Possible),
         }
@@ -281,68 +271,31 @@ impl Blame<'_> {
     }
 }
 
-impl Complaint {
-    /// An error inside a macro is reported again for each call, which can be hundreds of times.
-    fn distinct(errors: &[Diagnostic], outline: &Outline) -> Vec<Self> {
-        let mut complaints = Vec::new();
-        for complaint in errors.iter().map(|error| Self::of(error, outline)) {
-            if !complaints.contains(&complaint) {
-                complaints.push(complaint);
-            }
+/// `arguments` are those of the macro call that writes the impl.
+fn fit_of_impl(complaint: &Complaint, header: &Header, arguments: Option<&Names>) -> Option<Fit> {
+    let is_quoted = |name: &Name| complaint.quoted.contains(name);
+    let has_argument = complaint.quotes_any(arguments);
+    let has_trait = header.of_trait.as_ref().map_or(has_argument, is_quoted);
+    let has_type = header.self_type.as_ref().map_or(has_argument, is_quoted);
+    match (has_trait, has_type) {
+        _ if header.is_inherent => None,
+        // One argument cannot be both the trait and the type.
+        (true, true)
+            if header.of_trait.is_none()
+                && header.self_type.is_none()
+                && complaint.count_quoted(arguments) == 1 =>
+        {
+            Some(Fit::SameType)
         }
-        complaints
-    }
-
-    fn of(error: &Diagnostic, outline: &Outline) -> Self {
-        let labels = error.spans.iter().filter_map(|span| span.label.as_deref());
-        let notes = error.children.iter().map(|child| child.message.as_str());
-        let notes = notes.filter(|note| !DISTRACTIONS.iter().any(|words| note.contains(words)));
-        let texts = [error.message.as_str()].into_iter().chain(labels).chain(notes);
-        // A bound that generic code lacks may be named only in the fix that rustc suggests.
-        let advice = error.children.iter().filter(|child| child.message.contains("restricting"));
-        let bounds =
-            advice.flat_map(|it| &it.spans).flat_map(|it| it.suggested_replacement.as_deref());
-        let has_bounds = bounds.clone().next().is_some();
-        let mut quoted: Names = texts.flat_map(quotations).chain(bounds).flat_map(words).collect();
-        let unnamed = UNNAMED_TRAITS.iter().filter(|(listed, _)| *listed == code(error));
-        quoted.extend(unnamed.map(|(_, name)| Name::from(*name)));
-
-        let subjects = match code(error) {
-            // These two list all the members that an impl lacks, and all the unresolved imports.
-            "E0046" | "E0432" => usize::MAX,
-            // These are about types that do not fit.
-            "E0277" | "E0308" | "E0369" => 0,
-            _ => 1,
-        };
-        let missing = quotations(&error.message).take(subjects).filter_map(|it| words(it).last());
-        let place = primary_offsets(error).next().and_then(|offset| outline.at(offset));
-        let may_be_of_macro = matches!(code(error), "" | "E0432" | "E0433");
-        let is_of_generic_code = has_bounds || quoted.contains("Self");
-        Self { missing: missing.collect(), quoted, place, may_be_of_macro, is_of_generic_code }
-    }
-
-    fn quotes_any(&self, words: Option<&Names>) -> bool {
-        // Type parameters are called alike everywhere.
-        words.is_some_and(|words| words.intersection(&self.quoted).any(|word| word.len() > 1))
-    }
-
-    fn fit_of_impl(&self, header: &Header, arguments: Option<&Names>) -> Option<Fit> {
-        let is_quoted = |name: &Name| self.quoted.contains(name);
-        let has_argument = self.quotes_any(arguments);
-        let has_trait = header.of_trait.as_ref().map_or(has_argument, is_quoted);
-        let has_type = header.self_type.as_ref().map_or(has_argument, is_quoted);
-        match (has_trait, has_type) {
-            _ if header.is_inherent => None,
-            (true, true) if header.of_trait.is_none() => Some(Fit::Likely),
-            (true, true) if header.types.iter().all(is_quoted) => Some(Fit::Exact),
-            (true, true) => Some(Fit::Close),
-            (true, false) if header.self_type.is_none() && arguments.is_none() => Some(Fit::Likely),
-            // A lost `Deref` shows as a missing method or field, or as the wrong type.
-            (false, true) if header.of_trait.as_deref() == Some("Deref") => Some(Fit::Possible),
-            (false, false) => None,
-            (false, true) => Some(Fit::SameType),
-            (true, false) => Some(Fit::SameTrait),
-        }
+        (true, true) if header.of_trait.is_none() => Some(Fit::Likely),
+        (true, true) if header.types.iter().all(is_quoted) => Some(Fit::Exact),
+        (true, true) => Some(Fit::Close),
+        (true, false) if header.self_type.is_none() && arguments.is_none() => Some(Fit::Likely),
+        // A lost `Deref` shows as a missing method or field, or as the wrong type.
+        (false, true) if header.of_trait.as_deref() == Some("Deref") => Some(Fit::Possible),
+        (false, false) => None,
+        (false, true) => Some(Fit::SameType),
+        (true, false) => Some(Fit::SameTrait),
     }
 }
 
@@ -366,25 +319,4 @@ pub fn unused(outline: &Outline, lints: &[Diagnostic]) -> Pieces {
 /// The pieces at which `errors` are reported.
 pub fn places(outline: &Outline, errors: &[Diagnostic]) -> Pieces {
     errors.iter().flat_map(primary_offsets).filter_map(|offset| outline.at(offset)).collect()
-}
-
-fn code(diagnostic: &Diagnostic) -> &str {
-    diagnostic.code.as_ref().map_or("", |code| &code.code)
-}
-
-/// Where in the bundle `error` is. For an error inside a macro of std, that is the macro's call.
-fn primary_offsets(error: &Diagnostic) -> impl Iterator<Item = usize> {
-    fn offset(span: &DiagnosticSpan) -> Option<usize> {
-        if span.file_name == SOURCE_NAME {
-            Some(span.byte_start as usize)
-        } else {
-            offset(&span.expansion.as_ref()?.span)
-        }
-    }
-    error.spans.iter().filter(|span| span.is_primary).filter_map(offset)
-}
-
-/// The parts of `message` between backticks.
-fn quotations(message: &str) -> impl Iterator<Item = &str> {
-    message.split('`').skip(1).step_by(2)
 }

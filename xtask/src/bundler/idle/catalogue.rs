@@ -74,12 +74,22 @@ impl<'a> Catalogue<'a> {
     pub fn implemented(&self, member: PieceId) -> Vec<PieceId> {
         let outline = self.outline;
         let trait_of = |id| outline.owner(id).and_then(|owner| outline.trait_name(owner));
-        let namesakes =
-            outline[member].name.as_ref().and_then(|name| self.trait_members.get(&**name));
-        let namesakes = namesakes.into_iter().flatten().copied();
+        let namesakes = outline[member].name.iter().flat_map(|it| self.trait_members(it)).copied();
         // A macro may make the trait, whose name is then unknown.
         let could_be_its_trait = |id| trait_of(id).is_none() || trait_of(id) == trait_of(member);
         namesakes.filter(|&id| id != member && could_be_its_trait(id)).collect()
+    }
+
+    /// The templates such as `fn $name` that `call` may fill in with a name of its own.
+    pub fn functions_named_by(&self, call: PieceId) -> impl Iterator<Item = PieceId> {
+        let has_hole =
+            |id: &PieceId| self.outline[*id].is_function() && self.outline[*id].name.is_none();
+        self.expansion(call).iter().copied().filter(has_hole)
+    }
+
+    /// The members of the bundle's traits that are called `name`.
+    pub fn trait_members(&self, name: &str) -> &[PieceId] {
+        self.trait_members.get(name).map_or(&[], Vec::as_slice)
     }
 
     /// The macros, rules and templates that `call` may go through. Empty for a macro of std.

@@ -23,8 +23,9 @@ const TARGETS: [&str; 6] = [
     "aarch64-apple-darwin",
 ];
 
-/// No judge's processor is like this.
-const EXOTIC: [&str; 2] = [r#"target_pointer_width="16""#, r#"target_endian="big""#];
+/// No judge's machine is like this.
+const EXOTIC: [&str; 3] =
+    [r#"target_pointer_width="16""#, r#"target_endian="big""#, r#"target_os="emscripten""#];
 
 /// Code under this option names `std::arch::x86`, which cannot be compiled here. So we trust the
 /// judge's profile on it, as the choice of dependencies does.

@@ -8,6 +8,7 @@
 mod blame;
 mod catalogue;
 mod census;
+mod complaint;
 mod configurations;
 mod cuts;
 mod oracle;

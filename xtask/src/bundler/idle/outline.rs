@@ -151,6 +151,10 @@ impl Outline {
             .map_or(&[], |list| &list.children)
     }
 
+    pub fn rows(&self, call: PieceId) -> impl Iterator<Item = PieceId> {
+        self[call].children.iter().copied().filter(|&id| matches!(self[id].kind, Kind::Row))
+    }
+
     pub fn type_arguments(&self, call: PieceId) -> impl Iterator<Item = PieceId> {
         self[call]
             .children

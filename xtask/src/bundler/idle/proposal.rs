@@ -101,12 +101,49 @@ impl Proposal<'_> {
             let rules = piece.children.iter().map(|&rule| &self.outline[rule]);
             self.called_idly.extend(rules.flat_map(|rule| rule.words.iter().cloned()));
         }
-        let Findings { needed, unused, .. } = self.findings;
-        let is_unused =
-            || self.outline.lineage(id).any(|id| unused.contains(&id) && !needed.contains(&id));
+        if matches!(piece.kind, Kind::Call { .. }) && self.kept.contains(&id) {
+            self.complete_call(id);
+        }
+        // An unused trait that is back for the sake of one member needs its supertraits again.
+        let is_dropped = |id| self.findings.unused.contains(&id) && !self.kept.contains(&id);
+        let is_unused = || self.outline.lineage(id).any(is_dropped);
         if !self.kept.contains(&id) && self.seems_needed(id) && !is_unused() {
             self.keep(id);
         }
+    }
+
+    /// A call that names the methods which it writes, as in `forward!(floor, ceil)`, needs the
+    /// templates that write them and the members of traits that they implement.
+    fn complete_call(&mut self, call: PieceId) {
+        let (catalogue, outline) = (self.catalogue, self.outline);
+        let is_of_kept_trait =
+            |id: &PieceId| outline.owner(*id).is_some_and(|it| self.kept.contains(&it));
+        let members: Vec<_> = self.members_named_by(call).filter(is_of_kept_trait).collect();
+        if members.is_empty() {
+            return;
+        }
+        let is_member = outline.owner(call).is_some();
+        let mut writers = catalogue.functions_named_by(call);
+        if is_member {
+            writers.chain(members).for_each(|id| self.keep(id));
+        } else if writers.any(|id| self.kept.contains(&id)) {
+            members.into_iter().for_each(|id| self.keep(id));
+        }
+    }
+
+    /// The members that `call` names of the trait that it stands in, implements or names as well.
+    fn members_named_by(&self, call: PieceId) -> impl Iterator<Item = PieceId> {
+        let outline = self.outline;
+        let trait_around = |id| outline.owner(id).and_then(|owner| outline.trait_name(owner));
+        let is_of_its_trait = move |&member: &PieceId| match trait_around(call) {
+            Some(name) => trait_around(member) == Some(name),
+            None => trait_around(member).is_some_and(|name| outline[call].words.contains(name)),
+        };
+        // Each row speaks for itself.
+        let whole = outline.rows(call).next().is_none().then_some(call);
+        let parts = outline.rows(call).filter(|row| self.kept.contains(row)).chain(whole);
+        let words = parts.flat_map(|id| &outline[id].words);
+        words.flat_map(|word| self.catalogue.trait_members(word)).copied().filter(is_of_its_trait)
     }
 
     fn seems_needed(&self, id: PieceId) -> bool {
@@ -269,7 +306,7 @@ impl Proposal<'_> {
             return;
         }
         let piece = &self.outline[id];
-        let has_rows = piece.children.iter().any(|&id| matches!(self.outline[id].kind, Kind::Row));
+        let has_rows = self.outline.rows(id).next().is_some();
         match &piece.kind {
             // Each of its rows speaks for itself.
             Kind::Call { callee, .. } if has_rows => {
