@@ -18,7 +18,7 @@ struct Strings(BTreeMap<PathBuf, &'static str>);
 
 impl Strings {
     fn new(files: &[(&str, &'static str)]) -> Self {
-        Self(files.iter().map(|&(path, text)| (Path::new("/work").join(path), text)).collect())
+        Self(files.iter().map(|&(path, text)| (Path::new("/project").join(path), text)).collect())
     }
 
     fn plan(&self) -> Plan {
@@ -29,7 +29,7 @@ impl Strings {
         ];
         let metadata = json!({
             "packages": packages, "workspace_members": ["app", "kit", "leaf"], "resolve": null,
-            "workspace_root": "/work", "target_directory": "/work/target", "version": 1,
+            "workspace_root": "/project", "target_directory": "/project/target", "version": 1,
         });
         let workspace = Workspace { metadata: serde_json::from_value(metadata).unwrap() };
         let options = Options {
@@ -53,13 +53,13 @@ impl Strings {
 
 fn package(name: &str, kind: &str, dependency: Option<&str>) -> serde_json::Value {
     let dependencies = dependency.map(|name| {
-        json!({ "name": name, "req": "*", "kind": null, "optional": false, "uses_default_features": true, "features": [], "path": format!("/work/{name}") })
+        json!({ "name": name, "req": "*", "kind": null, "optional": false, "uses_default_features": true, "features": [], "path": format!("/project/{name}") })
     });
     json!({
         "name": name, "id": name, "version": "0.1.0", "features": {}, "edition": "2021",
-        "manifest_path": format!("/work/{name}/Cargo.toml"),
+        "manifest_path": format!("/project/{name}/Cargo.toml"),
         "dependencies": Vec::from_iter(dependencies),
-        "targets": [{ "name": name, "kind": [kind], "edition": "2021", "src_path": format!("/work/{name}/root.rs") }],
+        "targets": [{ "name": name, "kind": [kind], "edition": "2021", "src_path": format!("/project/{name}/root.rs") }],
     })
 }
 
@@ -108,7 +108,7 @@ fn a_crate_that_no_code_names_is_never_read() {
     let bundle =
         Strings::new(&[("app/root.rs", "fn main() {}\n"), ("kit/root.rs", "not Rust")]).bundle();
     assert_eq!(bundle.text, "fn main() {}\n");
-    assert_eq!(bundle.sources, [Path::new("/work/app/root.rs")]);
+    assert_eq!(bundle.sources, [Path::new("/project/app/root.rs")]);
 }
 
 #[rstest]

@@ -109,7 +109,7 @@ impl Tool<'_> {
     }
 
     /// Edits the solver first, so that no tool can answer from its cache.
-    fn run(&self, workload: &Workload) -> Result<Measured> {
+    pub fn run(&self, workload: &Workload) -> Result<Measured> {
         workload.touch()?;
         self.repeat(workload)
     }
