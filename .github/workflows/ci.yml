@@ -1,4 +1,4 @@
-# The logic is in .ci/, where it can be run by hand. See docs/ci.md.
+# The logic is in .ci/, where it can be run by hand. See docs/internals/ci.md.
 name: CI
 
 on:

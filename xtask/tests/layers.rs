@@ -1,4 +1,4 @@
-//! The table of modules in docs/architecture.md is the rule: each uses only those in the rows below.
+//! The table of modules in docs/internals/architecture.md is the rule: each uses only those in the rows below.
 
 use std::fs;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 #[test]
 fn modules_use_only_lower_layers() {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let manual = fs::read_to_string(package.join("../docs/architecture.md")).unwrap();
+    let manual = fs::read_to_string(package.join("../docs/internals/architecture.md")).unwrap();
     let rows = manual.lines().skip_while(|line| !line.starts_with("| module |")).skip(2);
     let layers: Vec<Vec<_>> = (rows.map_while(|row| row.split('|').nth(1)))
         .map(|names| names.split('`').skip(1).step_by(2).collect())

@@ -1,4 +1,4 @@
-//! What keeps a trace small enough to record and to look at. `docs/trace.md` tells users.
+//! What keeps a trace small enough to record and to look at. `docs/reference/trace.md` tells users.
 
 /// A picture of up to this many cells is drawn whole, whatever its shape.
 pub(super) const MOST_EXACT_CELLS: i64 = 10_000;

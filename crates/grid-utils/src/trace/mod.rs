@@ -17,7 +17,7 @@
 //! {"label":"year 1","note":"","rows":1,"cols":2,"cells":[["4","0"]],"marks":[[0,1]],"row_edges":[0,1],"col_edges":[0,1,2],"cut":false}
 //! ```
 //!
-//! `docs/trace.md` says when a picture is drawn to scale, and where a trace is cut.
+//! `docs/reference/trace.md` says when a picture is drawn to scale, and where a trace is cut.
 
 mod frame;
 mod limits;

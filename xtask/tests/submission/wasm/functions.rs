@@ -5,7 +5,8 @@ use crate::support::{Project, repository};
 
 /// The blocks of the manual that are marked as `language`.
 fn blocks_of_the_manual(language: &str) -> Vec<String> {
-    let manual = std::fs::read_to_string(repository().join("docs/javascript.md")).unwrap();
+    let manual =
+        std::fs::read_to_string(repository().join("docs/reference/javascript.md")).unwrap();
     let opening = format!("```{language}\n");
     manual.split(&opening).skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
 }
