@@ -2,6 +2,7 @@
 //!
 //! The command line is the interface, so [`run`] is all that is public.
 
+mod bench;
 mod bundler;
 mod cli;
 mod commands;
@@ -13,6 +14,7 @@ mod judges;
 mod runner;
 mod submission;
 mod toolchain;
+mod trace;
 mod ui;
 mod workspace;
 

@@ -8,12 +8,12 @@ use serde_json::json;
 use super::Trace;
 use crate::workspace::Problem;
 
-const PAGE: &str = include_str!("../../../templates/trace/page.html");
-const STYLE: &str = include_str!("../../../templates/trace/page.css");
-const SCRIPT: &str = include_str!("../../../templates/trace/page.js");
+const PAGE: &str = include_str!("../../templates/trace/page.html");
+const STYLE: &str = include_str!("../../templates/trace/page.css");
+const SCRIPT: &str = include_str!("../../templates/trace/page.js");
 
 /// How every page of ours begins.
-pub const SIGNATURE: &str = "<!doctype html>\n<!-- Written by cargo xtask trace";
+pub const PAGE_SIGNATURE: &str = "<!doctype html>\n<!-- Written by cargo xtask trace";
 
 pub fn html(problem: &Problem, trace: &Trace) -> Result<String> {
     let run = json!({

@@ -14,9 +14,9 @@ use crate::{files, toolchain};
 pub const LARGE_LIBRARY_BYTES: usize = 600 * 1024;
 
 /// One module of the library, of about 50 lines.
-const MODULE: &str = include_str!("../../../bench/module.rs");
+const MODULE: &str = include_str!("../../bench/module.rs");
 
-const PUBLISHED_SOLVER: &str = include_str!("../../../bench/published-libraries.rs");
+const PUBLISHED_SOLVER: &str = include_str!("../../bench/published-libraries.rs");
 const PUBLISHED_CRATES: [(&str, &str); 3] =
     [("proconio", "=0.5.0"), ("itertools", "=0.14.0"), ("ac-library-rs", "=0.2.0")];
 
@@ -76,7 +76,7 @@ impl Workload {
         let path = library.display().to_string().to_toml_value();
         let manifest = format!("{manifest}grid-utils = {{ path = {path} }}\n");
         write(&workload.root, "app/Cargo.toml", &manifest)?;
-        write(&workload.root, "app/src/main.rs", include_str!("../../../bench/maze.rs"))?;
+        write(&workload.root, "app/src/main.rs", include_str!("../../bench/maze.rs"))?;
         write(&workload.root, "testdata/app/1.in", "2 3\n..#\n#..\n")?;
         write(&workload.root, "testdata/app/1.out", &format!("{}\n", workload.answer))?;
         Ok(workload)

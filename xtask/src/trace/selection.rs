@@ -8,19 +8,16 @@ use anyhow::{Error, Result, bail, ensure};
 use super::frame::Frame;
 use crate::ui::counted;
 
-#[derive(clap::Args)]
-pub struct Selection {
-    /// Show only these frames, counted from 1: `7`, `10-20`, `90-`, `last`, or several with commas
-    #[arg(long, value_name = "RANGE", value_delimiter = ',', conflicts_with = "html")]
-    frames: Vec<FrameRange>,
-
-    /// Show only frames whose label holds this text; given more than once, any of them
-    #[arg(long, value_name = "TEXT", conflicts_with = "html")]
-    label: Vec<String>,
+/// The frames that the user asked for. An empty list allows every frame.
+pub struct Selection<'a> {
+    pub frames: &'a [FrameRange],
+    /// A frame's label must contain one of these texts.
+    pub labels: &'a [String],
 }
 
+/// One item of `--frames`.
 #[derive(Clone, Debug, PartialEq)]
-enum FrameRange {
+pub enum FrameRange {
     Numbers(RangeInclusive<usize>),
     Last,
 }
@@ -48,7 +45,7 @@ impl FromStr for FrameRange {
     }
 }
 
-impl Selection {
+impl Selection<'_> {
     /// The indices of the frames that both options allow. The note that a trace is cut always
     /// follows them, as later frames might have been chosen too.
     pub fn among(&self, frames: &[Frame]) -> Result<Vec<usize>> {
@@ -62,13 +59,13 @@ impl Selection {
             self.frames.is_empty() || self.frames.iter().any(holds)
         };
         let has_label = |frame: &Frame| {
-            self.label.is_empty() || self.label.iter().any(|text| frame.label.contains(text))
+            self.labels.is_empty() || self.labels.iter().any(|text| frame.label.contains(text))
         };
         let mut chosen: Vec<usize> = (0..recorded)
             .filter(|&index| is_in_range(index + 1) && has_label(&frames[index]))
             .collect();
         if chosen.is_empty() {
-            let options = match (self.frames.is_empty(), self.label.is_empty()) {
+            let options = match (self.frames.is_empty(), self.labels.is_empty()) {
                 (false, true) => "--frames",
                 (true, false) => "--label",
                 _ => "both --frames and --label",

@@ -12,9 +12,8 @@ use serde::Deserialize;
 
 use super::race::{Measured, race};
 use super::table::{Table, Target, size, time};
-use super::{Bench, output_of};
+use super::{Bench, Scope, output_of};
 use crate::bundler::{self, Edition};
-use crate::commands::features::FeatureOptions;
 use crate::judges::Language;
 use crate::submission::JudgeBuild;
 use crate::workspace::Problem;
@@ -23,7 +22,7 @@ const MOST_TIMES_FOR_TENFOLD: f64 = 12.0;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-struct Plan {
+struct SolverTargets {
     /// The judge's largest input.
     judge: Workload,
     most_times_floor: f64,
@@ -42,7 +41,7 @@ struct Workload {
 /// A problem's programs, built.
 pub struct Solver {
     name: String,
-    plan: Plan,
+    plan: SolverTargets,
     ours: PathBuf,
     plain: PathBuf,
     input_maker: PathBuf,
@@ -52,15 +51,11 @@ fn plans(bench: &Bench) -> PathBuf {
     bench.workspace.root().join("xtask").join("bench")
 }
 
-/// Builds the `only` problem, or each that has a plan.
-pub fn build(bench: &Bench, only: Option<&str>, features: &FeatureOptions) -> Result<Vec<Solver>> {
-    let mut problems = match only {
-        Some(name) => vec![bench.workspace.problem(name)?],
-        None => bench.workspace.problems()?,
-    };
-    problems.retain(|problem| only.is_some() || plans(bench).join(&problem.name).is_dir());
-    features.apply_to_each(&mut problems)?;
-    problems.iter().map(|problem| Solver::build(bench, problem)).collect()
+/// Builds the problem that the user named, or else each problem that has a plan.
+pub fn build(bench: &Bench, scope: &Scope) -> Result<Vec<Solver>> {
+    let is_measured =
+        |problem: &&Problem| !scope.is_whole_workspace || plans(bench).join(&problem.name).is_dir();
+    scope.problems.iter().filter(is_measured).map(|problem| Solver::build(bench, problem)).collect()
 }
 
 pub fn against_baselines(bench: &Bench, solvers: &[Solver]) -> Result<Vec<Table>> {
@@ -122,7 +117,7 @@ pub fn scaling(bench: &Bench, solvers: &[Solver]) -> Result<Table> {
         &["problem", "from", "time", "to", "time", "ratio", "peaks"],
     );
     for solver in solvers {
-        let Solver { name, plan: Plan { onefold, tenfold, .. }, ours, plain, .. } = solver;
+        let Solver { name, plan: SolverTargets { onefold, tenfold, .. }, ours, plain, .. } = solver;
         let inputs = [solver.input(bench, onefold)?, solver.input(bench, tenfold)?];
         let runs = race(&[&|| run(ours, &inputs[0]), &|| run(ours, &inputs[1])], bench.patience)?;
         let (small, large) = (&runs[0], &runs[1]);

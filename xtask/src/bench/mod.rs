@@ -1,4 +1,4 @@
-//! `cargo xtask bench`: whole processes, measured in turns, as tables for docs/performance.md.
+//! The benchmark: whole processes, measured in turns, as tables for docs/performance.md.
 
 mod alias;
 mod bundler;
@@ -18,31 +18,20 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use super::features::FeatureOptions;
 use crate::toolchain;
-use crate::ui::{note, print};
-use crate::workspace::Workspace;
+use crate::ui::note;
+use crate::workspace::{Problem, Workspace};
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// What to measure [default: everything]
-    #[arg(value_enum)]
-    parts: Vec<Part>,
-
-    /// Measure only this problem's solver, or its sizes
-    #[arg(long, value_name = "NAME")]
-    problem: Option<String>,
-
-    /// How long each comparison goes on after its first three rounds
-    #[arg(long, value_name = "SECONDS", default_value_t = 3)]
-    seconds: u16,
-
-    #[command(flatten)]
-    features: FeatureOptions,
+/// What to measure.
+pub struct Scope<'a> {
+    pub parts: &'a [Part],
+    pub problems: &'a [Problem],
+    /// Whether `problems` are all of the workspace's, and not one that the user named.
+    pub is_whole_workspace: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Part {
+pub enum Part {
     /// Each bundle beside a plain solution and a program that only reads the input
     Solvers,
     /// Each bundle on ten times the work
@@ -68,27 +57,25 @@ struct Bench<'a> {
     patience: Duration,
 }
 
-pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let parts = match (&args.parts[..], &args.problem) {
-        ([], None) => Part::value_variants(),
-        ([], Some(_)) => &[Part::Solvers, Part::Scaling],
-        (parts, _) => parts,
-    };
+/// Measures each part, and hands its Markdown to `report` as soon as that is ready. A comparison
+/// goes on for `patience` after its first rounds.
+pub fn measure(
+    workspace: &Workspace,
+    scope: &Scope,
+    patience: Duration,
+    report: impl Fn(&str) -> Result<()>,
+) -> Result<()> {
+    let parts = scope.parts;
     let scratch = tempfile::Builder::new().prefix("xtask-bench-").tempdir()?;
-    let patience = Duration::from_secs(args.seconds.into());
     let bench = Bench { workspace, scratch: scratch.path(), patience };
     let wants_solvers = parts.contains(&Part::Solvers) || parts.contains(&Part::Scaling);
-    let solvers = if wants_solvers {
-        solvers::build(&bench, args.problem.as_deref(), &args.features)?
-    } else {
-        Vec::new()
-    };
+    let solvers = if wants_solvers { solvers::build(&bench, scope)? } else { Vec::new() };
 
     let wants_bundler =
         [Part::Bundler, Part::Chains, Part::Dependencies].iter().any(|it| parts.contains(it));
     let xtask = if wants_bundler { bench.installed_xtask()? } else { env::current_exe()? };
 
-    print(&format!("{}\n", machine()?))?;
+    report(&format!("{}\n", machine()?))?;
     for part in parts {
         let tables = match part {
             Part::Solvers | Part::Scaling if solvers.is_empty() => {
@@ -104,18 +91,11 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
             Part::Bundler => vec![bundler::against_peers(&bench, &xtask)?],
             Part::Chains => vec![bundler::chains(&bench, &xtask)?],
             Part::Dependencies => vec![dependencies::measure(&bench, &xtask)?],
-            Part::Sizes => {
-                let mut problems = match &args.problem {
-                    Some(name) => vec![workspace.problem(name)?],
-                    None => workspace.problems()?,
-                };
-                args.features.apply_to_each(&mut problems)?;
-                vec![sizes::measure(&bench, &problems, args.problem.is_none())?]
-            }
+            Part::Sizes => vec![sizes::measure(&bench, scope.problems, scope.is_whole_workspace)?],
             Part::Stress => stress::measure(&bench)?.into_iter().collect(),
             Part::Alias => vec![alias::measure(&bench)?],
         };
-        tables.iter().try_for_each(|table| print(&format!("\n{table}")))?;
+        tables.iter().try_for_each(|table| report(&format!("\n{table}")))?;
     }
     Ok(())
 }
