@@ -35,7 +35,7 @@ jobs:
         run: .ci/run test
       - name: Upload the snapshots to review
         if: failure()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: snapshots-${{ matrix.os }}
           path: |
@@ -45,7 +45,7 @@ jobs:
           if-no-files-found: ignore
       - run: cargo xtask bundle --all
       - name: Upload the bundles
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: bundles-${{ matrix.os }}
           path: target/submissions/
@@ -62,13 +62,13 @@ jobs:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --no-self-update
       - uses: Swatinem/rust-cache@v2
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: .ci/run ignored bundles platforms javascript workflow install
       - run: RUSTC="$WASM_RUSTC" target/debug/xtask bundle --all --lang js
       - name: Upload the scripts
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: scripts
           path: target/submissions/*.js
