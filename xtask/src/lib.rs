@@ -10,12 +10,17 @@ mod compile;
 mod destination;
 mod files;
 mod function;
+mod import;
 mod judges;
+mod listen;
 mod runner;
+mod samples;
+mod scaffold;
 mod submission;
 mod toolchain;
 mod trace;
 mod ui;
+mod watch;
 mod workspace;
 
 pub use cli::run;

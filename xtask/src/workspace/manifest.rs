@@ -48,6 +48,14 @@ impl Manifest {
         self.table(["package", "metadata", "problem"].into_iter().chain(own))
     }
 
+    /// States the known `facts` in the package's table, or in that of one `binary`.
+    pub fn write_facts(&mut self, binary: Option<&str>, facts: &Facts) -> Result<()> {
+        for Setting { key, value } in facts.settings() {
+            self.facts_table(binary)?.insert(key, Item::Value(value));
+        }
+        Ok(())
+    }
+
     /// The table that `keys` lead to. A missing one is added, and shows once it has a value.
     pub fn table<'k>(
         &mut self,

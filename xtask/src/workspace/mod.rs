@@ -8,7 +8,7 @@ mod places;
 mod testdata;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
@@ -239,6 +239,16 @@ pub fn read_metadata(command: &MetadataCommand) -> Result<Metadata> {
 pub fn display_from(root: &Path, path: &Path) -> String {
     let shown = path.strip_prefix(root).unwrap_or(path).display().to_string();
     shown.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// The path that leads from the folder `from` to `to`, written with `/`.
+pub fn relative_path(from: &Path, to: &Path) -> String {
+    match from.ancestors().enumerate().find(|(_, ancestor)| to.starts_with(ancestor)) {
+        Some((ups, shared)) if shared.components().any(|c| matches!(c, Component::Normal(_))) => {
+            "../".repeat(ups) + &display_from(shared, to)
+        }
+        _ => to.display().to_string(),
+    }
 }
 
 /// The candidate that a mistyped `name` most likely meant.

@@ -1,7 +1,5 @@
 //! `cargo xtask test`: each case of a problem, with its verdict, time and memory.
 
-mod watch;
-
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +13,7 @@ use crate::judges::Language;
 use crate::runner::{Build, Case, Judging, Limits, Panic, Text};
 use crate::submission::Program;
 use crate::ui::{self, counted, printable, say, say_indented, style};
+use crate::watch;
 use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
@@ -55,7 +54,9 @@ struct Plan<'a> {
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let plan = args.plan(workspace)?;
     if args.watch {
-        watch::forever(workspace, &plan.problems, args)
+        let choose = |workspace: &Workspace| Ok(args.plan(workspace)?.problems);
+        let job = |workspace: &Workspace| test_each(workspace, &args.plan(workspace)?, args);
+        watch::forever(workspace, &plan.problems, choose, job)
     }
     test_each(workspace, &plan, args)
 }

@@ -1,5 +1,10 @@
-//! `new --listen`. Connections are answered at once on threads of their own, because the extension
+//! Receives problems from the Competitive Companion browser extension.
+//!
+//! Connections are answered at once on threads of their own, because the extension
 //! gives up after half a second; crates are made one at a time, in the order of arrival.
+
+mod companion;
+mod http;
 
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
@@ -10,9 +15,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::companion::{self, Received};
-use super::http::{Exchange, Refusal};
-use super::scaffold;
+use self::companion::Received;
+use self::http::{Exchange, Refusal};
+use crate::scaffold;
 use crate::ui::{complain, counted, printable, say, warn};
 use crate::workspace::Workspace;
 

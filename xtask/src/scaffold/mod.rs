@@ -1,15 +1,25 @@
-//! Decides where a new crate goes, and whether its name is free.
+//! Creates a problem from a template: a crate of its own, or one more binary of a contest.
+
+mod binary;
+mod draft;
+mod install;
+mod name;
+mod own_template;
+mod root_manifest;
+mod template;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::install::{self, Installation};
-use super::own_template::OwnTemplate;
-use super::root_manifest::RootManifest;
-use super::template::Template;
-use super::{CrateName, Draft, binary};
+pub use self::draft::Draft;
+use self::install::Installation;
+use self::name::CrateName;
+pub use self::name::{Address, ProblemName};
+use self::own_template::OwnTemplate;
+use self::root_manifest::RootManifest;
+use self::template::Template;
 use crate::files;
 use crate::workspace::Workspace;
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use toml_edit::{Item, TableLike};
 
-use super::CrateName;
-use super::template::{SourceFile, relative};
+use super::install::SourceFile;
+use super::name::CrateName;
 use crate::files::real_path;
 use crate::ui;
-use crate::workspace::{Manifest, Workspace, display_from};
+use crate::workspace::{Manifest, Workspace, display_from, relative_path};
 
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 
@@ -55,6 +55,12 @@ impl OwnTemplate {
         Ok(files)
     }
 
+    /// The one file that a contest's binary takes from the template.
+    pub fn main_source(&self, package: &CrateName) -> Result<String> {
+        let main = self.sources(package)?.into_iter().find(|file| file.path == "src/main.rs");
+        Ok(main.context("the template has no src/main.rs")?.text)
+    }
+
     /// Its manifest, if it has one, with paths that lead to the same libraries from `folder`.
     pub fn manifest(&self, name: &CrateName, folder: &Path) -> Result<Option<Manifest>> {
         let path = self.folder.join("Cargo.toml");
@@ -80,7 +86,7 @@ impl OwnTemplate {
             if let Some(path) = path
                 && let Some(library) = path.as_str().map(|it| real_path(&self.folder.join(it)))
             {
-                *path = toml_edit::value(relative(&real_path(folder), &library));
+                *path = toml_edit::value(relative_path(&real_path(folder), &library));
             }
         }
     }

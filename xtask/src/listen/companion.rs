@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::name::Address;
-use super::{Draft, Sample};
+use crate::runner::text;
+use crate::samples::Sample;
+use crate::scaffold::{Address, Draft};
 use crate::workspace::{Facts, is_plain_file_name};
 
 /// The fields that we use. Its numbers are JavaScript's, so they may have a fraction.
@@ -18,10 +19,16 @@ struct Message {
     time_limit: Option<f64>,
     /// In MB.
     memory_limit: Option<f64>,
-    tests: Vec<Sample>,
+    tests: Vec<Test>,
     interactive: Option<bool>,
     input: Option<Stream>,
     output: Option<Stream>,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    input: String,
+    output: String,
 }
 
 #[derive(Deserialize)]
@@ -76,6 +83,9 @@ pub fn read(json: &[u8]) -> Result<Received, String> {
         output_file: message.output.and_then(|stream| stream.file()),
         ..Facts::default()
     };
-    let samples = if interactive { Vec::new() } else { message.tests };
+    let tidy = |text: &str| text::tidy_sample(&text::normalize(text.as_bytes()));
+    let sample =
+        |test: &Test| Sample { input: tidy(&test.input), answer: Some(tidy(&test.output)) };
+    let samples = message.tests.iter().filter(|_| !interactive).map(sample).collect();
     Ok(Received { draft: Draft { contest: None, name, facts, samples }, caveat })
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::{ForeignCase, Suite};
+use super::suite::{ForeignCase, Suite};
 use crate::workspace::{Facts, HelperChoice, Problem, display_from};
 
 /// Its numbers are JavaScript's, so they may have a fraction.

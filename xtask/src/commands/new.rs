@@ -1,20 +1,10 @@
 //! `cargo xtask new`: a problem's crate, by name or from the browser.
 
-mod binary;
-mod companion;
-mod http;
-mod install;
-mod listen;
-mod name;
-mod own_template;
-mod root_manifest;
-mod scaffold;
-mod template;
-
 use anyhow::Result;
 
-use self::name::{CrateName, ProblemName};
 use crate::judges::Judges;
+use crate::listen;
+use crate::scaffold::{self, Address, Draft, ProblemName};
 use crate::ui::{say, warn};
 use crate::workspace::{Facts, Workspace};
 
@@ -45,41 +35,12 @@ pub struct Args {
     port: u16,
 }
 
-/// What is known of a problem before it has a crate.
-struct Draft {
-    /// The package of which it is one binary, where it gets no crate to itself.
-    contest: Option<CrateName>,
-    name: CrateName,
-    facts: Facts,
-    samples: Vec<Sample>,
-}
-
-impl Draft {
-    fn package(&self) -> &CrateName {
-        self.contest.as_ref().unwrap_or(&self.name)
-    }
-
-    /// What the commands call it, whatever else the workspace has.
-    fn full_name(&self) -> String {
-        match &self.contest {
-            Some(contest) => format!("{contest}/{}", self.name),
-            None => self.name.to_string(),
-        }
-    }
-}
-
-#[derive(serde::Deserialize)]
-struct Sample {
-    input: String,
-    output: String,
-}
-
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let Some(name) = &args.name else { return listen::forever(workspace, args.port) };
     if let Some(judge) = &args.judge {
         Judges::of(workspace)?.named(judge)?;
     }
-    let judge_of_url = || Some(name::Address::parse(args.url.as_ref()?).judge()?.to_string());
+    let judge_of_url = || Some(Address::parse(args.url.as_ref()?).judge()?.to_string());
     let facts = Facts {
         title: args.title.clone(),
         judge: args.judge.clone().or_else(judge_of_url),

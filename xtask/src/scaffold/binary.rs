@@ -6,10 +6,11 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use toml_edit::{ArrayOfTables, Item, Table, value};
 
+use super::draft::Draft;
 use super::install::Installation;
+use super::name::CrateName;
 use super::own_template::OwnTemplate;
-use super::template::{SourceFile, Style};
-use super::{CrateName, Draft};
+use super::template::Style;
 use crate::workspace::{Manifest, Workspace};
 
 /// Adds the binary that `draft` names to `package`, and returns its source's path.
@@ -31,7 +32,7 @@ pub fn add(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<Pa
         Some(template) => {
             let own_name = CrateName::unchecked(&package.name);
             add_libraries(&mut manifest, template.manifest(&own_name, &folder)?)?;
-            own_source(&template, &own_name)?
+            template.main_source(&own_name)?
         }
         None => {
             let has_grid_utils = package.dependencies.iter().any(|it| it.name == "grid-utils");
@@ -39,7 +40,7 @@ pub fn add(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<Pa
         }
     };
     declare(&mut manifest, &name, &source)?;
-    write_facts(&mut manifest, Some(&name), draft)?;
+    manifest.write_facts(Some(&name), &draft.facts)?;
 
     let mut installation = Installation::new(workspace);
     installation.place_file(&path, &text)?;
@@ -53,22 +54,6 @@ pub fn add(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<Pa
     installation.save_samples(&draft.samples, &problem.testdata.folder)?;
     installation.keep();
     Ok(path)
-}
-
-/// The one file of a workspace's template that makes a binary.
-pub fn own_source(template: &OwnTemplate, package: &CrateName) -> Result<String> {
-    let sources = template.sources(package)?;
-    let text = |path| {
-        sources.iter().find(|file: &&SourceFile| file.path == path).map(|file| file.text.clone())
-    };
-    text("src/main.rs").context("the template has no src/main.rs")
-}
-
-pub fn write_facts(manifest: &mut Manifest, binary: Option<&str>, draft: &Draft) -> Result<()> {
-    for setting in draft.facts.settings() {
-        manifest.facts_table(binary)?.insert(setting.key, Item::Value(setting.value));
-    }
-    Ok(())
 }
 
 /// cargo-compete calls the binary in `a.rs` `abc300-a`, and a new one follows its neighbours.

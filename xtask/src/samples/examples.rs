@@ -3,8 +3,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::sample::{SEPARATOR, Sample};
 use super::table::{self, Table};
-use super::{SEPARATOR, Sample};
 use crate::function::{Origin, Parameter, Signature, Type, Value};
 use crate::runner::text;
 use crate::ui::counted;

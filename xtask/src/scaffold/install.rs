@@ -10,11 +10,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::Sample;
-use super::template::SourceFile;
 use crate::files;
-use crate::runner::{Case, text};
+use crate::runner::Case;
+use crate::samples::Sample;
 use crate::workspace::{Testdata, Workspace};
+
+/// A file of the new crate.
+pub struct SourceFile {
+    /// From the crate's folder.
+    pub path: String,
+    pub text: String,
+}
 
 /// Changes to the workspace, which are undone when this is dropped before [`Self::keep`].
 pub struct Installation<'a> {
@@ -40,11 +46,9 @@ impl<'a> Installation<'a> {
         self.make_folder(folder)?;
         let testdata = &Testdata::only(folder.into());
         for sample in samples {
-            let [input, answer] = [&sample.input, &sample.output]
-                .map(|text| text::tidy_sample(&text::normalize(text.as_bytes())));
-            if Case::find_same(testdata, &input, &answer)?.is_none() {
+            if sample.find_in(testdata)?.is_none() {
                 let case = Case::next_free(testdata, "sample");
-                case.create(&input, &answer)?;
+                sample.save_as(&case)?;
                 self.changes.push(Change::SavedCase(case));
             }
         }

@@ -3,30 +3,25 @@
 //! Only the crate's name enters Rust code. A title or a URL goes into the manifest, quoted.
 
 use std::io::Write;
-use std::path::{Component, Path};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use anyhow::Result;
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
+use super::draft::Draft;
+use super::install::SourceFile;
+use super::name::CrateName;
 use super::own_template::OwnTemplate;
 use super::root_manifest::RootManifest;
-use super::{CrateName, Draft, binary};
 use crate::bundler::Edition;
 use crate::judges::{Judge, Judges};
-use crate::workspace::{Facts, Setting, Workspace, display_from};
+use crate::workspace::{Facts, Setting, Workspace, relative_path};
 
 macro_rules! template {
     ($file:literal) => {
-        include_str!(concat!("../../../templates/problem/", $file))
+        include_str!(concat!("../../templates/problem/", $file))
     };
-}
-
-/// A file of the new crate.
-pub struct SourceFile {
-    /// From the crate's folder.
-    pub path: String,
-    pub text: String,
 }
 
 /// Judges with an older compiler take this edition, and the rest take it too.
@@ -76,7 +71,7 @@ impl<'a> Template<'a> {
         let Draft { contest, name, .. } = self.draft;
         let binary = |text| vec![SourceFile { path: format!("src/bin/{name}.rs"), text }];
         let mut files = match (&self.own, contest) {
-            (Some(own), Some(contest)) => binary(binary::own_source(own, contest)?),
+            (Some(own), Some(contest)) => binary(own.main_source(contest)?),
             (Some(own), None) => own.sources(name)?,
             (None, Some(_)) => self.formatted_all(binary(self.style.lone_source(name))),
             (None, None) => self.formatted_all(self.sources(name)),
@@ -123,11 +118,8 @@ impl<'a> Template<'a> {
             return Ok(self.package_tables() + &own.document.to_string());
         }
         own.table(["package"])?.insert("name", toml_edit::value(package.as_str()));
-        binary::write_facts(
-            &mut own,
-            self.draft.contest.as_ref().map(|_| self.draft.name.as_str()),
-            self.draft,
-        )?;
+        let binary = self.draft.contest.as_ref().map(|_| self.draft.name.as_str());
+        own.write_facts(binary, &self.draft.facts)?;
         Ok(own.document.to_string())
     }
 
@@ -244,7 +236,7 @@ fn quoted(text: &str) -> String {
 
 /// Where grid-utils comes from, if it is a member or some member uses it.
 fn grid_utils_source(workspace: &Workspace, folder: &Path) -> Option<String> {
-    let by_path = |library: &Path| format!("path = {}", quoted(&relative(folder, library)));
+    let by_path = |library: &Path| format!("path = {}", quoted(&relative_path(folder, library)));
     let packages = &workspace.metadata.packages;
     if let Some(member) = packages.iter().find(|package| package.name == "grid-utils") {
         return Some(by_path(member.manifest_path.parent()?.as_std_path()));
@@ -260,14 +252,4 @@ fn grid_utils_source(workspace: &Workspace, folder: &Path) -> Option<String> {
         Some((url, (key, value))) => format!("git = {}, {key} = {}", quoted(url), quoted(value)),
         None => format!("git = {}", quoted(git)),
     })
-}
-
-/// The way from the folder `from` to `to`, with `/`.
-pub fn relative(from: &Path, to: &Path) -> String {
-    match from.ancestors().enumerate().find(|(_, ancestor)| to.starts_with(ancestor)) {
-        Some((ups, shared)) if shared.components().any(|c| matches!(c, Component::Normal(_))) => {
-            "../".repeat(ups) + &display_from(shared, to)
-        }
-        _ => to.display().to_string(),
-    }
 }

@@ -1,4 +1,6 @@
-//! `test --watch`. It compares file stamps a few times a second, which also works where change
+//! Repeats a job whenever a file that some problems depend on is saved.
+//!
+//! It compares file stamps a few times a second, which also works where change
 //! notifications do not: on network drives, in containers, and for Windows folders under WSL.
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -6,29 +8,34 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
+use anyhow::Result;
 use cargo_metadata::{DependencyKind, Package};
 
-use super::{Args, test_each};
 use crate::runner::{Build, find_cases};
 use crate::ui::{self, complain, say, style};
 use crate::workspace::{HelperChoice, Problem, Testdata, Workspace};
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
-/// Tests, waits for a change, and tests again, until the user interrupts.
-pub fn forever(workspace: &Workspace, problems: &[Problem], args: &Args) -> ! {
+/// Runs `job`, waits for a change, and runs it again, until the user interrupts. Before each round
+/// the workspace is read again, and `choose` says which of its problems to watch.
+pub fn forever(
+    workspace: &Workspace,
+    problems: &[Problem],
+    choose: impl Fn(&Workspace) -> Result<Vec<Problem>>,
+    job: impl Fn(&Workspace) -> Result<()>,
+) -> ! {
     let mut watched = Watched::of(workspace, problems);
     let mut seen = watched.stamps();
     loop {
         // A manifest may have changed. While it is broken, the same files stay watched.
         let round = workspace.reload().and_then(|workspace| {
-            let plan = args.plan(&workspace)?;
-            let problems = &plan.problems;
+            let problems = &choose(&workspace)?;
             // Stamped before the run, so that a file saved during it counts as a change.
             watched = Watched::of(&workspace, problems);
             seen = watched.stamps();
             let started = SystemTime::now();
-            let result = test_each(&workspace, &plan, args);
+            let result = job(&workspace);
             for file in problems.iter().flat_map(|problem| compiled_files(&workspace, problem)) {
                 // The build may have shown a file that was not watched yet. If that file was
                 // saved during the run, it gets no stamp, and so counts as a change.

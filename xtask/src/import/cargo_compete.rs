@@ -6,7 +6,8 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{ForeignCase, Suite, yaml};
+use super::suite::{ForeignCase, Suite};
+use super::yaml;
 use crate::files::real_path;
 use crate::runner::text;
 use crate::workspace::{CompareBy, Facts, HelperChoice, Workspace};
