@@ -40,6 +40,11 @@ pub fn run(workspace: Option<&Workspace>, args: &Args) -> Result<()> {
         if let Some(build) = build(judge) {
             writeln!(text, "{}: builds {build}", judge.name)?;
         }
+        if !judge.env.is_empty() {
+            let variables = judge.env.iter().map(|(name, value)| format!("{name}={value}"));
+            let (variables, doubt) = (joined(variables, ", "), judge.doubt(Fact::Env));
+            writeln!(text, "{}: runs with {variables}{doubt}", judge.name)?;
+        }
         if !judge.crates.is_empty() {
             writeln!(text, "{}: provides {}", judge.name, crates(judge, args.name.is_some()))?;
         }

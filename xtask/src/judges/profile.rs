@@ -1,5 +1,6 @@
 //! One judge's facts. Their keys are a stored format, so keys are only ever added.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -8,7 +9,7 @@ use cargo_metadata::Edition;
 use cargo_metadata::cargo_platform::Cfg;
 use serde_json::Value;
 
-use super::values::{flag, list, one, table};
+use super::values::{flag, list, one, table, variables};
 use super::{CrateRelease, MB};
 use crate::compile::RustVersion;
 use crate::ui::grouped;
@@ -30,6 +31,8 @@ pub struct Judge {
     pub crates: Vec<CrateRelease>,
     /// What the judge passes with `--cfg`.
     pub cfgs: Vec<Cfg>,
+    /// The environment variables that a solver finds when the judge runs it.
+    pub env: BTreeMap<String, String>,
     /// The target that it compiles for, where that is known.
     pub target: Option<String>,
     /// The main thread's stack, where that does not follow the problem's memory limit.
@@ -70,11 +73,12 @@ pub enum Fact {
     SourceLimit,
     Crates,
     Cfg,
+    Env,
     Target,
     StackSize,
 }
 
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 17] = [
     "languages",
     "rust-version",
     "edition",
@@ -82,6 +86,7 @@ const KEYS: [&str; 16] = [
     "source-limit-unit",
     "crates",
     "cfg",
+    "env",
     "target",
     "stack-size",
     "rustc",
@@ -162,6 +167,7 @@ impl Judge {
                 let expected = r#"a name, or 'name="value"'"#;
                 self.cfgs = list(value, expected, |cfg| cfg.parse().ok())?;
             }
+            "env" => self.env = variables(value)?,
             "target" => {
                 let is_word = |part: &str| part.starts_with(char::is_alphanumeric);
                 let is_target = |name: &String| name.contains('-') && name.split('-').all(is_word);
@@ -182,7 +188,7 @@ impl Judge {
             "aliases" => self.aliases = list(value, "a name", text)?,
             "note" => self.note = Some(one(value, "a string", text)?).filter(|n| !n.is_empty()),
             "unconfirmed" => {
-                let expected = "languages, rust-version, edition, source-limit, crates, cfg, target or stack-size";
+                let expected = "languages, rust-version, edition, source-limit, crates, cfg, env, target or stack-size";
                 self.unconfirmed = list(value, expected, Fact::parse)?;
             }
             _ => unreachable!("every key is handled"),
@@ -200,6 +206,7 @@ impl Fact {
             "source-limit" => Self::SourceLimit,
             "crates" => Self::Crates,
             "cfg" => Self::Cfg,
+            "env" => Self::Env,
             "target" => Self::Target,
             "stack-size" => Self::StackSize,
             _ => return None,

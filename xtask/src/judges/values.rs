@@ -1,6 +1,8 @@
 //! Reads the values of a judge's table, and says what was expected where one is wrong.
 
-use anyhow::{Context, Result, bail};
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
 
 use crate::workspace::nearest;
@@ -34,4 +36,17 @@ pub fn table<'a>(value: &'a Value, keys: &[&str]) -> Result<&'a Map<String, Valu
         bail!("unknown key `{key}`; did you mean `{near}`? The keys are {}", keys.join(", "));
     }
     Ok(table)
+}
+
+/// Reads a table of environment variables.
+pub fn variables(value: &Value) -> Result<BTreeMap<String, String>> {
+    let Value::Object(table) = value else {
+        bail!(r#"expected a table such as {{ ONLINE_JUDGE = "1" }}, found {value}"#)
+    };
+    let read = |(name, value): (&String, &Value)| {
+        ensure!(!name.is_empty() && !name.contains(['=', '\0']), "{name:?} cannot name a variable");
+        let text = one(value, "a string", |text| (!text.contains('\0')).then(|| text.to_owned()));
+        Ok((name.clone(), text.with_context(|| format!("`{name}`"))?))
+    };
+    table.iter().map(read).collect()
 }
