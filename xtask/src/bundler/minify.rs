@@ -13,7 +13,15 @@ use super::syntax::{Tokens, any_token, is_listed, std_names};
 /// A line break costs no more than the space that it replaces, and editors choke on one huge line.
 const LINE_WIDTH: usize = 200;
 
-pub fn minify(bundle: &Bundle) -> Result<Bundle> {
+/// Which part of a bundle is minified.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Minify {
+    Everything,
+    /// The solver's own package stays as it was written.
+    Libraries,
+}
+
+pub fn minify(bundle: &Bundle, part: Minify) -> Result<Bundle> {
     let tokens: TokenStream =
         bundle.text.parse().map_err(|error| anyhow!("cannot minify: {error}"))?;
     let mut minifier = Minifier {
@@ -21,13 +29,16 @@ pub fn minify(bundle: &Bundle) -> Result<Bundle> {
         prints_tokens: !bundle.externs.is_empty()
             || any_token(tokens.clone(), &|tokens, at| tokens.is_word(at, "stringify")),
         own_macros: own_macro_names(tokens.clone()),
-        text: bundle.notices.concat(),
-        line_start: bundle.notices.iter().map(String::len).sum(),
+        text: String::new(),
+        line_start: 0,
         origins: Origins::default(),
         previous: 0..0,
     };
-    minifier.level(tokens, Inside::Code, false);
-    Ok(Bundle { text: minifier.text + "\n", origins: minifier.origins, ..bundle.clone() })
+    match part {
+        Minify::Everything => minifier.everything(tokens),
+        Minify::Libraries => minifier.libraries(tokens),
+    }
+    Ok(Bundle { text: minifier.text, origins: minifier.origins, ..bundle.clone() })
 }
 
 struct Minifier<'a> {
@@ -51,6 +62,39 @@ enum Inside {
 }
 
 impl Minifier<'_> {
+    fn everything(&mut self, file: TokenStream) {
+        self.text = self.bundle.notices.concat();
+        self.line_start = self.text.len();
+        self.level(file, Inside::Code, false);
+        self.end_line();
+    }
+
+    /// Minifies the body of each library's module. The licence notices stand above those modules.
+    fn libraries(&mut self, file: TokenStream) {
+        let mut copied = 0;
+        for item in Tokens::new(file).0.windows(3) {
+            if let [TokenTree::Ident(keyword), TokenTree::Ident(name), TokenTree::Group(body)] = item
+                && keyword == "mod"
+                && self.bundle.library_modules.contains(&name.to_string())
+            {
+                let braces = body.span().byte_range();
+                self.copy(copied..braces.start + 1);
+                self.end_line();
+                self.level(body.stream(), Inside::Code, false);
+                if self.text.len() > self.line_start {
+                    self.end_line();
+                }
+                copied = braces.end - 1;
+            }
+        }
+        self.copy(copied..self.bundle.text.len());
+    }
+
+    fn copy(&mut self, range: Range<usize>) {
+        self.origins.add_copied(self.text.len(), &self.bundle.origins, range.clone());
+        self.text += &self.bundle.text[range];
+    }
+
     fn level(&mut self, stream: TokenStream, inside: Inside, is_list: bool) {
         let tokens = Tokens::new(stream);
         let mut at = 0;

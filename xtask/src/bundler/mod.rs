@@ -35,6 +35,7 @@ pub use cargo_metadata::Edition;
 pub use compiler::{Compiler, ProvidedCrate, Provision};
 pub use idle::{Census, Likeness};
 pub use layout::Margin;
+pub use minify::Minify;
 
 use crate::compile::Platform;
 use crate::workspace::{Problem, Workspace};
@@ -52,6 +53,8 @@ pub struct Options {
     pub edition: Option<Edition>,
     /// Keep unused code too.
     pub keep_unused: bool,
+    /// Keep the doc comments of libraries, less their examples.
+    pub keep_docs: bool,
     /// Registry packages that the judge has, which stay dependencies.
     pub provided: Vec<Provision>,
     /// Its target decides which dependencies count, and its `cfg`s hold in every crate.
@@ -72,6 +75,8 @@ pub struct Bundle {
     pub warnings: Vec<String>,
     origins: Origins,
     notices: Vec<String>,
+    /// The top-level modules that hold crates from other packages than the solver's.
+    library_modules: Vec<String>,
 }
 
 /// A line of the user's sources, shown as `file:line`.
@@ -114,8 +119,8 @@ impl Bundle {
     }
 
     /// The same program without comments and needless white space. Licence notices stay.
-    pub fn minified(&self) -> Result<Bundle> {
-        on_deep_stack(|| minify::minify(self))
+    pub fn minified(&self, part: Minify) -> Result<Bundle> {
+        on_deep_stack(|| minify::minify(self, part))
     }
 }
 
@@ -162,6 +167,9 @@ fn assemble(mut plan: Plan, reader: &Reader, keep_unused: bool, heading: &str) -
         warnings: rendered.warnings.into_iter().chain(reconciled.warning).collect(),
         origins: rendered.origins,
         notices: rendered.notices,
+        library_modules: (layout.modules.into_iter())
+            .filter_map(|(krate, name)| (!plan.is_solvers(krate)).then_some(name))
+            .collect(),
     })
 }
 

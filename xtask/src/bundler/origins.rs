@@ -1,5 +1,6 @@
 //! Which source line each part of a bundle came from.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::Location;
@@ -31,6 +32,15 @@ impl Origins {
         if self.origins.last() != Some(origin) {
             self.offsets.push(offset);
             self.origins.push(origin.clone());
+        }
+    }
+
+    /// Adds the origins of `range` in `other`, for a copy of that text which starts at `offset`.
+    pub fn add_copied(&mut self, offset: usize, other: &Self, range: Range<usize>) {
+        let first = other.offsets.partition_point(|&start| start <= range.start).saturating_sub(1);
+        let copied = other.offsets[first..].iter().zip(&other.origins[first..]);
+        for (start, origin) in copied.take_while(|(start, _)| **start < range.end) {
+            self.add(offset + start.saturating_sub(range.start), origin);
         }
     }
 

@@ -35,6 +35,7 @@ impl Strings {
         let options = Options {
             edition: None,
             keep_unused: false,
+            keep_docs: false,
             provided: Vec::new(),
             platform: Platform::plain("x86_64-unknown-linux-gnu"),
             compiler: Arc::new(NoCompiler),

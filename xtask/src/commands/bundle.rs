@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::builder::PossibleValue;
 
 use super::choice;
 use super::failures::Failures;
 use super::features::FeatureOptions;
+use crate::bundler::Minify;
 use crate::destination::{Destination, Output};
 use crate::judges::{Fact, Judge, Judges, Language};
 use crate::submission::{Request, Submission, clipboard};
@@ -39,9 +40,13 @@ pub struct Args {
     #[arg(long)]
     copy: bool,
 
-    /// Drop comments and needless white space
+    /// Drop comments and needless white space; with `libs`, only in the libraries
+    #[arg(long, value_name = "libs")]
+    minify: Option<Option<String>>,
+
+    /// Keep the doc comments of libraries
     #[arg(long)]
-    minify: bool,
+    keep_docs: bool,
 
     /// Keep unused code
     #[arg(long)]
@@ -59,6 +64,23 @@ pub struct Args {
     features: FeatureOptions,
 }
 
+impl Args {
+    /// The problem's name, and what to minify. The word after `--minify` may be either one.
+    fn problem_and_minify(&self, workspace: &Workspace) -> Result<(Option<&str>, Option<Minify>)> {
+        let problem = self.problem.as_deref();
+        let lacks_problem = problem.is_none() && !self.all;
+        match self.minify.as_ref().map(Option::as_deref) {
+            None => Ok((problem, None)),
+            Some(None) => Ok((problem, Some(Minify::Everything))),
+            Some(Some("libs")) if !lacks_problem || workspace.problem("libs").is_err() => {
+                Ok((problem, Some(Minify::Libraries)))
+            }
+            Some(name) if lacks_problem => Ok((name, Some(Minify::Everything))),
+            Some(Some(word)) => bail!("`--minify` takes `libs` or nothing, but got `{word}`"),
+        }
+    }
+}
+
 impl clap::ValueEnum for Language {
     fn value_variants<'a>() -> &'a [Self] {
         &Self::ALL
@@ -71,6 +93,7 @@ impl clap::ValueEnum for Language {
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
+    let (name, minify) = args.problem_and_minify(workspace)?;
     let judges = Judges::of(workspace)?;
     let chosen = args.judge.as_deref().map(|name| judges.named(name)).transpose()?;
     let submit = |problem: &Problem| {
@@ -81,13 +104,14 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
             language: args.lang,
             keep_unused: args.no_shake,
             remove_idle: !args.no_check,
-            minify: args.minify,
+            keep_docs: args.keep_docs,
+            minify,
             run_cases: !args.no_run,
         };
         submit(request, args).with_context(|| problem.name.clone())
     };
     if !args.all {
-        let problem = choice::problem(workspace, args.problem.as_deref())?;
+        let problem = choice::problem(workspace, name)?;
         return submit(&args.features.applied_to(problem)?);
     }
 

@@ -20,7 +20,7 @@ pub use cases::Proof;
 pub use program::Program;
 pub use rust::JudgeBuild;
 
-use crate::bundler::{Bundle, Census, Compiler, Likeness, Margin, Options};
+use crate::bundler::{Bundle, Census, Compiler, Likeness, Margin, Minify, Options};
 use crate::files::fingerprint;
 use crate::judges::{Fact, Judge, Language, Unit};
 use crate::ui::{announce_if_slow, grouped};
@@ -36,7 +36,9 @@ pub struct Request<'a> {
     pub keep_unused: bool,
     /// Whether rustc is asked what else is unused, which takes a few runs of it.
     pub remove_idle: bool,
-    pub minify: bool,
+    /// Whether libraries keep their doc comments.
+    pub keep_docs: bool,
+    pub minify: Option<Minify>,
     /// Whether the check runs the cases once the file has compiled.
     pub run_cases: bool,
 }
@@ -57,6 +59,7 @@ impl<'a> Submission<'a> {
         let build = JudgeBuild::new(workspace, request.rust_judge(), request.language);
         let mut options = build.options();
         options.keep_unused = keep_unused;
+        options.keep_docs = request.keep_docs;
         options.edition =
             request.rust_judge().map(|judge| judge.edition_for(problem.binary.edition));
         let mut bundle = rust::bundle(&request, &build, &options)?;
@@ -100,10 +103,10 @@ impl<'a> Submission<'a> {
         if size <= limit {
             return Ok(format!("{shown}, within {name}'s limit of {shown_limit}{doubt}"));
         }
-        let advice = if self.request.minify {
+        let advice = if self.request.minify == Some(Minify::Everything) {
             "even with --minify".into()
         } else {
-            let minified = Submission::new(Request { minify: true, ..self.request })?;
+            let minified = Submission::new(Request { minify: Some(Minify::Everything), ..self.request })?;
             let size = unit.measure(minified.text());
             let verdict = if size <= limit { "would fit" } else { "would not fit either" };
             format!("with --minify it {verdict}, at {}", unit.show(size))
@@ -149,14 +152,16 @@ impl<'a> Request<'a> {
 
     /// Indents the modules, unless that alone would take the file over the judge's limit.
     fn laid_out(&self, bundle: &Bundle) -> Result<Bundle> {
-        if self.minify && self.language == Language::Rust {
-            return bundle.laid_out(Margin::Flush)?.minified();
-        }
-        let indented = bundle.laid_out(Margin::Indented)?;
+        let lay_out = |margin| match self.minify.filter(|_| self.language == Language::Rust) {
+            Some(Minify::Everything) => bundle.laid_out(Margin::Flush)?.minified(Minify::Everything),
+            Some(Minify::Libraries) => bundle.laid_out(margin)?.minified(Minify::Libraries),
+            None => bundle.laid_out(margin),
+        };
+        let indented = lay_out(Margin::Indented)?;
         let Some(judge) = self.rust_judge().filter(|judge| !fits(judge, &indented)) else {
             return Ok(indented);
         };
-        let mut flush = bundle.laid_out(Margin::Flush)?;
+        let mut flush = lay_out(Margin::Flush)?;
         if !fits(judge, &flush) {
             return Ok(indented);
         }

@@ -44,7 +44,8 @@ impl Program {
             keep_unused: false,
             // The compiler leaves idle code out of the module anyway.
             remove_idle: false,
-            minify: false,
+            keep_docs: false,
+            minify: None,
             run_cases: true,
         };
         let activity = format!("building `{}` as a script", problem.name);

@@ -12,7 +12,7 @@ fn corpus(
     #[exclude("registry-")]
     path: PathBuf,
 ) {
-    check(&path, &[&["--minify"], &["--no-shake"]]);
+    check(&path, &[&["--minify"], &["--no-shake", "--minify", "libs"]]);
 }
 
 /// Some hold unused code that cannot be bundled, so these are not tried with `--no-shake`.
@@ -37,7 +37,7 @@ fn registry_crates_keep_their_licences_even_when_minified() {
     let case = Case::read(
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/bundler/cases/registry-itertools.txtar"),
     );
-    for flags in [&[][..], &["--minify"]] {
+    for flags in [&[][..], &["--minify"], &["--minify", "libs"]] {
         let bundle = case.bundle(flags).success();
         bundle
             .says("// itertools 0.14.0 (licence: MIT OR Apache-2.0)")
@@ -58,7 +58,7 @@ fn check(path: &Path, other_modes: &[&[&str]]) {
         settings.add_filter(r"(cannot read \S+) .*\(os error \d+\)", "$1 [OS ERROR]");
         return settings.bind(|| insta::assert_snapshot!(name, case.check_refusal()));
     }
-    let bundle = case.bundle(&[]).success().stdout;
+    let bundle = case.bundle(&["--keep-docs"]).success().stdout;
     case.check_behaviour(&bundle);
     case.check_shaking_and_comments(&bundle);
     for flags in other_modes {

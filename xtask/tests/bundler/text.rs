@@ -116,7 +116,54 @@ fn bundle(project: &Project, flags: &[&str]) -> String {
 
 #[test]
 fn layout() {
-    insta::assert_snapshot!(bundle(&project(), &[]));
+    insta::assert_snapshot!(bundle(&project(), &["--keep-docs"]));
+}
+
+#[test]
+fn only_libraries_lose_their_docs_or_are_minified() {
+    let project = project();
+    let main = "/// Starts.\nfn main() {\n    app::show();\n}\n";
+    let solver = "//! The idea.\n\n/// Shows.\n///\n/// ```\n/// app::show();\n/// ```\n\
+        pub fn show() {\n    println!(\"{}\", kit::Cell::name());\n}\n";
+    let library = r#"//! Goes.
+
+macro_rules! named {
+    (#[doc = "Matched."] #[doc = $text:literal]) => {
+        /// Goes.
+        pub fn name() -> &'static str {
+            $text
+        }
+    };
+}
+
+/** Goes. */
+#[doc = "Goes."]
+// Stays.
+pub struct Cell;
+
+impl Cell {
+    named! {
+        ///Matched.
+        /// Printed.
+    }
+}
+"#;
+    project.write("app/src/main.rs", main);
+    project.write("app/src/lib.rs", solver);
+    project.write("kit/src/lib.rs", library);
+    let (plain, minified) = (bundle(&project, &[]), bundle(&project, &["--minify", "libs"]));
+    insta::assert_snapshot!(format!("{plain}\n// With `--minify libs`:\n\n{minified}"));
+    assert_eq!(crate::judge::run(&minified, "2021", "", "").success().stdout, " Printed.\n");
+}
+
+#[test]
+fn the_word_after_minify_may_be_the_problem() {
+    let project = project();
+    let run = |words: &[&str]| project.run(&[&["bundle", "--no-check", "-o", "-"], words].concat());
+    let stdout = |words| run(words).success().stdout;
+    assert_eq!(stdout(&["--minify", "app"]), stdout(&["app", "--minify"]));
+    assert_eq!(stdout(&["--minify", "libs", "app"]), stdout(&["app", "--minify=libs"]));
+    run(&["app", "--minify", "lib"]).failure().says("takes `libs` or nothing, but got `lib`");
 }
 
 #[test]
@@ -171,7 +218,7 @@ fn a_compile_error_is_at_the_users_line() {
         .lines()
         .position(|line| line.contains("nothing"))
         .unwrap();
-    for flags in [&[][..], &["--minify"]] {
+    for flags in [&[][..], &["--minify"], &["--minify", "libs"]] {
         project
             .run(&[&["bundle", "app"], flags].concat())
             .failure()

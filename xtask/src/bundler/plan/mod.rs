@@ -30,6 +30,8 @@ pub struct Plan {
     pub binary: CrateId,
     /// The edition that the bundle is compiled as.
     pub edition: Edition,
+    /// Whether libraries keep their doc comments.
+    pub keep_docs: bool,
     pub workspace_root: PathBuf,
     pub target_dir: PathBuf,
     /// Compiles a bundle's text as the judge would.
@@ -89,6 +91,7 @@ impl Plan {
             crates,
             binary,
             edition,
+            keep_docs: options.keep_docs,
             workspace_root: workspace.root().to_owned(),
             target_dir: workspace.target_dir().to_owned(),
             compiler: options.compiler.clone(),
@@ -112,6 +115,11 @@ impl Plan {
         self.scripts.apply(&script, &mut self.crates[id], &linked, self.compiler.toolchain()?)?;
         self.crates[id].pending_script = None;
         Ok(())
+    }
+
+    /// Whether `krate` belongs to the solver's package: it is the binary, or the library beside it.
+    pub fn is_solvers(&self, krate: CrateId) -> bool {
+        self.crates[krate].package.id == self.crates[self.binary].package.id
     }
 
     /// `path`, a file of `krate`, as messages show it.

@@ -76,8 +76,18 @@ impl<'a> Scan<'a> {
         let is_on_crate =
             is_inner && context.is_top_level && self.file == self.rewriter.index.crates[krate].file;
         if content.is_word(0, "doc") && matches!(content.0[..], [_, _, TokenTree::Literal(_)]) {
-            // A published crate opens with its manual, which can be longer than its code.
-            if is_on_crate && self.rewriter.plan.crates[krate].is_foreign {
+            let plan = self.rewriter.plan;
+            let is_unwanted = if plan.keep_docs {
+                // A published crate opens with its manual, which can be longer than its code.
+                is_on_crate && plan.crates[krate].is_foreign
+            } else {
+                !plan.is_solvers(self.krate(self.file))
+            };
+            // A rule can match on `#[doc = "…"]`, but rustc ignores a doc comment in its place.
+            let may_be_matched = context.is_macro_input
+                || matches!(context.inside, Inside::Definition(_))
+                    && tokens.doc_comment_length(at).is_none();
+            if is_unwanted && !may_be_matched {
                 self.edits.push(Edit { range: range(), action: Action::Erase });
             }
             return length;

@@ -16,7 +16,7 @@ impl Rewriter<'_> {
     pub(super) fn remove_doc_examples(&mut self) {
         for id in self.live_files() {
             let file = &self.sources[id];
-            if file.krate != self.plan.binary
+            if !self.plan.is_solvers(file.krate)
                 && (file.text.contains("```") || file.text.contains("~~~"))
             {
                 examples(file).into_iter().for_each(|line| self.edit(id, line, Action::Erase));

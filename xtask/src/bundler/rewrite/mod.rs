@@ -70,7 +70,9 @@ pub fn rewrite(
     rewriter.rewrite_imports();
     rewriter.export_macros();
     rewriter.rewrite_tokens();
-    rewriter.remove_doc_examples();
+    if plan.keep_docs {
+        rewriter.remove_doc_examples();
+    }
     rewriter.place_libraries();
     let crate_attributes = rewriter.crate_attributes();
     let Rewriter { modules, edits, .. } = rewriter;

@@ -43,6 +43,8 @@ pub(super) struct Context<'a> {
     pub module: ScopeId,
     /// They are in a module among a macro's tokens, where no import can be added.
     pub is_in_made_module: bool,
+    /// They are passed to a macro, which may read the doc comments among them.
+    pub is_macro_input: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -90,6 +92,7 @@ impl Rewriter<'_> {
                 is_top_level: true,
                 keeps_visibility: false,
                 is_in_made_module: false,
+                is_macro_input: false,
                 module: self.index.scopes[self.index.file_scopes[&file]].module,
             };
             scan.level(self.sources[file].tokens.clone(), context);
@@ -115,9 +118,13 @@ impl<'a> Scan<'a> {
                             || at >= 3
                                 && tokens.is_word(at - 3, "mod")
                                 && tokens.is_punct(at - 2, '$'));
+                    // In a macro's body: `$callback!(…)`, or the rules of a macro that it defines.
+                    let follows_bang = !matches!(context.inside, Inside::Code)
+                        && (0..3).any(|back| tokens.follows_punct(at.saturating_sub(back), '!'));
                     self.level(
                         group.stream(),
                         Context {
+                            is_macro_input: context.is_macro_input || follows_bang,
                             module: module.unwrap_or(context.module),
                             is_in_made_module: context.is_in_made_module || is_made,
                             ..inner
@@ -333,7 +340,9 @@ impl<'a> Scan<'a> {
         };
         let is_in_made_module = context.is_in_made_module
             || self.rewriter.index.macros_named(name).iter().any(makes_module);
-        self.level(arguments.stream(), Context { inside, is_in_made_module, ..context });
+        let is_macro_input = context.is_macro_input || name != "thread_local";
+        let inner = Context { inside, is_in_made_module, is_macro_input, ..context };
+        self.level(arguments.stream(), inner);
         if self.edits.len() > before && !std_names::is_macro(name) {
             self.protect_printed_paths(name, arguments, before);
         }

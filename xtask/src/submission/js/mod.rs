@@ -38,6 +38,7 @@ impl Script {
     /// Optimises for speed, or for size where the script would be too large.
     pub fn new(request: &Request, bundle: &Bundle) -> Result<Self> {
         let Request { workspace, problem, judge, minify, .. } = *request;
+        let minify = minify.is_some();
         let manifest = workspace.display(problem.package.manifest_path.as_std_path());
         let facts = &problem.facts;
         ensure!(!facts.interactive, NOT_INTERACTIVE);

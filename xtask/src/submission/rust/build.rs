@@ -50,6 +50,7 @@ impl JudgeBuild {
         Options {
             edition: None,
             keep_unused: false,
+            keep_docs: false,
             platform,
             provided: provided.map(|name| Provision { name, releases: None }).collect(),
             compiler: self.clone(),
