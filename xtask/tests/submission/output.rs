@@ -26,10 +26,11 @@ fn flags_reach_the_bundler() {
     let project = workspace("");
     let with = |flag| project.run(&["bundle", "app", "--no-check", "-o", "-", flag]).stdout;
     let plain = with("--lang=rust");
-    assert!(plain.contains("Twice") && !plain.contains("triple"), "{plain}");
+    assert!(!plain.contains("Twice") && !plain.contains("triple"), "{plain}");
+    assert!(with("--keep-docs").contains("Twice"));
     assert!(with("--no-shake").contains("triple"));
     let minified = with("--minify");
-    assert!(minified.contains("double") && !minified.contains("Twice"), "{minified}");
+    assert!(minified.contains("fn main(){"), "{minified}");
 }
 
 #[test]
