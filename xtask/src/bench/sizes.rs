@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::Bench;
 use super::table::{Table, size, verdict};
 use super::workloads::Workload;
-use crate::bundler::Census;
+use crate::bundler::{Census, Minify};
 use crate::judges::Language;
 use crate::submission::{Request, Submission};
 use crate::ui::note;
@@ -44,12 +44,13 @@ fn add_row(table: &mut Table, label: &str, workspace: &Workspace, problem: &Prob
         keep_unused: false,
         remove_idle: true,
         run_cases: true,
-        minify: false,
+        keep_docs: false,
+        minify: None,
     };
     let make = |request| Submission::new(request).with_context(|| problem.name.clone());
     let full = make(request)?;
     let quick = make(Request { remove_idle: false, ..request })?;
-    let minified = make(Request { minify: true, ..request })?;
+    let minified = make(Request { minify: Some(Minify::Everything), ..request })?;
 
     let bytes = |submission: &Submission| size(submission.text().len() as u64);
     let census = full.census()?;

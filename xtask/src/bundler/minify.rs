@@ -73,7 +73,8 @@ impl Minifier<'_> {
     fn libraries(&mut self, file: TokenStream) {
         let mut copied = 0;
         for item in Tokens::new(file).0.windows(3) {
-            if let [TokenTree::Ident(keyword), TokenTree::Ident(name), TokenTree::Group(body)] = item
+            if let [TokenTree::Ident(keyword), TokenTree::Ident(name), TokenTree::Group(body)] =
+                item
                 && keyword == "mod"
                 && self.bundle.library_modules.contains(&name.to_string())
             {

@@ -106,7 +106,8 @@ impl<'a> Submission<'a> {
         let advice = if self.request.minify == Some(Minify::Everything) {
             "even with --minify".into()
         } else {
-            let minified = Submission::new(Request { minify: Some(Minify::Everything), ..self.request })?;
+            let minified =
+                Submission::new(Request { minify: Some(Minify::Everything), ..self.request })?;
             let size = unit.measure(minified.text());
             let verdict = if size <= limit { "would fit" } else { "would not fit either" };
             format!("with --minify it {verdict}, at {}", unit.show(size))
@@ -153,7 +154,9 @@ impl<'a> Request<'a> {
     /// Indents the modules, unless that alone would take the file over the judge's limit.
     fn laid_out(&self, bundle: &Bundle) -> Result<Bundle> {
         let lay_out = |margin| match self.minify.filter(|_| self.language == Language::Rust) {
-            Some(Minify::Everything) => bundle.laid_out(Margin::Flush)?.minified(Minify::Everything),
+            Some(Minify::Everything) => {
+                bundle.laid_out(Margin::Flush)?.minified(Minify::Everything)
+            }
             Some(Minify::Libraries) => bundle.laid_out(margin)?.minified(Minify::Libraries),
             None => bundle.laid_out(margin),
         };

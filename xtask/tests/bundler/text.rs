@@ -128,7 +128,7 @@ fn only_libraries_lose_their_docs_or_are_minified() {
     let library = r#"//! Goes.
 
 macro_rules! named {
-    (#[doc = "Matched."] #[doc = $text:literal]) => {
+    (#[doc = r"Matched."] #[doc = $text:literal]) => {
         /// Goes.
         pub fn name() -> &'static str {
             $text
@@ -138,6 +138,7 @@ macro_rules! named {
 
 /** Goes. */
 #[doc = "Goes."]
+#[must_use]
 // Stays.
 pub struct Cell;
 

@@ -19,6 +19,7 @@ const OF_A_CRATE: &str = "no_std no_main no_builtins feature crate_name crate_ty
 struct Position {
     is_in_library: bool,
     is_on_crate: bool,
+    drops_docs: bool,
     is_on_extern_crate: bool,
 }
 
@@ -75,14 +76,11 @@ impl<'a> Scan<'a> {
         let is_in_library = krate != self.rewriter.plan.binary;
         let is_on_crate =
             is_inner && context.is_top_level && self.file == self.rewriter.index.crates[krate].file;
+        let plan = self.rewriter.plan;
+        let drops_docs = !plan.keep_docs && !plan.is_solvers(self.krate(self.file));
         if content.is_word(0, "doc") && matches!(content.0[..], [_, _, TokenTree::Literal(_)]) {
-            let plan = self.rewriter.plan;
-            let is_unwanted = if plan.keep_docs {
-                // A published crate opens with its manual, which can be longer than its code.
-                is_on_crate && plan.crates[krate].is_foreign
-            } else {
-                !plan.is_solvers(self.krate(self.file))
-            };
+            // A published crate opens with its manual, which can be longer than its code.
+            let is_unwanted = drops_docs || is_on_crate && plan.crates[krate].is_foreign;
             // A rule can match on `#[doc = "…"]`, but rustc ignores a doc comment in its place.
             let may_be_matched = context.is_macro_input
                 || matches!(context.inside, Inside::Definition(_))
@@ -103,15 +101,14 @@ impl<'a> Scan<'a> {
             self.level(brackets.stream(), context);
             return length;
         }
-        self.empty_computed_docs(&content, &self.rewriter.plan.crates[krate].config);
+        self.empty_computed_docs(&content, &plan.crates[krate].config);
         let position = Position {
             is_in_library,
             is_on_crate,
+            drops_docs,
             is_on_extern_crate: is_before_extern_crate(tokens, at),
         };
-        if let Some(rewritten) =
-            self.rewritten(&content, position, &self.rewriter.plan.crates[krate].config)
-        {
+        if let Some(rewritten) = self.rewritten(&content, position, &plan.crates[krate].config) {
             let opening = if is_inner { "#![" } else { "#[" };
             let text = rewritten
                 .iter()
@@ -182,6 +179,8 @@ impl<'a> Scan<'a> {
                     Truth::Open(_) => Fate::Stays,
                 }
             }
+            // Like doc comments, these only speak to someone who writes code against the library.
+            "doc" | "must_use" if position.drops_docs => Fate::Goes,
             "path" | "recursion_limit" => Fate::Goes,
             "macro_export" if position.is_in_library => Fate::Goes,
             "macro_use" if position.is_on_extern_crate => Fate::Goes,
