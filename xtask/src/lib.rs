@@ -16,6 +16,7 @@ mod listen;
 mod runner;
 mod samples;
 mod scaffold;
+mod stress;
 mod submission;
 mod toolchain;
 mod trace;

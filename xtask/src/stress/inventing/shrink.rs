@@ -14,9 +14,9 @@ use super::cuts::{Cuts, by_site};
 use super::notes::{Choice, Note};
 use super::request::{Invention, Pattern, Request, Status};
 use super::search::Examiner;
-use crate::commands::stress::parallel;
-use crate::commands::stress::referee::{Failure, Finding};
 use crate::runner::Verdict;
+use crate::stress::parallel;
+use crate::stress::referee::{Failure, Finding};
 use crate::ui;
 
 const PATIENCE: Duration = Duration::from_secs(30);

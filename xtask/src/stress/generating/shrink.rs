@@ -8,8 +8,8 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use super::{Counterexample, Programs, Recipe, Sample};
-use crate::commands::stress::parallel;
-use crate::commands::stress::referee::Finding;
+use crate::stress::parallel;
+use crate::stress::referee::Finding;
 use crate::ui::{self, warn};
 
 const CANDIDATES_A_ROUND: usize = 600;

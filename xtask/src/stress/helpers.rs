@@ -31,10 +31,10 @@ impl Role {
     fn templates(self) -> &'static [&'static str] {
         match self {
             Self::Generator => &[
-                include_str!("../../../templates/problem/generator-std.rs"),
-                include_str!("../../../templates/problem/generator-fastrand.rs"),
+                include_str!("../../templates/problem/generator-std.rs"),
+                include_str!("../../templates/problem/generator-fastrand.rs"),
             ],
-            Self::Brute => &[include_str!("../../../templates/problem/brute.rs")],
+            Self::Brute => &[include_str!("../../templates/problem/brute.rs")],
         }
     }
 }

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::Plan;
+use super::Session;
 use super::referee::{Failure, Referee};
 use crate::runner::text::first_lines;
 use crate::runner::{Case, Panic, Text, Verdict};
 use crate::ui::{say, say_indented, style};
 
-pub fn show(plan: &Plan, referee: &Referee, title: &str, failure: &Failure) -> Result<()> {
+pub fn show(session: &Session, referee: &Referee, title: &str, failure: &Failure) -> Result<()> {
     const LINES: usize = 30;
     let Failure { input, answer, outcome } = failure;
     let section = |title: &str, text: &[u8]| {
@@ -24,7 +24,7 @@ pub fn show(plan: &Plan, referee: &Referee, title: &str, failure: &Failure) -> R
         section(&format!("{whose}'s answer"), answer);
     }
     say(outcome.verdict.coloured());
-    match (panic(plan, referee, failure)?, referee.script) {
+    match (panic(session, referee, failure)?, referee.script) {
         (Some(panic), _) => say_indented(2, panic),
         (None, Some(script)) => say_indented(2, script.with_source_lines(outcome)),
         (None, None) => say_indented(2, outcome),
@@ -34,22 +34,22 @@ pub fn show(plan: &Plan, referee: &Referee, title: &str, failure: &Failure) -> R
 }
 
 /// An overflow in `sum` or `pow` is reported at a line of std, so the user's own is looked for.
-fn panic(plan: &Plan, referee: &Referee, failure: &Failure) -> Result<Option<Panic>> {
+fn panic(session: &Session, referee: &Referee, failure: &Failure) -> Result<Option<Panic>> {
     if !referee.is_checked || !matches!(failure.outcome.verdict, Verdict::RuntimeError(_)) {
         return Ok(None);
     }
     let (command, input) = (referee.solver.command(), Text::Bytes(&failure.input));
     let program = Path::new(command.get_program());
-    Panic::locate(plan.workspace, plan.judging, program, input, &referee.limits)
+    Panic::locate(session.workspace, session.judging, program, input, &referee.limits)
 }
 
-pub fn save_and_fail(plan: &Plan, failure: &Failure) -> Result<()> {
-    bail!("`{}` fails on this input; {}", plan.problem.name, save(plan, failure)?)
+pub fn save_and_fail(session: &Session, failure: &Failure) -> Result<()> {
+    bail!("`{}` fails on this input; {}", session.problem.name, save(session, failure)?)
 }
 
 /// Says where the case is.
-fn save(plan: &Plan, Failure { input, answer, .. }: &Failure) -> Result<String> {
-    let (workspace, testdata) = (plan.workspace, &plan.problem.testdata);
+fn save(session: &Session, Failure { input, answer, .. }: &Failure) -> Result<String> {
+    let (workspace, testdata) = (session.workspace, &session.problem.testdata);
     let saved = match answer {
         Some(answer) => Case::find_same(testdata, input, answer)?,
         None => Case::find_input(testdata, input)?,
@@ -60,7 +60,7 @@ fn save(plan: &Plan, Failure { input, answer, .. }: &Failure) -> Result<String> 
     let case = Case::next_free(testdata, "stress");
     let beside = match answer {
         Some(answer) => case.create(input, answer).map(|()| " and .out"),
-        None if !plan.judging.needs_answer() => case.create_without_answer(input).map(|()| ""),
+        None if !session.judging.needs_answer() => case.create_without_answer(input).map(|()| ""),
         None => case.create_for_any_answer(input).map(|()| " and .any, which any answer passes"),
     };
     Ok(format!("saved it as {}{}", workspace.display(&case.input), beside?))

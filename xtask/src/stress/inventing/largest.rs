@@ -7,11 +7,11 @@ use anyhow::{Context, Result, ensure};
 use super::Inventor;
 use super::request::{Pattern, Request, Status};
 use super::search::refusal;
-use crate::commands::stress::Plan;
-use crate::commands::stress::referee::Referee;
 use crate::files;
 use crate::judges::MB;
 use crate::runner::{Expected, Judged, Limits, Outcome, Panic, Start, Text, Trial};
+use crate::stress::Session;
+use crate::stress::referee::Referee;
 use crate::ui::{self, grouped, say, say_indented, style};
 
 /// Judges' files are seldom larger, and a statement that allows more nearly always limits a sum.
@@ -26,10 +26,10 @@ const PATTERNS: [(&str, Pattern); 4] = [
 ];
 
 /// `inventor` must be a build with overflow checks, and the referee's solver one without.
-pub fn run(plan: &Plan, inventor: &Inventor, referee: &Referee) -> Result<()> {
-    let (name, seed) = (&plan.problem.name, plan.seed);
+pub fn run(session: &Session, inventor: &Inventor, referee: &Referee) -> Result<()> {
+    let (name, seed) = (&session.problem.name, session.seed);
     say(format_args!("{}: every size at its limit, with --seed {seed}", style(name).bold()));
-    let folder = plan.workspace.state_dir().join("largest").join(name);
+    let folder = session.workspace.state_dir().join("largest").join(name);
     std::fs::create_dir_all(&folder)
         .with_context(|| format!("cannot create {}", folder.display()))?;
     let (mut ceiling, mut ran, mut failed) = (MOST_BYTES, 0, 0);
@@ -40,7 +40,7 @@ pub fn run(plan: &Plan, inventor: &Inventor, referee: &Referee) -> Result<()> {
         });
         let finding = match made? {
             Some(refusal) => Err(refusal),
-            None => measure(plan, inventor, referee, &file)?,
+            None => measure(session, inventor, referee, &file)?,
         };
         match finding {
             Err(refusal) => say(format_args!("  {:4} {label:8} refused: {refusal}", "-")),
@@ -58,7 +58,7 @@ pub fn run(plan: &Plan, inventor: &Inventor, referee: &Referee) -> Result<()> {
     if inventor.guesses_scale {
         ui::note("a read with no range only goes as far as the saved cases; state it with `int`");
     }
-    let folder = plan.workspace.display(&folder);
+    let folder = session.workspace.display(&folder);
     ensure!(ran > 0, "`{name}` refuses all of these inputs, so nothing was measured");
     ensure!(failed == 0, "`{name}` fails on {failed} of {ran} inputs, which are in {folder}");
     say(format_args!("{}; the inputs are in {folder}", style("all within the limits").green()));
@@ -106,7 +106,7 @@ struct Measured {
 
 /// The inner error is the solver's refusal.
 fn measure(
-    plan: &Plan,
+    session: &Session,
     inventor: &Inventor,
     referee: &Referee,
     file: &Path,
@@ -114,11 +114,12 @@ fn measure(
     let (input, limits) = (Text::File(file), &referee.limits);
     let (command, expected) = (referee.solver.command(), Expected::Anything);
     let trial = Trial { command, input, expected, limits, start: Start::Measured };
-    let Judged { run, outcome } = plan.judging.judge(trial)?;
+    let Judged { run, outcome } = session.judging.judge(trial)?;
     if let Some(refusal) = refusal(&run) {
         return Ok(Err(refusal));
     }
-    let locate = || Panic::locate(plan.workspace, plan.judging, &inventor.program, input, limits);
+    let locate =
+        || Panic::locate(session.workspace, session.judging, &inventor.program, input, limits);
     let panic = if outcome.is_accepted() { locate()? } else { None };
     Ok(Ok(Measured { outcome, panic }))
 }

@@ -8,11 +8,11 @@ use anyhow::{Result, bail};
 use super::Inventor;
 use super::request::{Pattern, Request, Status};
 use super::shrink::{self, Candidate, Counterexample};
-use crate::commands::stress::helpers::{self, Role};
-use crate::commands::stress::referee::{Finding, Referee};
-use crate::commands::stress::tally::Tally;
-use crate::commands::stress::{Plan, parallel, report};
 use crate::runner::{Build, Ending, Input, Run, execute_one_of_many, text};
+use crate::stress::helpers::{self, Role};
+use crate::stress::referee::{Finding, Referee};
+use crate::stress::tally::Tally;
+use crate::stress::{Session, parallel, report};
 use crate::ui::{self, counted, say, style};
 
 /// The run stops to take stock after each round, so that its end does not depend on the cores.
@@ -62,8 +62,8 @@ pub fn refusal(run: &Run) -> Option<String> {
     lines.iter().rev().find_map(|line| line.strip_prefix("error: ")).map(String::from)
 }
 
-pub fn run(plan: &Plan, inventor: &Inventor, referee: Referee) -> Result<()> {
-    let Plan { problem, seed, cases, max_size, .. } = *plan;
+pub fn run(session: &Session, inventor: &Inventor, referee: Referee) -> Result<()> {
+    let Session { problem, seed, cases, max_size, .. } = *session;
     let (name, all) = (style(&problem.name).bold(), counted(cases, "input"));
     let how = referee.describe();
     say(format_args!(
@@ -74,10 +74,10 @@ pub fn run(plan: &Plan, inventor: &Inventor, referee: Referee) -> Result<()> {
     let mut tried = 0;
     while tally.accepted() < cases && tried < FAIR_TRIAL.max(MOST_TRIES * cases) {
         let count = ROUND.min(cases - tally.accepted());
-        let attempt = |index| attempt(plan, &examiner, &tally, tried + index).transpose();
+        let attempt = |index| attempt(session, &examiner, &tally, tried + index).transpose();
         if let Some(found) = parallel::find_first(count, attempt) {
             drop(tally);
-            return conclude(plan, &examiner, found?);
+            return conclude(session, &examiner, found?);
         }
         tried += count;
         if tally.is_hopeless() || (tried >= FAIR_TRIAL && tally.discards_nearly_all()) {
@@ -85,7 +85,7 @@ pub fn run(plan: &Plan, inventor: &Inventor, referee: Referee) -> Result<()> {
         }
     }
     if tally.discards_nearly_all() {
-        let remedy = helpers::how_to_add(plan.workspace, problem, Role::Generator);
+        let remedy = helpers::how_to_add(session.workspace, problem, Role::Generator);
         bail!("{}\nthe ranges are too loose to test this problem; {remedy}", tally.discards());
     }
     tally.conclude(&examiner.referee, "input")?;
@@ -96,7 +96,7 @@ pub fn run(plan: &Plan, inventor: &Inventor, referee: Referee) -> Result<()> {
 }
 
 fn attempt(
-    plan: &Plan,
+    session: &Session,
     examiner: &Examiner,
     tally: &Tally,
     index: usize,
@@ -106,7 +106,8 @@ fn attempt(
     }
     // A program that counts up to a value near its limit would time out again and again.
     let is_small = index.is_multiple_of(2) || tally.has_time_outs();
-    let request = nth_request(plan, index, if is_small { Pattern::Small } else { Pattern::Mixed });
+    let request =
+        nth_request(session, index, if is_small { Pattern::Small } else { Pattern::Mixed });
     let invention = examiner.inventor.invent(&request.clone().solving())?;
     if tally.repeats(&invention.input) {
         return Ok(None);
@@ -125,24 +126,25 @@ fn attempt(
 
 /// Sizes climb from 1 to the largest, again and again. They climb slowly at first, since a small
 /// input is more often valid and has more of its items in each other's way.
-fn nth_request(plan: &Plan, index: usize, pattern: Pattern) -> Request {
+fn nth_request(session: &Session, index: usize, pattern: Pattern) -> Request {
     const STEPS: usize = 50;
     let height = (index / 2 % STEPS) as f64 / (STEPS - 1) as f64;
-    let size = 1 + (f64::from(plan.max_size - 1) * height.powi(3)).ceil() as usize;
-    let seed = fastrand::Rng::with_seed(plan.seed).u64(..).wrapping_add(index as u64);
+    let size = 1 + (f64::from(session.max_size - 1) * height.powi(3)).ceil() as usize;
+    let seed = fastrand::Rng::with_seed(session.seed).u64(..).wrapping_add(index as u64);
     // This is room for a few grids, and it ends an input that waits in vain for its closing zero.
     let most_tokens = size.saturating_mul(size).saturating_mul(10).max(30_000);
     Request::fresh(pattern, fastrand::Rng::with_seed(seed).u64(..), size).most_tokens(most_tokens)
 }
 
-fn conclude(plan: &Plan, examiner: &Examiner, first: Counterexample) -> Result<()> {
+fn conclude(session: &Session, examiner: &Examiner, first: Counterexample) -> Result<()> {
     say("an input failed; searching for a smaller one");
-    let Counterexample { candidate, mut failure } = shrink::smallest(examiner, first, plan.seed)?;
+    let Counterexample { candidate, mut failure } =
+        shrink::smallest(examiner, first, session.seed)?;
     let mut is_whole = candidate.status == Status::Parsed;
-    if !is_whole && let Some(whole) = completed(plan, examiner, &candidate)? {
+    if !is_whole && let Some(whole) = completed(session, examiner, &candidate)? {
         (failure.input, is_whole) = (whole, true);
     }
-    report::show(plan, &examiner.referee, "input", &failure)?;
+    report::show(session, &examiner.referee, "input", &failure)?;
     ui::note(if examiner.inventor.guesses_scale {
         "only the ranges in `parse` and the scale of the saved cases were obeyed; check that the \
          statement allows this input"
@@ -152,16 +154,16 @@ fn conclude(plan: &Plan, examiner: &Examiner, first: Counterexample) -> Result<(
     if !is_whole {
         bail!(
             "the `parse` of `{}` panics, so this input may stop short and is not saved",
-            plan.problem.name
+            session.problem.name
         );
     }
-    report::save_and_fail(plan, &failure)
+    report::save_and_fail(session, &failure)
 }
 
 /// The whole of an input on which `parse` only panics in a build with overflow checks.
-fn completed(plan: &Plan, examiner: &Examiner, cut: &Candidate) -> Result<Option<Vec<u8>>> {
-    let Some(problem) = super::with_scanner(plan.problem) else { return Ok(None) };
-    let build = Build::solver(plan.workspace, &problem);
+fn completed(session: &Session, examiner: &Examiner, cut: &Candidate) -> Result<Option<Vec<u8>>> {
+    let Some(problem) = super::with_scanner(session.problem) else { return Ok(None) };
+    let build = Build::solver(session.workspace, &problem);
     let program = build.program_for_many_runs(&examiner.inventor.limits)?;
     let unchecked = Inventor { program, ..examiner.inventor.clone() };
     let whole = unchecked.invent(&Request::replay(&cut.choices).most_bytes(1 << 20))?;

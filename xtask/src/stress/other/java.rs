@@ -5,8 +5,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::use_tool;
-use crate::commands::stress::referee::Launch;
 use crate::files;
+use crate::stress::referee::Launch;
 
 pub fn prepare(file: &Path, source: &str, folder: &Path) -> Result<Launch> {
     let class = main_class(source);

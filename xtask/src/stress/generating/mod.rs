@@ -13,7 +13,7 @@ use cargo_metadata::Target;
 use self::recipe::Recipe;
 use super::referee::{Failure, Finding, Referee};
 use super::tally::Tally;
-use super::{Plan, parallel, report};
+use super::{Session, parallel, report};
 use crate::runner::{Build, Input, Outcome, Verdict, execute_one_of_many, text};
 use crate::ui::{counted, say, style};
 
@@ -35,8 +35,8 @@ struct Programs<'a> {
     referee: Referee<'a>,
 }
 
-pub fn run(plan: &Plan, generator: &Target, referee: Referee) -> Result<()> {
-    let Plan { workspace, problem, seed, cases, max_size, .. } = *plan;
+pub fn run(session: &Session, generator: &Target, referee: Referee) -> Result<()> {
+    let Session { workspace, problem, seed, cases, max_size, .. } = *session;
     let build = Build { target: generator, ..Build::solver(workspace, problem) };
     let programs = Programs {
         generator_name: &generator.name,
@@ -70,8 +70,8 @@ pub fn run(plan: &Plan, generator: &Target, referee: Referee) -> Result<()> {
     say(format_args!("case {} failed; searching for a smaller input", index + 1));
     let Counterexample { sample, failure } = shrink::smallest(&programs, first, seed);
     let title = format!("input, from `{}`", programs.generator_call(sample.recipe));
-    report::show(plan, referee, &title, &failure)?;
-    report::save_and_fail(plan, &failure)
+    report::show(session, referee, &title, &failure)?;
+    report::save_and_fail(session, &failure)
 }
 
 impl Programs<'_> {

@@ -8,7 +8,7 @@ use super::Inventor;
 use super::lessons::{LEAST_TOP_SIZE, Samples, alphabet_lesson};
 use super::notes::{Choice, Kind, Site};
 use super::request::{Pattern, Request, Status};
-use crate::commands::stress::parallel;
+use crate::stress::parallel;
 
 /// Each round can get past the letters that stopped the one before.
 const MOST_ROUNDS: u64 = 12;
