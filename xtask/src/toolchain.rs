@@ -1,7 +1,6 @@
-//! The user's `cargo` and `rustc`.
+//! The user's `cargo`, and the environment that it gives to programs.
 
 use std::env;
-use std::ffi::OsStr;
 use std::process::Command;
 
 /// The `cargo` that started us, or the one on the PATH.
@@ -9,16 +8,9 @@ pub fn cargo() -> Command {
     Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
-/// The `rustc` that `RUSTC` or the PATH names, in a judge's environment.
+/// The `rustc` that `RUSTC` or the PATH names.
 pub fn rustc() -> Command {
-    rustc_at(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
-}
-
-/// The given `rustc`, in a judge's environment.
-pub fn rustc_at(program: impl AsRef<OsStr>) -> Command {
-    let mut rustc = Command::new(program);
-    hide_package_variables(&mut rustc);
-    rustc
+    Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
 }
 
 /// The file name of the program `name` on this system.

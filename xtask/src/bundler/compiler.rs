@@ -8,7 +8,7 @@ use anyhow::Result;
 use cargo_metadata::Package;
 use cargo_metadata::semver::VersionReq;
 
-use crate::compile::Toolchain;
+use crate::rustc::Toolchain;
 
 /// Compiles a bundle's text as the judge would. `externs` are the provided crates that it names.
 pub trait Compiler: Send + Sync {

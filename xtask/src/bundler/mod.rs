@@ -37,7 +37,7 @@ pub use idle::{Census, Likeness};
 pub use layout::Margin;
 pub use minify::Minify;
 
-use crate::compile::Platform;
+use crate::rustc::Platform;
 use crate::workspace::{Problem, Workspace};
 use load::Loaded;
 use origins::{Origin, Origins};

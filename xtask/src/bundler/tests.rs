@@ -11,7 +11,7 @@ use serde_json::json;
 use super::index::{Kind, Namespace};
 use super::reader::Files;
 use super::*;
-use crate::compile::Toolchain;
+use crate::rustc::Toolchain;
 
 /// A package `app` that depends on a library `kit`, which depends on `leaf`.
 struct Strings(BTreeMap<PathBuf, &'static str>);

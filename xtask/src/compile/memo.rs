@@ -5,13 +5,13 @@ use std::env;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::files;
+use crate::rustc::DepInfo;
 
 const RECORD: &str = "memo.json";
 
@@ -84,20 +84,11 @@ impl Inputs {
         self.variables.extend(other.variables);
     }
 
-    /// Adds what rustc lists in a file of `--emit=dep-info`, except for the files below `skipped`.
-    pub fn add_dep_info(&mut self, file: &Path, skipped: &Path) -> Result<()> {
-        let text = fs::read_to_string(file).context("rustc did not list what it read")?;
-        for line in text.lines() {
-            if let Some(variable) = line.strip_prefix("# env-dep:") {
-                self.add_variable(variable.split_once('=').map_or(variable, |(name, _)| name));
-            } else if let Some(path) = line.strip_suffix(':') {
-                let path = std::path::absolute(path.replace("\\ ", " "))?;
-                if !path.starts_with(skipped) {
-                    self.add_path(path);
-                }
-            }
-        }
-        Ok(())
+    /// Adds what a compilation read, except for the files below `skipped`.
+    pub fn add_dep_info(&mut self, read: &DepInfo, skipped: &Path) {
+        read.variables.iter().for_each(|variable| self.add_variable(&variable.name));
+        let files = read.files.iter().filter(|file| !file.starts_with(skipped));
+        files.for_each(|file| self.add_path(file));
     }
 
     fn are_unchanged(&self) -> bool {
@@ -122,12 +113,4 @@ fn stamp(path: &Path) -> String {
         .map(|entry| (entry.file_name(), stamp(&entry.path())))
         .collect();
     files::fingerprint(stamps)
-}
-
-/// The value in `cell`, which `make` computes the first time. A failure is not remembered.
-pub fn get_or_try_init<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(value) => Ok(value),
-        None => make().map(|value| cell.get_or_init(|| value)),
-    }
 }

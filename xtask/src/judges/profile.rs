@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::values::{flag, list, one, table, variables};
 use super::{CrateRelease, MB};
-use crate::compile::RustVersion;
+use crate::rustc::RustVersion;
 use crate::ui::grouped;
 use crate::workspace::CompareBy;
 

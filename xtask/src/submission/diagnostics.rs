@@ -1,10 +1,11 @@
 //! Rewrites rustc's messages and panics about a bundle to name the user's own files and lines.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
 use crate::bundler::{Bundle, Location};
+use crate::rustc::{Compilation, call_chain, code_of, primary_spans};
 use crate::ui::width_of;
 
 /// What the bundle is called while it is compiled.
@@ -16,59 +17,65 @@ const MOST_SHOWN: usize = 5;
 /// The characters shown on each side of a span, since a minified line is very long.
 const CONTEXT: usize = 60;
 
-/// What `rustc --error-format=json` said.
-#[derive(Default)]
-pub struct Diagnostics {
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
+/// A bundle does not compile. Callers that can do something about it look at the `compilation`.
+#[derive(Debug)]
+pub struct CompileError {
+    pub compilation: Compilation,
+    message: String,
 }
 
-impl Diagnostics {
-    pub fn read(stderr: &str, bundle: &Bundle) -> Self {
-        let mut found = Self::default();
-        for line in stderr.lines().filter(|line| !line.trim().is_empty()) {
-            let Ok(diagnostic) = serde_json::from_str::<Diagnostic>(line) else {
-                // A line that is not JSON comes from rustup, or from a crash of rustc.
-                found.errors.push(line.into());
-                continue;
-            };
-            let is_tally = diagnostic.message.starts_with("aborting due to")
-                || diagnostic.message.ends_with(" emitted");
-            match diagnostic.level {
-                _ if is_tally => {}
-                DiagnosticLevel::Error | DiagnosticLevel::Ice => {
-                    found.errors.push(describe_error(&diagnostic, bundle));
-                }
-                DiagnosticLevel::Warning => {
-                    found.warnings.push(describe_warning(&diagnostic, bundle));
-                }
-                _ => {}
-            }
-        }
-        keep_first(&mut found.errors, "errors");
-        keep_first(&mut found.warnings, "warnings");
-        found
+impl CompileError {
+    pub fn new(compilation: Compilation, bundle: &Bundle) -> Self {
+        let errors = compilation.errors().map(|error| describe_error(error, bundle));
+        let errors = match first_few(errors, "errors").join("\n\n") {
+            none if none.is_empty() => compilation.rendered_errors(),
+            errors => errors,
+        };
+        let edition = bundle.edition;
+        let message = format!("the bundle does not compile as edition {edition}\n\n{errors}");
+        Self { compilation, message }
+    }
+
+    /// What rustc said, if `error` is of this type.
+    pub fn behind(error: &anyhow::Error) -> Option<&Compilation> {
+        error.downcast_ref::<Self>().map(|failure| &failure.compilation)
     }
 }
 
-fn keep_first(messages: &mut Vec<String>, kind: &str) {
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for CompileError {}
+
+/// The warnings about `bundle`, one line for each.
+pub fn warnings(compilation: &Compilation, bundle: &Bundle) -> Vec<String> {
+    first_few(compilation.warnings().map(|warning| describe_warning(warning, bundle)), "warnings")
+}
+
+fn first_few(messages: impl Iterator<Item = String>, kind: &str) -> Vec<String> {
+    let mut messages = Vec::from_iter(messages);
     if messages.len() > MOST_SHOWN + 1 {
         let more = messages.split_off(MOST_SHOWN).len();
         messages.push(format!("and {more} more {kind}"));
     }
+    messages
 }
 
 fn describe_warning(diagnostic: &Diagnostic, bundle: &Bundle) -> String {
-    let primary = diagnostic.spans.iter().filter(|span| span.is_primary);
-    match primary.flat_map(call_chain).find_map(|span| locate(span, bundle)) {
+    match primary_spans(diagnostic).flat_map(call_chain).find_map(|span| locate(span, bundle)) {
         Some(place) => format!("{place}: {}", diagnostic.message),
         None => diagnostic.message.clone(),
     }
 }
 
 fn describe_error(diagnostic: &Diagnostic, bundle: &Bundle) -> String {
-    let code = diagnostic.code.as_ref().map(|code| format!("[{}]", code.code));
-    let mut text = format!("error{}: {}", code.unwrap_or_default(), diagnostic.message);
+    let mut text = match code_of(diagnostic) {
+        "" => format!("error: {}", diagnostic.message),
+        code => format!("error[{code}]: {}", diagnostic.message),
+    };
     let mut spans: Vec<_> = diagnostic.spans.iter().collect();
     spans.sort_by_key(|span| !span.is_primary);
     for span in spans {
@@ -116,11 +123,6 @@ fn describe_span(text: &mut String, span: &DiagnosticSpan, bundle: &Bundle) {
     for call in &calls[calls.len().saturating_sub(MOST_SHOWN)..] {
         let _ = write!(text, "\n   = in the macro called at {call}");
     }
-}
-
-/// `span`, the macro call that made it, the call that made that one, and so on.
-fn call_chain(span: &DiagnosticSpan) -> impl Iterator<Item = &DiagnosticSpan> {
-    std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span))
 }
 
 fn locate(span: &DiagnosticSpan, bundle: &Bundle) -> Option<Location> {

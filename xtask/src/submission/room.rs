@@ -2,13 +2,14 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::diagnostics::{Diagnostics, FILE_NAME};
+use super::diagnostics::{self, CompileError, FILE_NAME};
 use crate::bundler::Bundle;
+use crate::rustc::{self, Compilation};
 
 pub struct Room(TempDir);
 
@@ -29,33 +30,26 @@ impl Room {
         Ok(path)
     }
 
-    /// Compiles `bundle` to the file `output` of this room, and gives the warnings.
+    /// Compiles `bundle` to the file `output` of this room, and gives the warnings. Code that does not
+    /// compile gives a [`CompileError`].
     pub fn compile(
         &self,
         mut rustc: Command,
         bundle: &Bundle,
         output: &str,
     ) -> Result<Vec<String>> {
-        rustc.args(["--edition", bundle.edition.as_str(), "--error-format=json"]);
+        rustc.args(["--edition", bundle.edition.as_str()]);
         rustc.arg(self.write(FILE_NAME, &bundle.text)?);
-        let finished = self.run_rustc(rustc, output)?;
-        let said = Diagnostics::read(&String::from_utf8_lossy(&finished.stderr), bundle);
-        if finished.status.success() {
-            return Ok(said.warnings);
-        }
-        if said.errors.is_empty() {
-            bail!("rustc failed without a message ({})", finished.status);
-        }
-        let (edition, errors) = (bundle.edition, said.errors.join("\n\n"));
-        bail!("the bundle does not compile as edition {edition}\n\n{errors}");
+        let compilation = self.run_rustc(rustc, output)?;
+        ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
+        Ok(diagnostics::warnings(&compilation, bundle))
     }
 
     /// Runs from the current directory, where `rust-toolchain.toml` and a relative `RUSTC` mean
     /// what the user expects, and keeps this folder's name out of the result.
-    pub fn run_rustc(&self, mut rustc: Command, output: &str) -> Result<Output> {
+    pub fn run_rustc(&self, mut rustc: Command, output: &str) -> Result<Compilation> {
         let mut remap = OsString::from("--remap-path-prefix=");
         remap.extend([self.0.path().as_os_str(), "=".as_ref()]);
-        rustc.arg(remap).arg("-o").arg(self.path(output));
-        rustc.output().with_context(|| format!("cannot run `{}`", rustc.get_program().display()))
+        rustc::compile(rustc.arg(remap).arg("-o").arg(self.path(output)))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cargo_metadata::Edition;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::diagnostic::Diagnostic;
 use serde::{Deserialize, Serialize};
 
 use super::generated::{self, Function};
@@ -16,13 +16,13 @@ use crate::bundler::plan::Dependency;
 use crate::bundler::table::CrateId;
 use crate::compile::{Inputs, Memo};
 use crate::files::fingerprint;
+use crate::rustc::{self, Compilation, call_chain, code_of, primary_spans};
 use crate::ui;
 
 /// Code that follows the sources closely, has their lines, and has no paths for unwinding.
-const FLAGS: [&str; 9] = [
+const FLAGS: [&str; 8] = [
     "--crate-type=lib",
     "--emit=metadata,llvm-ir",
-    "--error-format=json",
     "--cap-lints=allow",
     "-Ccodegen-units=1",
     "-Cdebuginfo=1",
@@ -61,9 +61,8 @@ pub struct BuiltCrate {
 
 #[derive(Serialize, Deserialize)]
 pub struct Output {
-    pub diagnostics: Vec<Diagnostic>,
+    compilation: Compilation,
     pub functions: Vec<Function>,
-    has_succeeded: bool,
 }
 
 /// The first error, and the build up to and including the crate that has it.
@@ -86,7 +85,7 @@ impl<'a> Builder<'a> {
         let mut build = Build::default();
         for id in self.program.used_crates() {
             let built = self.build_crate(id, side, patches, &build)?;
-            let has_succeeded = built.output.has_succeeded;
+            let has_succeeded = built.output.compilation.has_succeeded();
             build.crates.insert(id, built);
             if !has_succeeded {
                 let first = build.errors().next();
@@ -94,9 +93,7 @@ impl<'a> Builder<'a> {
                 let spot = first.and_then(|error| build.spot_of(error)).unwrap_or(root);
                 let message =
                     first.map_or("rustc gave no reason".into(), |error| error.message.clone());
-                let code = first.and_then(|error| error.code.as_ref());
-                let is_of_borrowing =
-                    code.is_some_and(|code| BORROW_ERRORS.contains(&code.code.as_str()));
+                let is_of_borrowing = first.is_some_and(|it| BORROW_ERRORS.contains(&code_of(it)));
                 return Ok(Err(CompileError { spot, message, is_of_borrowing, build }));
             }
         }
@@ -135,26 +132,16 @@ impl<'a> Builder<'a> {
             earlier.crates.values().map(|other| format!("-Ldependency={}", other.folder.display())),
         );
         let work = format!("comparing the editions of `{}`", krate.package.name);
-        let ended = ui::announce_if_slow(&work, || rustc.output())
-            .context("cannot run `rustc`, which compares editions")?;
-        let report = String::from_utf8_lossy(&ended.stderr);
-        let mut output = Output {
-            diagnostics: report
-                .lines()
-                .filter_map(|line| serde_json::from_str(line).ok())
-                .collect(),
-            functions: Vec::new(),
-            has_succeeded: ended.status.success(),
-        };
-        if output.has_succeeded {
+        let compilation = ui::announce_if_slow(&work, || rustc::compile(&mut rustc))?;
+        let mut output = Output { compilation, functions: Vec::new() };
+        if output.compilation.has_succeeded() {
             let path = memo.path(&format!("{}.ll", krate.name()));
             let code = fs::read(&path).context("rustc did not write the code that it generated")?;
             let is_ours = |file: &str| file == file_name || earlier.unit_named(file).is_some();
             output.functions = generated::read(&String::from_utf8_lossy(&code), &is_ours);
             let _ = fs::remove_file(path);
         }
-        // A compiler that was killed has said nothing about the code.
-        if ended.status.code().is_some() {
+        if !output.compilation.was_killed() {
             memo.keep(Inputs::default(), &output);
         }
         Ok(BuiltCrate { unit, output, file_name, folder })
@@ -201,11 +188,11 @@ impl Build {
     }
 
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.crates.values().flat_map(|built| &built.output.diagnostics)
+        self.crates.values().flat_map(|built| &built.output.compilation.diagnostics)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics().filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error)
+        self.crates.values().flat_map(|built| built.output.compilation.errors())
     }
 
     /// Where the errors are that have no code, as those of the parser do not.
@@ -215,8 +202,7 @@ impl Build {
 
     /// Where `diagnostic` points, or else the call of std's macro that it points into.
     fn spot_of(&self, diagnostic: &Diagnostic) -> Option<Spot> {
-        let primary = diagnostic.spans.iter().find(|span| span.is_primary);
-        std::iter::successors(primary, |span| Some(&span.expansion.as_ref()?.span))
+        call_chain(primary_spans(diagnostic).next()?)
             .find_map(|span| self.unit_named(&span.file_name)?.spot_at(span.byte_start as usize))
     }
 }

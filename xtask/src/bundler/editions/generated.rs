@@ -5,6 +5,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::rustc::ir::{self, name_at_start, symbols};
+
 /// A hash of a symbol or of a constant, which is the same in both builds.
 pub type Key = u64;
 
@@ -75,52 +77,25 @@ pub struct Place {
 }
 
 struct Module<'a> {
-    /// The text after `!number = `, and after `@name = `.
-    metadata: FxHashMap<&'a str, &'a str>,
-    globals: FxHashMap<&'a str, &'a str>,
+    ir: &'a ir::Module<'a>,
+    /// The path in Rust of each function, by its symbol.
     names: FxHashMap<&'a str, String>,
-    is_ours: &'a dyn Fn(&str) -> bool,
 }
 
 /// The functions that `code` defines or declares. `is_ours` knows the files of the bundle's crates.
 pub fn read(code: &str, is_ours: &dyn Fn(&str) -> bool) -> Vec<Function> {
-    let mut module = Module {
-        metadata: FxHashMap::default(),
-        globals: FxHashMap::default(),
-        names: FxHashMap::default(),
-        is_ours,
-    };
-    let mut bodies = Vec::new();
-    let mut lines = code.lines();
-    while let Some(line) = lines.next() {
-        if line.starts_with("define ") || line.starts_with("declare ") {
-            let Some(symbol) = symbols(line).next() else { continue };
-            module.names.insert(symbol, format!("{:#}", rustc_demangle::demangle(symbol)));
-            let has_body = line.ends_with('{');
-            let body = if has_body {
-                lines.by_ref().take_while(|line| *line != "}").collect()
-            } else {
-                Vec::new()
-            };
-            bodies.push((symbol, line, body));
-        } else if let Some((name, value)) = line.split_once(" = ") {
-            match name.strip_prefix('@') {
-                Some(name) => module.globals.insert(name.trim_matches('"'), value),
-                None => module.metadata.insert(name, value),
-            };
-        }
-    }
-    bodies
-        .into_iter()
-        .map(|(symbol, header, body)| module.function(symbol, header, &body))
-        .collect()
+    let ir = &ir::Module::parse(code);
+    let symbols = ir.functions.iter().map(|function| function.symbol);
+    let names = symbols.map(|it| (it, format!("{:#}", rustc_demangle::demangle(it)))).collect();
+    let module = Module { ir, names };
+    ir.functions.iter().map(|function| module.function(function, is_ours)).collect()
 }
 
 impl Module<'_> {
-    fn function(&self, symbol: &str, header: &str, body: &[&str]) -> Function {
+    fn function(&self, function: &ir::Function, is_ours: &dyn Fn(&str) -> bool) -> Function {
+        let ir::Function { symbol, header, body, .. } = function;
         let calls: Vec<_> = body.iter().filter_map(|line| callee(line)).collect();
-        let subprogram = field(header, "!dbg ").and_then(|id| self.metadata.get(id));
-        let is_ours = subprogram.and_then(|scope| self.file_of(scope)).is_some_and(self.is_ours);
+        let is_ours = self.ir.location_of(header).is_some_and(|place| is_ours(place.file));
         Function {
             key: key_of(symbol),
             role: role_of(&self.names[symbol]),
@@ -137,8 +112,10 @@ impl Module<'_> {
             if label(line).is_some() {
                 blocks.push(Block::default());
             } else if let Some(block) = blocks.last_mut() {
-                let targets =
-                    line.split("label %").skip(1).filter_map(|rest| labels.get(word(rest)));
+                let targets = line
+                    .split("label %")
+                    .skip(1)
+                    .filter_map(|rest| labels.get(name_at_start(rest)));
                 block.next.extend(targets);
                 let name = callee(line).flatten().and_then(|symbol| self.names.get(symbol));
                 block.panics |= name.is_some_and(|name| is_panic(name));
@@ -181,10 +158,11 @@ impl Module<'_> {
         seen: &mut FxHashSet<&'a str>,
         actions: &mut Vec<Action>,
     ) {
-        let Some(value) = self.globals.get(name).filter(|_| seen.insert(name)) else { return };
+        let Some(line) = self.ir.globals.get(name).filter(|_| seen.insert(name)) else { return };
+        let (_, value) = line.split_once(" = ").unwrap_or_default();
         if value.contains("ptr @") {
             for pointee in value.split("ptr @").skip(1) {
-                self.add_constants(word(pointee), seen, actions);
+                self.add_constants(name_at_start(pointee), seen, actions);
             }
         } else if let Some(bytes) = value.split('"').nth(1)
             && !bytes.trim_end_matches("\\00").ends_with(".rs")
@@ -194,20 +172,8 @@ impl Module<'_> {
     }
 
     fn place(&self, line: &str) -> Option<Place> {
-        let location = self.metadata.get(field(line, "!dbg ")?)?;
-        let file = self.file_of(self.metadata.get(field(location, "scope: ")?)?)?;
-        let number = |name| field(location, name).and_then(|text| text.parse().ok());
-        Some(Place {
-            file: file.to_owned(),
-            line: number("line: ")?,
-            column: number("column: ").unwrap_or(1),
-        })
-    }
-
-    /// The name of the file that `scope` is in, without its folder.
-    fn file_of(&self, scope: &str) -> Option<&str> {
-        let path = self.metadata.get(field(scope, "file: ")?)?.split('"').nth(1)?;
-        path.rsplit(['/', '\\']).next()
+        let ir::Location { file, line, column } = self.ir.location_of(line)?;
+        Some(Place { file: file.to_owned(), line, column })
     }
 }
 
@@ -265,37 +231,19 @@ fn is_panic(name: &str) -> bool {
 fn callee(line: &str) -> Option<Option<&str>> {
     let (_, rest) = line.split_once(" call ").filter(|_| line.starts_with(' '))?;
     let start = rest.find(['@', '%'])?;
-    Some(rest[start..].strip_prefix('@').map(word))
+    Some(rest[start..].strip_prefix('@').map(name_at_start))
 }
 
 /// The name of the variable whose address is the first argument. LLVM numbers namesakes, and rustc
 /// calls a temporary `_` and a number.
 fn dropped_variable(line: &str) -> Option<&str> {
-    let name = word(line.split_once('%')?.1).trim_end_matches(|sign: char| sign.is_ascii_digit());
+    let name =
+        name_at_start(line.split_once('%')?.1).trim_end_matches(|sign: char| sign.is_ascii_digit());
     Some(name).filter(|name| !matches!(*name, "" | "_"))
 }
 
 fn label(line: &str) -> Option<&str> {
-    (!line.starts_with([' ', ';']) && line.contains(':')).then(|| word(line))
-}
-
-fn symbols(line: &str) -> impl Iterator<Item = &str> {
-    line.split('@').skip(1).map(word)
-}
-
-/// What follows `name` in `text`, up to the next separator.
-fn field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
-    text.split_once(name)?.1.split([',', ')', ' ']).next()
-}
-
-/// The name that `text` starts with, which may be quoted.
-fn word(text: &str) -> &str {
-    let end = |sign: char| !sign.is_ascii_alphanumeric() && !"_.$-".contains(sign);
-    match text.strip_prefix('"') {
-        Some(quoted) => quoted.split('"').next(),
-        None => text.split(end).next(),
-    }
-    .unwrap_or_default()
+    (!line.starts_with([' ', ';']) && line.contains(':')).then(|| name_at_start(line))
 }
 
 fn key_of(text: impl Hash) -> Key {

@@ -6,6 +6,7 @@ use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 
 use super::build::{Build, CompileError};
 use super::{Patch, Program, Spot};
+use crate::rustc::code_of;
 
 /// Lints whose fixes are not needed. The first two flag what is only a warning, and the bundle
 /// allows it. The others flag far more than changes, so we look for the changes ourselves.
@@ -52,12 +53,9 @@ impl<'a> Fixes<'a> {
 
     pub fn take_from_lints(&mut self, original: &Build) {
         for diagnostic in original.diagnostics() {
-            let Some(lint) = code_of(diagnostic).filter(|lint| !IGNORED.contains(lint)) else {
-                continue;
-            };
-            let Some(fix) = fix_of(original, diagnostic) else {
-                continue;
-            };
+            let lint = code_of(diagnostic);
+            let is_needed = !lint.is_empty() && !IGNORED.contains(&lint);
+            let Some(fix) = fix_of(original, diagnostic).filter(|_| is_needed) else { continue };
             for patch in &fix {
                 let spot = Spot { file: patch.file, offset: patch.edit.range.start };
                 if REPLACING_CALLS.contains(&lint) {
@@ -112,21 +110,15 @@ impl<'a> Fixes<'a> {
     }
 }
 
-fn code_of(diagnostic: &Diagnostic) -> Option<&str> {
-    diagnostic.code.as_ref().map(|code| code.code.as_str())
-}
-
 /// Fixes for a few errors on which rustc is sometimes silent.
 fn own_fix_of(build: &Build, error: &Diagnostic) -> Option<Vec<Patch>> {
     error.spans.iter().find_map(|span| {
         let unit = build.unit_named(&span.file_name)?;
         let (start, end) = (span.byte_start as usize, span.byte_end as usize);
         let (offset, text) = match (code_of(error), unit.text.get(start..end)?) {
-            (None, code) if code.starts_with("extern ") && code.ends_with('}') => {
-                (start, "unsafe ")
-            }
-            (Some(BARE_TRAIT), _) if span.is_primary => (start, "dyn "),
-            (Some(UNDECLARED_CAPTURE), code) if code.starts_with("impl ") => (end, " + '_"),
+            ("", code) if code.starts_with("extern ") && code.ends_with('}') => (start, "unsafe "),
+            (BARE_TRAIT, _) if span.is_primary => (start, "dyn "),
+            (UNDECLARED_CAPTURE, code) if code.starts_with("impl ") => (end, " + '_"),
             _ => return None,
         };
         let Spot { file, offset } = unit.copied_from(offset..offset)?;

@@ -6,10 +6,11 @@
 use cargo_metadata::diagnostic::Diagnostic;
 
 use super::catalogue::Catalogue;
-use super::complaint::{Complaint, Sought, code, primary_offsets};
+use super::complaint::{Complaint, Sought, primary_offsets};
 use super::outline::{Header, Kind, Names, Outline, PieceId, Pieces};
 use super::proposal::BASIC_TRAITS;
 use crate::bundler::syntax::{Name, is_listed};
+use crate::rustc::code_of;
 
 /// How well a removed piece explains an error.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +36,7 @@ impl Blame<'_> {
     pub fn dispensable(&self, error: &Diagnostic) -> Option<PieceId> {
         let outline = self.catalogue.outline;
         let place = primary_offsets(error).find_map(|offset| outline.at(offset))?;
-        match code(error) {
+        match code_of(error) {
             "E0432" | "E0433" => outline[place].is_import().then_some(place),
             "E0277" if outline[place].header().is_some() => {
                 let notes = error.children.iter().flat_map(primary_offsets);
@@ -306,10 +307,12 @@ pub fn unused(outline: &Outline, lints: &[Diagnostic]) -> Pieces {
         for span in lint.spans.iter().filter(|span| span.is_primary && span.expansion.is_none()) {
             let offset = span.byte_start as usize;
             // A lint may also be about a field, or about an item inside a function.
-            found.extend(outline.at(offset).filter(|&id| match (code(lint), &outline[id].kind) {
-                ("unused_imports", _) => outline[id].is_import(),
-                ("unused_macro_rules", Kind::Rule { .. }) => outline[id].range.start == offset,
-                _ => outline[id].name_offset == Some(offset),
+            found.extend(outline.at(offset).filter(|&id| {
+                match (code_of(lint), &outline[id].kind) {
+                    ("unused_imports", _) => outline[id].is_import(),
+                    ("unused_macro_rules", Kind::Rule { .. }) => outline[id].range.start == offset,
+                    _ => outline[id].name_offset == Some(offset),
+                }
             }));
         }
     }

@@ -2,12 +2,13 @@
 //!
 //! The wording of rustc's messages is no contract. A misreading only leads to a wrong guess.
 
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
+use cargo_metadata::diagnostic::Diagnostic;
 
 use super::outline::{Names, Outline, PieceId};
 use super::program::SOURCE_NAME;
 use super::running::words;
 use crate::bundler::syntax::Name;
+use crate::rustc::{call_chain, code_of, primary_spans};
 
 /// The errors that do not name the trait whose impl is missing.
 const UNNAMED_TRAITS: [(&str, &str); 3] =
@@ -69,10 +70,10 @@ impl Complaint {
             advice.flat_map(|it| &it.spans).flat_map(|it| it.suggested_replacement.as_deref());
         let has_bounds = bounds.clone().next().is_some();
         let mut quoted: Names = texts.flat_map(quotations).chain(bounds).flat_map(words).collect();
-        let unnamed = UNNAMED_TRAITS.iter().filter(|(listed, _)| *listed == code(error));
+        let unnamed = UNNAMED_TRAITS.iter().filter(|(listed, _)| *listed == code_of(error));
         quoted.extend(unnamed.map(|(_, name)| Name::from(*name)));
 
-        let subjects = match code(error) {
+        let subjects = match code_of(error) {
             // These two list all the members that an impl lacks, and all the unresolved imports.
             "E0046" | "E0432" => usize::MAX,
             // These are about types that do not fit.
@@ -81,11 +82,10 @@ impl Complaint {
         };
         let missing = quotations(&error.message).take(subjects).filter_map(|it| words(it).last());
         let place = primary_offsets(error).next().and_then(|offset| outline.at(offset));
-        let lines =
-            error.spans.iter().filter(|span| span.is_primary).flat_map(|it| it.text.first());
+        let lines = primary_spans(error).flat_map(|it| it.text.first());
         let on_line = lines.flat_map(|line| words(&line.text)).collect();
-        let may_be_of_macro = matches!(code(error), "" | "E0432" | "E0433");
-        let sought = match code(error) {
+        let may_be_of_macro = matches!(code_of(error), "" | "E0432" | "E0433");
+        let sought = match code_of(error) {
             "E0405" | "E0412" | "E0423" | "E0425" | "E0432" => Sought::InModules,
             "E0407" | "E0437" | "E0438" | "E0576" => Sought::InTrait,
             _ => Sought::Anywhere,
@@ -113,20 +113,10 @@ impl Complaint {
     }
 }
 
-pub fn code(diagnostic: &Diagnostic) -> &str {
-    diagnostic.code.as_ref().map_or("", |code| &code.code)
-}
-
 /// Where in the bundle `error` is. For an error inside a macro of std, that is the macro's call.
 pub fn primary_offsets(error: &Diagnostic) -> impl Iterator<Item = usize> {
-    fn offset(span: &DiagnosticSpan) -> Option<usize> {
-        if span.file_name == SOURCE_NAME {
-            Some(span.byte_start as usize)
-        } else {
-            offset(&span.expansion.as_ref()?.span)
-        }
-    }
-    error.spans.iter().filter(|span| span.is_primary).filter_map(offset)
+    let in_bundle = |span| call_chain(span).find(|call| call.file_name == SOURCE_NAME);
+    primary_spans(error).filter_map(in_bundle).map(|span| span.byte_start as usize)
 }
 
 /// The parts of `message` between backticks.

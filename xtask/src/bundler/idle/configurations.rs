@@ -11,7 +11,8 @@ use proc_macro2::{TokenStream, TokenTree};
 
 use super::oracle::Oracle;
 use super::templates;
-use crate::bundler::syntax::{Tokens, is_listed, string_value};
+use crate::bundler::syntax::cfg::{CfgOption, Predicate, Truth};
+use crate::bundler::syntax::{Tokens, is_listed};
 
 /// The platforms that judges and their users compile for.
 const TARGETS: [&str; 6] = [
@@ -40,17 +41,12 @@ const MOST_COMBINATIONS: usize = 512;
 /// Options that are on, each as `name` or `name="value"`.
 type Options = BTreeSet<String>;
 
-enum Predicate {
-    Option(String),
-    Any(Vec<Predicate>),
-    All(Vec<Predicate>),
-    Not(Box<Predicate>),
-}
-
 /// A `cfg`, `cfg!` or `cfg_attr` in the text.
 struct Condition {
     offset: usize,
     predicate: Predicate,
+    /// Whether it asks only how wide a machine word is, or how its bytes are ordered.
+    is_only_of_words: bool,
 }
 
 /// An option in a predicate.
@@ -92,7 +88,7 @@ impl Configurations {
         found.read_code(tokens.clone(), false);
         found.fill_holes(tokens, oracle.bundle.edition);
         for options in found.combinations(oracle)? {
-            let truths = found.conditions.iter().map(|it| it.predicate.holds(&options)).collect();
+            let truths = found.conditions.iter().map(|it| it.holds(&options)).collect();
             if found.all.iter().all(|earlier| earlier.truths != truths) {
                 found.all.push(Configuration { options, truths });
             }
@@ -114,7 +110,7 @@ impl Configurations {
         let never_varies =
             |&at: &usize| compiled.windows(2).all(|it| it[0].truths[at] == it[1].truths[at]);
         // The targets cover every judge's width and byte order, so those hold no surprise.
-        let may_surprise = |&at: &usize| !self.conditions[at].predicate.is_only_of_words();
+        let may_surprise = |&at: &usize| !self.conditions[at].is_only_of_words;
         let mut unseen: BTreeSet<_> =
             positions.clone().filter(never_varies).filter(may_surprise).collect();
         for configuration in &self.all {
@@ -208,46 +204,22 @@ impl Configurations {
             return self.read_condition(&Tokens::new(passed.stream()).0);
         }
         let offset = tokens[0].span().byte_range().start;
-        let mentions = self.mentions.len();
-        match self.read_predicate(tokens) {
-            // One such as `all()` is decided already.
-            Some(_) if self.mentions.len() == mentions => {}
-            Some(predicate) => self.conditions.push(Condition { offset, predicate }),
-            None => self.unvaried.push(offset),
-        }
-    }
-
-    /// `None` if it has a hole that a macro fills.
-    fn read_predicate(&mut self, tokens: &[TokenTree]) -> Option<Predicate> {
-        let option = match tokens {
-            [TokenTree::Group(passed)] => {
-                return self.read_predicate(&Tokens::new(passed.stream()).0);
-            }
-            [TokenTree::Ident(name)] if name == "true" => return Some(Predicate::All(Vec::new())),
-            [TokenTree::Ident(name)] if name == "false" => return Some(Predicate::Any(Vec::new())),
-            [TokenTree::Ident(name)] => name.to_string(),
-            [TokenTree::Ident(name), TokenTree::Punct(_), value] => {
-                format!("{name}={:?}", string_value(value)?)
-            }
-            [TokenTree::Ident(operator), TokenTree::Group(list)] => {
-                let list = Tokens::new(list.stream());
-                let operands = list.split_commas().map(|operand| self.read_predicate(operand));
-                let mut operands: Vec<_> = operands.collect::<Option<_>>()?;
-                return match operator.to_string().as_str() {
-                    "any" => Some(Predicate::Any(operands)),
-                    "all" => Some(Predicate::All(operands)),
-                    "not" => Some(Predicate::Not(Box::new(operands.pop()?))),
-                    _ => None,
-                };
-            }
-            _ => return None,
+        let predicate = Predicate::parse(tokens);
+        let mention = |option: &CfgOption| Mention {
+            offset: option.name.span().byte_range().start,
+            option: option.to_string(),
         };
-        if self.always_off.contains(&option.as_str()) {
-            return Some(Predicate::Any(Vec::new()));
+        let mut mentions = Vec::from_iter(predicate.options().into_iter().map(mention));
+        mentions.retain(|it| !self.always_off.contains(&it.option.as_str()));
+        if !predicate.is_plain() {
+            self.unvaried.push(offset);
+        } else if !mentions.is_empty() {
+            let keys = ["target_pointer_width=", "target_endian="];
+            let is_of_words = |it: &Mention| keys.iter().any(|key| it.option.starts_with(key));
+            let is_only_of_words = mentions.iter().all(is_of_words);
+            self.conditions.push(Condition { offset, predicate, is_only_of_words });
         }
-        let offset = tokens[0].span().byte_range().start;
-        self.mentions.push(Mention { offset, option: option.clone() });
-        Some(Predicate::Option(option))
+        self.mentions.extend(mentions);
     }
 }
 
@@ -262,27 +234,10 @@ impl Configuration {
     }
 }
 
-impl Predicate {
-    /// Whether it asks only how wide a machine word is, or how its bytes are ordered.
-    fn is_only_of_words(&self) -> bool {
-        match self {
-            Self::Option(option) => ["target_pointer_width=", "target_endian="]
-                .iter()
-                .any(|key| option.starts_with(key)),
-            Self::Any(operands) | Self::All(operands) => {
-                operands.iter().all(Self::is_only_of_words)
-            }
-            Self::Not(operand) => operand.is_only_of_words(),
-        }
-    }
-
+impl Condition {
     fn holds(&self, options: &Options) -> bool {
-        match self {
-            Self::Option(option) => options.contains(option),
-            Self::Any(operands) => operands.iter().any(|operand| operand.holds(options)),
-            Self::All(operands) => operands.iter().all(|operand| operand.holds(options)),
-            Self::Not(operand) => !operand.holds(options),
-        }
+        let is_on = |option: &CfgOption| Some(options.contains(&option.to_string()));
+        self.predicate.evaluate(&is_on) == Truth::Known(true)
     }
 }
 

@@ -5,11 +5,11 @@ use std::fs::{self, File};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::diagnostic::Diagnostic;
 
 use super::program::Program;
 use crate::bundler::{Bundle, Options};
-use crate::compile::Platform;
+use crate::rustc::{self, Platform};
 
 /// The lints that point at what a removal has left without a use.
 const LEFTOVER_LINTS: [&str; 4] =
@@ -67,17 +67,15 @@ impl Oracle<'_> {
         rustc.args(["--crate-name=main", "--edition", self.bundle.edition.as_str()]);
         rustc.args(["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Ccodegen-units=1"]);
         rustc.args(["-Cdebuginfo=line-tables-only", "-Coverflow-checks=off"]);
-        rustc.args(["--error-format=json", "--json=diagnostic-short", "--cap-lints=allow"]);
+        rustc.args(["--json=diagnostic-short", "--cap-lints=allow"]);
         rustc.args(LEFTOVER_LINTS.map(|lint| format!("--force-warn={lint}")));
-        let output = rustc.args(&job.flags).output().context("cannot run rustc")?;
-
-        let (lints, errors): (Vec<_>, Vec<_>) = (String::from_utf8_lossy(&output.stderr).lines())
-            .filter_map(|line| serde_json::from_str::<Diagnostic>(line).ok())
-            .partition(|diagnostic| diagnostic.level == DiagnosticLevel::Warning);
-        if !output.status.success() {
-            ensure!(!errors.is_empty(), "rustc failed without a message ({})", output.status);
+        let compilation = rustc::compile(rustc.args(&job.flags))?;
+        if !compilation.has_succeeded() {
+            let errors = Vec::from_iter(compilation.errors().cloned());
+            ensure!(!errors.is_empty(), compilation.rendered_errors());
             return Ok(Outcome::Rejected(errors));
         }
+        let lints = compilation.diagnostics;
         let ir = fs::read(&ir).context("rustc wrote no LLVM IR")?;
         Ok(Outcome::Compiled { program: Program::read(&String::from_utf8_lossy(&ir)), lints })
     }

@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::rustc::ir;
+
 /// What rustc calls a source that it reads from standard input.
 pub const SOURCE_NAME: &str = "<anon>";
 
@@ -44,36 +46,20 @@ struct Step<'a> {
 
 impl Program {
     pub fn read(ir: &str) -> Self {
-        let lines_by_node = function_lines(ir);
+        let module = ir::Module::parse(ir);
         let mut symbols = FxHashMap::default();
-        let mut assembly = Symbol { references: vec!["module asm".into()], ..Symbol::default() };
-        let mut lines = ir.lines();
-        let mut path = "";
-        while let Some(line) = lines.next() {
-            let mut symbol = Symbol::default();
-            if line.starts_with("define ") {
-                let node = line.rsplit_once("!dbg ").and_then(|(_, rest)| rest.split(' ').next());
-                let path = std::mem::take(&mut path).to_owned();
-                let defined_at = node.and_then(|node| lines_by_node.get(node));
-                symbol.function = defined_at.map(|&line| Function { line, path });
-                symbol.add_line(line);
-                lines
-                    .by_ref()
-                    .take_while(|line| *line != "}")
-                    .for_each(|line| symbol.add_line(line));
-            } else if line.starts_with('@') {
-                symbol.add_line(line);
-            } else if line.starts_with("module asm") {
-                assembly.add_line(line);
-            } else if line.starts_with("; ") && !line.starts_with("; Function Attrs") {
-                // rustc writes each function's path in a comment above it.
-                path = &line[2..];
-            }
-            if let Some(name) = symbol.references.first() {
-                symbols.insert(name.clone(), symbol);
-            }
+        for function in module.functions.iter().filter(|function| !function.body.is_empty()) {
+            let mut symbol = Symbol::of([&function.header].into_iter().chain(&function.body));
+            let place = module.location_of(function.header).filter(|it| it.file == SOURCE_NAME);
+            symbol.function =
+                place.map(|it| Function { line: it.line, path: function.path.into() });
+            symbols.insert(function.symbol.into(), symbol);
         }
-        symbols.insert(assembly.references[0].clone(), assembly);
+        symbols
+            .extend(module.globals.iter().map(|(&name, line)| (name.into(), Symbol::of([line]))));
+        let mut assembly = Symbol::of(&module.assembly);
+        assembly.references.insert(0, "module asm".into());
+        symbols.insert("module asm".into(), assembly);
         Self { symbols }
     }
 
@@ -141,6 +127,12 @@ impl Program {
 }
 
 impl Symbol {
+    fn of<'a>(lines: impl IntoIterator<Item = &'a &'a str>) -> Self {
+        let mut symbol = Self::default();
+        lines.into_iter().for_each(|line| symbol.add_line(line));
+        symbol
+    }
+
     fn line(&self) -> Option<usize> {
         self.function.as_ref().map(|function| function.line)
     }
@@ -182,24 +174,6 @@ fn word_end(line: &str, start: usize) -> usize {
         None => line[start..].find([' ', ',', '(', ')', ']']),
     };
     length.map_or(line.len(), |length| start + length)
-}
-
-/// For each metadata node that describes a function of the bundle, its line.
-fn function_lines(ir: &str) -> FxHashMap<&str, usize> {
-    fn field<'a>(node: &'a str, label: &str) -> Option<&'a str> {
-        node.rsplit_once(label)?.1.split([',', ')']).next()
-    }
-    let metadata = &ir[ir.rfind("\n!0 = ").unwrap_or(0)..];
-    let nodes: Vec<_> = (metadata.lines().filter_map(|line| line.split_once(' ')))
-        .filter(|(_, node)| node.starts_with("= !DIFile(") || node.starts_with("= distinct !DISub"))
-        .collect();
-    let our_file = format!("= !DIFile(filename: \"{SOURCE_NAME}\"");
-    let files: Vec<_> =
-        nodes.iter().filter(|(_, node)| node.starts_with(&our_file)).map(|(id, _)| *id).collect();
-    (nodes.iter())
-        .filter(|(_, node)| field(node, " file: ").is_some_and(|file| files.contains(&file)))
-        .filter_map(|(id, node)| Some((*id, field(node, " line: ")?.parse().ok()?)))
-        .collect()
 }
 
 #[cfg(test)]

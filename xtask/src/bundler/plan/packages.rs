@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use cargo_metadata::cargo_platform::Cfg;
 use cargo_metadata::{Dependency, Metadata, MetadataCommand, Package};
 
-use crate::compile::{Platform, Toolchain, get_or_try_init};
+use crate::once::get_or_try_init;
+use crate::rustc::{Platform, Toolchain};
 use crate::ui;
 use crate::workspace::{Problem, read_metadata};
 

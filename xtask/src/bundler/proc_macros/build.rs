@@ -8,7 +8,7 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use proc_macro2::{TokenStream, TokenTree};
 
 use super::declarations::{Declaration, Form};
@@ -17,6 +17,7 @@ use crate::bundler::plan::{MacroBuild, Plan};
 use crate::bundler::source::SourceFile;
 use crate::bundler::syntax::{Tokens, string_value};
 use crate::compile::Memo;
+use crate::rustc::{self, DepInfo};
 use crate::{files, ui};
 
 const RECORDER: &str = include_str!("assets/recorder.rs");
@@ -45,13 +46,12 @@ pub fn recorder(plan: &Plan, root: &SourceFile, macros: &[&Declaration]) -> Resu
     rustc.args(["--crate-type=proc-macro", "--extern=proc_macro", "--crate-name", &krate.name()]);
     rustc.args(["--cap-lints=allow", "--emit=link,dep-info", "--out-dir"]).arg(memo.path(""));
     let activity = format!("building `{}`", krate.package.name);
-    let output = ui::announce_if_slow(activity, || rustc.output()).context("cannot run rustc")?;
-    let errors = String::from_utf8_lossy(&output.stderr).replace("<anon>", &root.name);
-    ensure!(output.status.success(), "its crate does not compile:\n{}", errors.trim_end());
+    let compilation = ui::announce_if_slow(activity, || rustc::compile(&mut rustc))?;
+    let errors = compilation.rendered_errors().replace("<anon>", &root.name);
+    ensure!(compilation.has_succeeded(), "its crate does not compile:\n{errors}");
 
-    let listing = memo.path(&format!("{}.d", krate.name()));
-    anchor_listing(&listing, &folder)?;
-    inputs.add_dep_info(&listing, &memo.path(""))?;
+    let read = DepInfo::read(&memo.path(&format!("{}.d", krate.name())), &folder)?;
+    inputs.add_dep_info(&read, &memo.path(""));
     inputs.add_path(&library);
     memo.keep(inputs, &());
     Ok(library)
@@ -94,14 +94,4 @@ fn anchor_includes(stream: TokenStream, file: &Path, changes: &mut Vec<Change>) 
             changes.push(Change { range: first.span().byte_range(), text });
         }
     }
-}
-
-/// Makes the paths absolute that rustc, run in `folder`, has listed as what it read.
-fn anchor_listing(listing: &Path, folder: &Path) -> Result<()> {
-    let text = fs::read_to_string(listing).context("rustc did not list what it read")?;
-    let lines = text.lines().map(|line| match line.ends_with(':') && !line.starts_with('#') {
-        true => format!("{}\n", folder.join(line).display()),
-        false => format!("{line}\n"),
-    });
-    files::replace(listing, lines.collect::<String>().as_bytes())
 }

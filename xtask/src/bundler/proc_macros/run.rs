@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use proc_macro2::TokenStream;
 
 use crate::bundler::plan::Crate;
-use crate::toolchain;
+use crate::rustc::{self, Toolchain};
 
 /// One call of a macro.
 pub struct Request<'a> {
@@ -43,29 +43,25 @@ pub fn run(
     }
     write("calls.rs", &root)?;
 
-    let mut rustc = toolchain::rustc();
+    let mut rustc = Toolchain::default().rustc();
     rustc.args([
         "--crate-type=lib",
         "--emit=metadata",
         "--cap-lints=allow",
-        "--error-format=short",
+        "--json=diagnostic-short",
     ]);
     rustc.args(["--edition", caller.target.edition.as_str()]);
     rustc.arg(format!("--extern=recorder={}", recorder.display()));
     rustc.arg(folder.join("calls.rs")).arg("--out-dir").arg(folder);
     rustc.current_dir(workspace_root).envs(&caller.environment).env("XTASK_RECORDS", folder);
-    let output = rustc.output().context("cannot run `rustc`, which runs procedural macros")?;
+    let compilation = rustc::compile(&mut rustc)?;
 
     let outcome = |number: usize| {
         let read = |extension| fs::read_to_string(folder.join(format!("{number}.{extension}")));
         match (read("output"), read("panic")) {
             (Ok(text), _) => text.parse().map_err(|_| anyhow!("its output is not Rust's tokens")),
             (_, Ok(cause)) => Err(anyhow!("it panicked: {cause}")),
-            _ => Err(anyhow!(
-                "it stopped the compiler ({})\n{}",
-                output.status,
-                String::from_utf8_lossy(&output.stderr).trim()
-            )),
+            _ => Err(anyhow!("it stopped the compiler:\n{}", compilation.rendered_errors())),
         }
     };
     Ok((0..requests.len()).map(outcome).collect())

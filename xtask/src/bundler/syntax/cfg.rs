@@ -1,8 +1,9 @@
 //! Evaluates a `cfg` to one of three values: true, false, or left for the judge's compiler.
 
 use std::collections::BTreeSet;
+use std::fmt;
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
 use super::{Tokens, string_value};
 
@@ -22,32 +23,107 @@ pub enum Truth {
 }
 
 /// Options that no submission is built with, unless [`Config::options`] says so.
-const OFF: [&str; 7] = ["test", "doc", "doctest", "docsrs", "clippy", "JS_JUDGE", "false"];
+const OFF: [&str; 6] = ["test", "doc", "doctest", "docsrs", "clippy", "JS_JUDGE"];
+
+/// What stands in the brackets of `cfg(…)`.
+pub enum Predicate {
+    Option(CfgOption),
+    All(Vec<Predicate>),
+    Any(Vec<Predicate>),
+    Not(Box<Predicate>),
+    /// Anything else, such as a hole that a macro fills.
+    Other(TokenStream),
+}
+
+/// A lone `name` or `name = "value"`.
+pub struct CfgOption {
+    pub name: Ident,
+    pub value: Option<String>,
+}
+
+impl Predicate {
+    pub fn parse(tokens: &[TokenTree]) -> Self {
+        let other = || Self::Other(tokens.iter().cloned().collect());
+        match tokens {
+            // A macro has passed the predicate on.
+            [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => {
+                Self::parse(Tokens::new(group.stream()).split_commas().next().unwrap_or_default())
+            }
+            [TokenTree::Ident(name)] if name == "true" => Self::All(Vec::new()),
+            [TokenTree::Ident(name)] if name == "false" => Self::Any(Vec::new()),
+            [TokenTree::Ident(name)] => Self::Option(CfgOption { name: name.clone(), value: None }),
+            [TokenTree::Ident(name), TokenTree::Punct(sign), value] if sign.as_char() == '=' => {
+                let option = |value| CfgOption { name: name.clone(), value: Some(value) };
+                string_value(value).map(option).map_or_else(other, Self::Option)
+            }
+            [TokenTree::Ident(operator), TokenTree::Group(list)] => {
+                let operands = Tokens::new(list.stream()).split_commas().map(Self::parse).collect();
+                match operator.to_string().as_str() {
+                    "all" => Self::All(operands),
+                    "any" => Self::Any(operands),
+                    "not" => Self::Not(Box::new(Self::All(operands))),
+                    _ => other(),
+                }
+            }
+            _ => other(),
+        }
+    }
+
+    /// Works the predicate out as far as `decide` knows its options.
+    pub fn evaluate(&self, decide: &impl Fn(&CfgOption) -> Option<bool>) -> Truth {
+        let each =
+            |operands: &[Self]| Vec::from_iter(operands.iter().map(|it| it.evaluate(decide)));
+        match self {
+            Self::Option(option) => decide(option).map_or_else(|| option.as_open(), Truth::Known),
+            Self::All(operands) => combine("all", false, each(operands)),
+            Self::Any(operands) => combine("any", true, each(operands)),
+            Self::Not(operand) => match operand.evaluate(decide) {
+                Truth::Known(value) => Truth::Known(!value),
+                Truth::Open(text) => Truth::Open(format!("not({text})")),
+            },
+            Self::Other(tokens) => Truth::Open(tokens.to_string()),
+        }
+    }
+
+    /// The options that it asks about, in the order in which they are written.
+    pub fn options(&self) -> Vec<&CfgOption> {
+        match self {
+            Self::Option(option) => vec![option],
+            Self::All(list) | Self::Any(list) => list.iter().flat_map(Self::options).collect(),
+            Self::Not(operand) => operand.options(),
+            Self::Other(_) => Vec::new(),
+        }
+    }
+
+    /// Whether it is made of options alone.
+    pub fn is_plain(&self) -> bool {
+        match self {
+            Self::Option(_) => true,
+            Self::All(list) | Self::Any(list) => list.iter().all(Self::is_plain),
+            Self::Not(operand) => operand.is_plain(),
+            Self::Other(_) => false,
+        }
+    }
+}
+
+impl CfgOption {
+    fn as_open(&self) -> Truth {
+        let value = self.value.as_ref().map(|value| format!(" = {value:?}"));
+        Truth::Open(format!("{}{}", self.name, value.unwrap_or_default()))
+    }
+}
+
+/// The option as `--cfg` takes it: `name` or `name="value"`.
+impl fmt::Display for CfgOption {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}", self.name)?;
+        self.value.iter().try_for_each(|value| write!(f, "={value:?}"))
+    }
+}
 
 impl Config {
     pub fn evaluate(&self, predicate: &[TokenTree]) -> Truth {
-        if let Some(value) = self.decide_option(predicate) {
-            return Truth::Known(value);
-        }
-        match predicate {
-            [TokenTree::Group(group)] if group.delimiter() == Delimiter::None => {
-                self.evaluate_stream(group.stream())
-            }
-            [TokenTree::Ident(operator), TokenTree::Group(operands)] => {
-                let operands = Tokens::new(operands.stream());
-                let values = operands.split_commas().map(|operand| self.evaluate(operand));
-                match operator.to_string().as_str() {
-                    "all" => combine("all", false, values),
-                    "any" => combine("any", true, values),
-                    "not" => match combine("all", false, values) {
-                        Truth::Known(value) => Truth::Known(!value),
-                        Truth::Open(text) => Truth::Open(format!("not({text})")),
-                    },
-                    _ => open(predicate),
-                }
-            }
-            _ => open(predicate),
-        }
+        Predicate::parse(predicate).evaluate(&|option| self.decide(option))
     }
 
     /// Evaluates what stands in the brackets of `cfg(…)`.
@@ -57,28 +133,25 @@ impl Config {
 
     /// The value of a lone `name` or `name = "value"`, where it is ours to decide.
     pub fn decide_option(&self, option: &[TokenTree]) -> Option<bool> {
-        match option {
-            [TokenTree::Ident(name)] => {
-                let name = name.to_string();
-                let is_on = name == "true" || self.options.contains(&name);
-                (is_on || OFF.contains(&name.as_str())).then_some(is_on)
-            }
-            [TokenTree::Ident(name), TokenTree::Punct(equals), value]
-                if equals.as_char() == '=' =>
-            {
-                let value = string_value(value)?;
-                if self.options.contains(&format!("{name}={value:?}")) {
-                    return Some(true);
-                }
-                (name == "feature").then(|| self.features.contains(&value))
-            }
+        let is_lone = matches!(option, [TokenTree::Ident(_)] | [TokenTree::Ident(_), _, _]);
+        match self.evaluate(option) {
+            Truth::Known(value) if is_lone => Some(value),
             _ => None,
+        }
+    }
+
+    fn decide(&self, option: &CfgOption) -> Option<bool> {
+        match &option.value {
+            _ if self.options.contains(&option.to_string()) => Some(true),
+            Some(feature) if option.name == "feature" => Some(self.features.contains(feature)),
+            Some(_) => None,
+            None => OFF.iter().any(|name| option.name == name).then_some(false),
         }
     }
 }
 
 /// Evaluates `all` or `any`. One operand whose value is `decisive` settles the result.
-fn combine(operator: &str, decisive: bool, values: impl Iterator<Item = Truth>) -> Truth {
+fn combine(operator: &str, decisive: bool, values: impl IntoIterator<Item = Truth>) -> Truth {
     let mut open = Vec::new();
     for value in values {
         match value {
@@ -92,10 +165,6 @@ fn combine(operator: &str, decisive: bool, values: impl Iterator<Item = Truth>) 
         1 => Truth::Open(open.remove(0)),
         _ => Truth::Open(format!("{operator}({})", open.join(", "))),
     }
-}
-
-fn open(predicate: &[TokenTree]) -> Truth {
-    Truth::Open(predicate.iter().cloned().collect::<TokenStream>().to_string())
 }
 
 /// The predicate that holds when all of `conditions` do, if there are any.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use cargo_metadata::Package;
 use serde_json::json;
 
-use crate::compile::RustVersion;
+use crate::rustc::RustVersion;
 
 /// One entry of a `[dependencies]` table.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 
 pub use manifest::{Library, Source};
 
-use super::{Inputs, Memo, Platform, Toolchain};
+use super::{Inputs, Memo};
+use crate::rustc::{Platform, Toolchain};
 use crate::workspace::Workspace;
 use crate::{files, ui};
 

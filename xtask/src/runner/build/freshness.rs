@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use cargo_metadata::Artifact;
 
 use crate::files::{self, fingerprint};
+use crate::rustc::DepInfo;
 use crate::workspace::Workspace;
 
 /// One small file under `target/` for each artifact of a package on this disk.
@@ -89,15 +90,7 @@ fn dep_info_path(artifact: &Artifact, built: &Path) -> PathBuf {
     }
 }
 
-/// The sources in a dep-info file, which holds a Makefile rule. A missing file lists none.
+/// The sources in a dep-info file. A missing file lists none.
 pub fn read_dep_info(workspace: &Workspace, file: &Path) -> Vec<PathBuf> {
-    let rules = fs::read_to_string(file).unwrap_or_default();
-    let (_, sources) =
-        rules.lines().next().and_then(|rule| rule.split_once(": ")).unwrap_or_default();
-    // A space within a path is written `\ `.
-    let sources = sources.replace("\\ ", "\0");
-    sources
-        .split_ascii_whitespace()
-        .map(|path| workspace.root().join(path.replace('\0', " ")))
-        .collect()
+    DepInfo::read(file, workspace.root()).unwrap_or_default().files
 }

@@ -3,11 +3,11 @@
 use std::ffi::OsString;
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 
 use crate::bundler::Bundle;
+use crate::rustc::Toolchain;
 use crate::submission::room::Room;
-use crate::toolchain;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -57,22 +57,17 @@ impl Builder {
         let mut rustc = rustc(Aim::Size);
         rustc.args(["--edition=2021", "--crate-type=rlib", "--crate-name", name]);
         rustc.args(externs).arg(self.0.path(root));
-        let output = self.0.run_rustc(rustc, &format!("lib{name}.rlib"))?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        match output.status.success() {
-            true => Ok(()),
-            // This code means "can't find crate for `std`".
-            false if complaint.contains("E0463") => bail!(
-                "--lang js needs Rust's WebAssembly target; install it with \
-                 `rustup target add {TARGET}`"
-            ),
-            false => bail!("rustc cannot build for {TARGET}:\n{}", complaint.trim_end()),
-        }
+        let compilation = self.0.run_rustc(rustc, &format!("lib{name}.rlib"))?;
+        ensure!(
+            compilation.missing_crates().next().is_none(),
+            "--lang js needs Rust's WebAssembly target; install it with `rustup target add {TARGET}`"
+        );
+        compilation.ensure_success(&format!("rustc cannot build for {TARGET}"))
     }
 
     /// A `rustc` for the target that knows those crates, to ask questions about a bundle.
     pub fn linking_host(&self) -> Command {
-        let mut rustc = toolchain::rustc();
+        let mut rustc = Toolchain::default().rustc();
         rustc.args(["--target", TARGET, "-Cpanic=abort"]).args(self.externs());
         rustc
     }
@@ -107,7 +102,7 @@ fn rustc(aim: Aim) -> Command {
         Aim::Speed => "-Copt-level=3",
         Aim::Size => "-Copt-level=z",
     };
-    let mut rustc = toolchain::rustc();
+    let mut rustc = Toolchain::default().rustc();
     rustc.args(["--target", TARGET, level, "-Cpanic=abort", "-Ccodegen-units=1"]);
     rustc
 }

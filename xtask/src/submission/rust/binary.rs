@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::JudgeBuild;
 use crate::bundler::{Bundle, Compiler};
 use crate::compile::Memo;
+use crate::rustc::DepInfo;
 use crate::submission::Request;
 use crate::submission::room::Room;
 use crate::{files, toolchain, ui};
@@ -61,9 +62,10 @@ impl Binary {
         let mut inputs = libraries.inputs;
         // A build with warnings is repeated, so that they are shown again.
         if let Some(memo) = memo.filter(|_| warnings.is_empty())
-            && inputs.add_dep_info(&dep_info, &room.path("")).is_ok()
+            && let Ok(read) = DepInfo::read(&dep_info, &room.path(""))
             && fs::copy(&path, memo.path(&name)).is_ok()
         {
+            inputs.add_dep_info(&read, &room.path(""));
             inputs.add_path(memo.path(&name));
             memo.keep(inputs, &());
         }

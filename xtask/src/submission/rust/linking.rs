@@ -7,8 +7,10 @@ use anyhow::Result;
 
 use super::provided::{Pair, as_listed};
 use crate::bundler::ProvidedCrate;
-use crate::compile::{Libraries, Library, Order, Platform, Profile, Store, Toolchain};
+use crate::compile::{Libraries, Library, Order, Profile, Store};
 use crate::judges::{CrateRelease, Judge};
+use crate::rustc::{Platform, Toolchain};
+use crate::submission::diagnostics::CompileError;
 use crate::ui;
 use crate::workspace::Workspace;
 
@@ -39,9 +41,9 @@ impl JudgeCrates {
     /// A macro may write a path to another crate, as num-derive does to num-traits. If `error`
     /// misses a crate that the judge has, this adds it to later builds and returns true.
     pub fn add_missed(&self, judge: &Judge, error: &anyhow::Error) -> bool {
-        let said = format!("{error:#}");
+        let Some(compilation) = CompileError::behind(error) else { return false };
         let is_missed = |theirs: &&CrateRelease| {
-            said.contains(&format!("can't find crate for `{}`", crate_name(theirs)))
+            compilation.missing_crates().any(|it| it == crate_name(theirs))
         };
         let missed = &mut self.history().missed;
         let known = missed.len();

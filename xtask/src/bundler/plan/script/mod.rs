@@ -9,9 +9,9 @@ mod output;
 mod variables;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{DependencyKind, Package, PackageId, Target};
@@ -22,7 +22,8 @@ use output::Output;
 
 use super::packages::{Packages, key_of};
 use super::{Crate, environment};
-use crate::compile::{Inputs, Library, Memo, Order, Platform, Profile, Store, Toolchain};
+use crate::compile::{Inputs, Library, Memo, Order, Profile, Store};
+use crate::rustc::{self, DepInfo, Platform, Toolchain};
 use crate::workspace::{Problem, Workspace};
 use crate::{files, toolchain, ui};
 
@@ -171,10 +172,9 @@ impl Run<'_> {
         rustc.args(self.krate.config.features.iter().map(|name| format!("--cfg=feature={name:?}")));
         rustc.args(libraries).arg("--out-dir").arg(self.memo.path(""));
         rustc.envs(environment::of_crate(&self.krate.package, self.script, false));
-        let compiled = rustc.output().context("cannot run rustc")?;
-        let errors = String::from_utf8_lossy(&compiled.stderr);
-        ensure!(compiled.status.success(), "it does not compile:\n{}", errors.trim_end());
-        self.inputs.add_dep_info(&self.memo.path(&format!("{NAME}.d")), &self.memo.path(""))?;
+        rustc::compile(&mut rustc)?.ensure_success("it does not compile")?;
+        let read = DepInfo::read(&self.memo.path(&format!("{NAME}.d")), &env::current_dir()?)?;
+        self.inputs.add_dep_info(&read, &self.memo.path(""));
         Ok(self.memo.path(&toolchain::executable(NAME)))
     }
 

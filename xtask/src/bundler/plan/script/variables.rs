@@ -6,7 +6,7 @@ use anyhow::Result;
 use cargo_metadata::cargo_platform::Cfg;
 
 use crate::bundler::plan::{Crate, environment};
-use crate::compile::{Platform, Toolchain};
+use crate::rustc::{Platform, Toolchain};
 
 /// The variables for the script of `krate`, when the judge's `toolchain` builds for `platform`.
 pub fn for_release(

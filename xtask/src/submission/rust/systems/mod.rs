@@ -7,19 +7,17 @@
 mod mentions;
 
 use std::ops::Range;
-use std::process::Command;
 
 use anyhow::{Context, Result, anyhow};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 
 use mentions::{Kind, Mention, System};
 
 use super::JudgeBuild;
 use super::binary::Binary;
 use crate::bundler::{Bundle, Compiler};
-use crate::compile::Platform;
+use crate::rustc::{Compilation, Platform, code_of, primary_spans};
 use crate::submission::Request;
-use crate::submission::diagnostics::FILE_NAME;
+use crate::submission::diagnostics::CompileError;
 use crate::submission::room::Room;
 use crate::ui;
 
@@ -83,7 +81,7 @@ struct ForeignBuild<'a> {
 /// Where rustc found an error, and of which kind.
 #[derive(PartialEq)]
 struct Fault {
-    code: Option<String>,
+    code: String,
     range: Range<usize>,
 }
 
@@ -97,15 +95,14 @@ impl ForeignBuild<'_> {
             Err(error) => error,
         };
 
-        let mut rustc = self.build.rustc(&self.bundle.externs)?;
-        rustc.args(self.system.arguments());
-        let faults = faults_of(rustc, &disguised)?;
-        let said = format!("{error:#}");
-        let is_link_error = faults.is_empty() && is_from_linker(&error);
+        let Some(compilation) = CompileError::behind(&error) else { return Err(error) };
+        let (faults, linker_output) = (faults_of(compilation), compilation.linker_output());
         let is_blamed = |mention: &&Mention| match mention.kind {
             Kind::Cfg => false,
             Kind::OsModule => faults.iter().any(|fault| fault.is_at(mention)),
-            Kind::UnixFunction => is_link_error && said.contains(&mentions::renamed(&mention.word)),
+            Kind::UnixFunction => linker_output
+                .as_ref()
+                .is_some_and(|said| said.contains(&mentions::renamed(&mention.word))),
         };
         let blamed = Vec::from_iter(self.mentions.iter().filter(is_blamed));
         if let Some(lacking) = blamed.iter().find(|mention| !self.system.has(mention)) {
@@ -113,7 +110,7 @@ impl ForeignBuild<'_> {
         }
         match blamed.first() {
             Some(needed) => self.compile_own_branches(&self.describe(needed), &faults),
-            None if is_link_error && self.calls_foreign_functions() => {
+            None if linker_output.is_some() && self.calls_foreign_functions() => {
                 self.compile_own_branches("a function that does not link here", &faults)
             }
             None => Err(error),
@@ -145,15 +142,17 @@ impl ForeignBuild<'_> {
         // miss is a mistake, and so is any other kind of error.
         let is_excused = |fault: &Fault| {
             let is_missing_name =
-                fault.code.as_deref().is_none_or(|code| MISSING_NAME.contains(&code));
+                fault.code.is_empty() || MISSING_NAME.contains(&fault.code.as_str());
             self.mentions
                 .iter()
                 .any(|mention| mention.kind == Kind::OsModule && fault.is_at(mention))
                 || is_missing_name && !judges_faults.contains(fault)
         };
         if !self.is_type_checked {
-            let faults = faults_of(self.build.rustc(&self.bundle.externs)?, self.bundle)?;
-            if !faults.iter().all(is_excused) || faults.is_empty() && !is_from_linker(&error) {
+            let Some(compilation) = CompileError::behind(&error) else { return Err(error) };
+            let faults = faults_of(compilation);
+            let is_explained = !faults.is_empty() || compilation.linker_output().is_some();
+            if !is_explained || !faults.iter().all(is_excused) {
                 return Err(error);
             }
         }
@@ -187,28 +186,16 @@ impl ForeignBuild<'_> {
 
 impl Fault {
     fn is_at(&self, mention: &Mention) -> bool {
-        matches!(self.code.as_deref(), Some("E0432" | "E0433"))
-            && self.range.contains(&mention.range.start)
+        matches!(self.code.as_str(), "E0432" | "E0433") && self.range.contains(&mention.range.start)
     }
 }
 
-fn is_from_linker(error: &anyhow::Error) -> bool {
-    error.to_string().contains("error: linking with")
-}
-
-/// The errors that `rustc` finds in `bundle` before it links.
-fn faults_of(mut rustc: Command, bundle: &Bundle) -> Result<Vec<Fault>> {
-    let room = Room::new()?;
-    rustc.args(["--emit=metadata", "--error-format=json", "--edition", bundle.edition.as_str()]);
-    rustc.arg(room.write(FILE_NAME, &bundle.text)?);
-    let stderr = room.run_rustc(rustc, "main.rmeta")?.stderr;
-    let said = stderr.split(|&byte| byte == b'\n').flat_map(serde_json::from_slice::<Diagnostic>);
-    let mut faults = Vec::new();
-    for error in said.filter(|diagnostic| diagnostic.level == DiagnosticLevel::Error) {
-        faults.extend(error.spans.iter().filter(|span| span.is_primary).map(|span| Fault {
-            code: error.code.as_ref().map(|code| code.code.clone()),
+fn faults_of(compilation: &Compilation) -> Vec<Fault> {
+    let faults = compilation.errors().flat_map(|error| {
+        primary_spans(error).map(|span| Fault {
+            code: code_of(error).into(),
             range: span.byte_start as usize..span.byte_end as usize,
-        }));
-    }
-    Ok(faults)
+        })
+    });
+    faults.collect()
 }

@@ -8,7 +8,8 @@ use std::{env, fmt, fs};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::cargo_platform::Cfg;
 
-use super::{Platform, get_or_try_init};
+use super::Platform;
+use crate::once::get_or_try_init;
 use crate::toolchain::{self, executable};
 
 /// By default, the compiler that `RUSTC` or the PATH names.
@@ -56,8 +57,12 @@ impl Toolchain {
             .find(|found| found.version == Some(wanted))
     }
 
+    /// A command to add arguments to, and to hand to [`compile`](super::compile).
     pub fn rustc(&self) -> Command {
-        self.rustc.as_ref().map_or_else(toolchain::rustc, toolchain::rustc_at)
+        let default = || env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()).into();
+        let mut rustc = Command::new(self.rustc.clone().unwrap_or_else(default));
+        toolchain::hide_package_variables(&mut rustc);
+        rustc
     }
 
     /// A `cargo` that builds with this compiler. It is the compiler's own if there is one, since a
