@@ -10,7 +10,7 @@
 //! Input: `N M`, then N rows of N numbers, where 0 is an empty cell.
 
 use grid_utils::choices::combinations;
-use grid_utils::{entry, Grid, ParseError, Pos, Rect, Scanner};
+use grid_utils::{Grid, ParseError, Pos, Rect, Scanner};
 
 const HOUSE: u8 = 1;
 const SHOP: u8 = 2;
@@ -32,8 +32,8 @@ pub fn parse(scanner: &mut Scanner) -> Result<City, ParseError> {
 }
 
 /// The least sum of distances over every choice of shops.
-pub fn solve(city: City) -> Result<i64, &'static str> {
-    combinations(city.shops, city.staying)
+pub fn solve(city: &City) -> Result<i64, &'static str> {
+    combinations(city.shops.clone(), city.staying)
         .filter_map(|open| total_distance(&city.houses, &open))
         .min()
         .ok_or("M must be from 1 to the number of shops")
@@ -45,5 +45,5 @@ fn total_distance(houses: &[Pos], open: &[Pos]) -> Option<i64> {
 }
 
 fn main() -> std::process::ExitCode {
-    entry::try_run_owned(parse, solve)
+    grid_utils::try_run(parse, solve)
 }

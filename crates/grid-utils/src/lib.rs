@@ -12,6 +12,9 @@
 
 #![cfg_attr(not(ONLINE_JUDGE), warn(missing_docs))]
 
+#[macro_use]
+mod seam;
+
 pub mod answer;
 mod cell_set;
 pub mod choices;

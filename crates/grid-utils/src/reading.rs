@@ -51,10 +51,6 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn read<T: Readable>(&mut self) -> Result<T, ParseError> {
-        #[cfg(feature = "invent")]
-        if self.is_inventing() {
-            return self.in_tuple(T::read_from);
-        }
         T::read_from(self)
     }
 
@@ -69,11 +65,10 @@ impl Scanner<'_> {
         &mut self,
         count: impl TryInto<usize> + Copy + Display,
     ) -> Result<Vec<T>, ParseError> {
-        #[cfg(feature = "invent")]
-        if self.is_inventing() {
-            return self.times(count, Self::read);
+        match count.try_into() {
+            Ok(count) => self.repeat(count, Self::read),
+            Err(_) => Err(self.mismatch("a count of 0 or more", format!("`{count}`"))),
         }
-        self.times(count, T::read_from)
     }
 
     /// Reads a value for each cell, a row to a line. Characters need no spaces between them.
@@ -121,13 +116,13 @@ impl Readable for String {
 
 impl Readable for char {
     fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
-        scanner.character("a character", Some)
+        scanner.next_symbol("a character", Some)
     }
 }
 
 impl Readable for Dir {
     fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
-        scanner.character("a direction such as `U`, `N` or `^`", |c| c.try_into().ok())
+        scanner.next_symbol("a direction such as `U`, `N` or `^`", |c| c.try_into().ok())
     }
 }
 

@@ -65,7 +65,8 @@ macro_rules! run_solution {
 /// What [`run_solution!`](crate::run_solution) expands to. Without `names`, any name is taken.
 #[doc(hidden)]
 pub fn run<Values, F: Solution<Values>>(function: F, names: &[String]) -> ExitCode {
-    entry::run_owned(|scanner| read::<Values, F>(scanner, names), |values| function.call(values))
+    let values = entry::parse_stdin(|scanner| read::<Values, F>(scanner, names));
+    entry::report(values.map(|values| function.call(values)))
 }
 
 /// Reads all of the arguments of `F`.

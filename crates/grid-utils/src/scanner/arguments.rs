@@ -1,3 +1,5 @@
+//! The arguments of a judge's function.
+
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -49,8 +51,6 @@ pub enum Layout {
 impl<'s, 'a> Arguments<'s, 'a> {
     /// Starts on arguments of which the first is no list, so that a `[` opens the one array.
     pub fn open(scanner: &'s mut Scanner<'a>) -> Self {
-        #[cfg(feature = "invent")]
-        scanner.insist_on("[");
         Self { is_array: scanner.eat("["), is_first: true, scanner }
     }
 
@@ -63,8 +63,6 @@ impl<'s, 'a> Arguments<'s, 'a> {
         let bare = |scanner: &mut Scanner| {
             read(&mut Arguments { scanner, is_array: false, is_first: true })
         };
-        #[cfg(feature = "invent")]
-        scanner.insist_on("[");
         if !scanner.next_is("[") {
             return bare(scanner);
         }
@@ -104,22 +102,16 @@ impl<'s, 'a> Arguments<'s, 'a> {
         if self.is_array {
             self.scanner.require("]")?;
         }
-        #[cfg(feature = "invent")]
-        self.scanner.insist_on_the_end();
         Ok(())
     }
 
     /// Reads what may stand before a value: a comma, and `name =` if `is_name` takes the word.
     pub(crate) fn pass_name(&mut self, is_name: impl FnOnce(&str) -> bool) -> Parsed<Layout> {
-        #[cfg(feature = "invent")]
-        self.scanner.start_argument();
         if !std::mem::take(&mut self.is_first) {
-            #[cfg(feature = "invent")]
-            self.scanner.insist_on(",");
             self.scanner.eat(",");
         }
         self.scanner.skip_blanks();
-        let word = String::from_utf8_lossy(self.scanner.token()).into_owned();
+        let word = self.scanner.token().to_owned();
         let is_named = is_name(&word) && self.scanner.eat(&word);
         if is_named {
             self.scanner.require("=")?;
@@ -180,20 +172,12 @@ impl Scanner<'_> {
 
     /// Reads a number or a boolean. Unlike a [`word`](Self::word), it ends at a comma or a bracket.
     pub(crate) fn json_word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
-        #[cfg(feature = "invent")]
-        self.offer_word::<T>(what);
         self.skip_blanks();
-        let token = String::from_utf8_lossy(self.token());
+        let token = self.token();
         let (length, value) = (token.len(), token.parse().ok());
         let value = value.filter(|_| length < super::LOOKAHEAD).ok_or_else(|| self.error(what))?;
-        self.at += length;
+        self.advance(length);
         Ok(value)
-    }
-
-    /// Skips spaces, and says whether the line ends there.
-    pub(crate) fn at_line_end(&mut self) -> bool {
-        self.skip_spaces();
-        matches!(self.token(), b"" | b"\n" | b"\r")
     }
 
     /// Reads with `first`, or else from the same place with `second`. If both fail, the one that
@@ -203,14 +187,12 @@ impl Scanner<'_> {
         first: impl FnOnce(&mut Self) -> Parsed<T>,
         second: impl FnOnce(&mut Self) -> Parsed<T>,
     ) -> Parsed<T> {
-        // With all of the input in the buffer, nothing is dropped that `second` will need.
-        self.distance_to(|_| false);
-        let start = (self.at, self.line, self.line_start);
+        // With all of the input in memory, nothing is dropped that `second` will need.
+        self.peek_until(|_| false);
+        let start = (self.at, self.line, self.column);
         first(self).or_else(|first_error| {
-            #[cfg(feature = "invent")]
-            self.start_over();
             let first_end = self.at;
-            (self.at, self.line, self.line_start) = start;
+            (self.at, self.line, self.column) = start;
             second(self).map_err(|error| if self.at > first_end { error } else { first_error })
         })
     }

@@ -1,20 +1,8 @@
-use std::fmt::{self, Display};
+//! The parts of an error that only some solvers use.
 
-use super::{Scanner, SourceState, LOOKAHEAD};
+use std::fmt::Display;
 
-/// Bad input: where it is, what was expected there, and what was found.
-///
-/// ```
-/// # use grid_utils::Scanner;
-/// let error = Scanner::new("\n ten".as_bytes()).int("n", 1..=9).unwrap_err();
-/// assert_eq!(error.to_string(), "line 2, column 2: expected n from 1 to 9, found `ten`");
-/// ```
-#[derive(Debug, PartialEq)]
-pub struct ParseError {
-    line: usize,
-    column: usize,
-    message: String,
-}
+use super::{ParseError, Scanner};
 
 impl ParseError {
     /// The line, counted from 1.
@@ -49,12 +37,6 @@ impl ParseError {
     }
 }
 
-impl Display for ParseError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "line {}, column {}: {}", self.line, self.column, self.message)
-    }
-}
-
 impl std::error::Error for ParseError {}
 
 impl Scanner<'_> {
@@ -71,34 +53,9 @@ impl Scanner<'_> {
         self.error(what)
     }
 
-    /// An error that quotes the token that starts here.
-    pub(super) fn error(&mut self, expected: impl Display) -> ParseError {
-        self.error_quoting(LOOKAHEAD, expected)
-    }
-
-    /// An error that quotes at most `characters` of the token that starts here.
-    pub(super) fn error_quoting(
-        &mut self,
-        characters: usize,
-        expected: impl Display,
-    ) -> ParseError {
-        let token: String =
-            String::from_utf8_lossy(self.token()).chars().take(characters).collect();
-        let found = match (token.as_str(), &self.state) {
-            ("", SourceState::Failed(error)) => error.to_string(),
-            ("", _) => "the end of the input".into(),
-            ("\n" | "\r", _) => "the end of the line".into(),
-            _ => format!("`{}`", token.escape_debug()),
-        };
-        self.mismatch(expected, found)
-    }
-
-    /// An error at the current place.
+    /// An error at the current place, about something that has already been read.
     pub(crate) fn mismatch(&self, expected: impl Display, found: impl Display) -> ParseError {
-        ParseError {
-            line: self.line,
-            column: self.offset() - self.line_start + 1,
-            message: format!("expected {expected}, found {found}"),
-        }
+        let message = format!("expected {expected}, found {found}");
+        ParseError { line: self.line, column: self.column, message }
     }
 }

@@ -1,3 +1,5 @@
+//! Rows of integers, read eight digits at a time.
+
 use std::ops::RangeInclusive;
 
 use super::{Parsed, Scanner};
@@ -33,12 +35,10 @@ impl Scanner<'_> {
     ) -> Parsed<[i64; N]> {
         // As plain pairs, limits that are constants are compiled into the fast path.
         let limits = ranges.map(RangeInclusive::into_inner);
-        let tidy = tidy_row(&self.buffer[self.at..], limits);
-        #[cfg(feature = "invent")]
-        let tidy = tidy.filter(|_| !self.is_inventing());
+        let tidy = tidy_row(&self.text.as_bytes()[self.at..], limits);
         if let Some(row) = tidy {
-            self.pass_line_end();
-            self.at += row.length;
+            self.at += 1 + row.length;
+            (self.line, self.column) = (self.line + 1, 1 + row.length);
             return Ok(row.value);
         }
         self.number_row(move |scanner| {

@@ -1,3 +1,5 @@
+//! JSON, piece by piece.
+
 use super::{Parsed, Scanner};
 
 impl Scanner<'_> {
@@ -11,10 +13,8 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn next_is(&mut self, token: &str) -> bool {
-        #[cfg(feature = "invent")]
-        self.offer_token_or_not(token);
         self.skip_blanks();
-        self.token() == token.as_bytes()
+        self.token() == token
     }
 
     /// Reads `token` if it is next, and says whether it was.
@@ -28,7 +28,7 @@ impl Scanner<'_> {
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.next_is(token);
         if found {
-            self.pass_text(token.len(), token.chars().count());
+            self.advance(token.len());
         }
         found
     }
@@ -42,8 +42,6 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn require(&mut self, token: &str) -> Parsed<()> {
-        #[cfg(feature = "invent")]
-        self.offer_token(token);
         if self.eat(token) {
             Ok(())
         } else {
@@ -65,10 +63,6 @@ impl Scanner<'_> {
         limit: usize,
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Vec<T>> {
-        #[cfg(feature = "invent")]
-        if self.is_inventing() {
-            return self.invent_list(limit, item);
-        }
         self.require("[")?;
         let mut items = Vec::new();
         while !self.eat("]") {
@@ -92,31 +86,23 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn string(&mut self, what: &str) -> Parsed<String> {
-        #[cfg(feature = "invent")]
-        self.offer_text(what, super::inventing::Quoting::Json);
         self.skip_blanks();
-        if !self.rest().starts_with(b"\"") {
+        if !self.rest().starts_with('"') {
             return Err(self.error(format!("{what} in double quotes")));
         }
-        self.at += 1;
-        let mut text = String::new();
-        loop {
-            let piece = self.text_until(b"\"\\")?;
-            #[cfg(not(ONLINE_JUDGE))]
-            let piece = self.with_original_spaces(&piece);
-            text += &piece;
-            match self.rest() {
-                [b'"', ..] => break,
-                rest @ [b'\\', ..] => {
-                    let escape = escape(rest);
-                    let (character, length) = escape.ok_or_else(|| self.error("a JSON escape"))?;
-                    text.push(character);
-                    self.at += length;
-                }
-                _ => return Err(self.error("a closing quote")),
-            }
+        self.advance(1);
+        let mut text = self.text_until(&['"', '\\'])?;
+        while self.rest().starts_with('\\') {
+            let escape = escape(self.rest().as_bytes());
+            let (character, length) = escape.ok_or_else(|| self.error("a JSON escape"))?;
+            self.advance(length);
+            text.push(character);
+            text += &self.text_until(&['"', '\\'])?;
         }
-        self.at += 1;
+        if !self.rest().starts_with('"') {
+            return Err(self.error("a closing quote"));
+        }
+        self.advance(1);
         Ok(text)
     }
 }

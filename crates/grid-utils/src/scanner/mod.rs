@@ -1,38 +1,58 @@
-use std::fmt::Display;
-use std::io::{self, Read};
+//! The core of input, which is all that a solver of plain integers submits. Each further kind of
+//! read has a file of its own, and builds on `rest`, `token` and `advance`.
+
+use std::error::Error;
+use std::fmt::{self, Display};
+use std::io::Read;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 mod arguments;
-mod chars;
-#[cfg(not(ONLINE_JUDGE))]
-mod decoding;
 mod error;
 mod grids;
 mod int_row;
-#[cfg(feature = "invent")]
-mod inventing;
 mod json;
+mod lists;
 #[cfg(not(ONLINE_JUDGE))]
-mod layout;
-mod repeat;
+pub(crate) mod local;
+mod rows;
 mod text;
 
 pub use arguments::{Arguments, Layout, Rows};
-pub use error::ParseError;
 
-type Parsed<T> = Result<T, ParseError>;
-
-/// How many bytes are taken from the source at a time.
+/// The most bytes that are fetched from the source at a time.
 const CHUNK: usize = 65_536;
 /// How many unread bytes are kept at hand. Any number is shorter, so none is cut in two.
 const LOOKAHEAD: usize = 64;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+const END_OF_INPUT: &str = "the end of the input";
+
+/// Bad input: where it is, what was expected there, and what was found.
+///
+/// ```
+/// # use grid_utils::Scanner;
+/// let error = Scanner::new("\n ten".as_bytes()).int("n", 1..=9).unwrap_err();
+/// assert_eq!(error.to_string(), "line 2, column 2: expected n from 1 to 9, found `ten`");
+/// ```
+#[derive(Debug, PartialEq)]
+pub struct ParseError {
+    line: usize,
+    column: usize,
+    message: String,
+}
+
+impl Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "line {}, column {}: {}", self.line, self.column, self.message)
+    }
+}
+
+type Parsed<T> = Result<T, ParseError>;
 
 /// Reads input value by value, and knows the line and column of each.
 ///
-/// Spaces, tabs and line ends of any kind separate values. The scanner reads ahead, so it does
-/// not suit interactive problems.
+/// Spaces and line ends of any kind separate values. The scanner holds only a piece of the input
+/// at a time. It never waits for more than the line that it reads from, so it can also read the
+/// replies of an interactive judge.
 ///
 /// ```
 /// use grid_utils::Scanner;
@@ -43,53 +63,27 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// ```
 pub struct Scanner<'a> {
     source: Box<dyn Read + 'a>,
-    state: SourceState,
-    /// The part of the input that is in memory.
-    buffer: Vec<u8>,
-    /// How many bytes of the input came before `buffer`.
-    dropped: usize,
-    /// The index in `buffer` of the next unread byte.
+    /// The piece of the input that is in memory.
+    text: String,
+    /// The index in `text` of the next unread byte.
     at: usize,
     line: usize,
-    /// The offset in the input from which the columns of this line are counted.
-    line_start: usize,
-    #[cfg(not(ONLINE_JUDGE))]
-    in_number_row: bool,
-    #[cfg(not(ONLINE_JUDGE))]
-    replaced_spaces: Vec<decoding::ReplacedSpace>,
-    #[cfg(feature = "invent")]
-    inventor: Option<Box<inventing::Inventor>>,
-}
-
-enum SourceState {
-    Open,
-    Ended,
-    Failed(io::Error),
+    column: usize,
+    /// Once nothing more can be fetched, what an error finds after `text`: the end of the input,
+    /// or the source's own error.
+    end: Option<String>,
 }
 
 impl<'a> Scanner<'a> {
-    /// A scanner of UTF-8 text. A local build also takes UTF-16 and Unicode spaces.
+    /// A scanner of UTF-8 text. A local build also takes UTF-16 with a byte-order mark.
     ///
     /// ```
     /// # use grid_utils::Scanner;
     /// assert_eq!(Scanner::new(&b"\xff\xfe4\x002\x00"[..]).int("n", 0..=99), Ok(42));
     /// ```
     pub fn new(source: impl Read + 'a) -> Self {
-        Self {
-            source: Box::new(source),
-            state: SourceState::Open,
-            buffer: Vec::new(),
-            dropped: 0,
-            at: 0,
-            line: 1,
-            line_start: 0,
-            #[cfg(not(ONLINE_JUDGE))]
-            in_number_row: false,
-            #[cfg(not(ONLINE_JUDGE))]
-            replaced_spaces: Vec::new(),
-            #[cfg(feature = "invent")]
-            inventor: None,
-        }
+        local!(let source = local::Decoded::new(source));
+        Self { source: Box::new(source), text: String::new(), at: 0, line: 1, column: 1, end: None }
     }
 
     /// Reads an integer that must lie in `range`. An error calls it `what`.
@@ -105,112 +99,79 @@ impl<'a> Scanner<'a> {
     where
         T: FromStr + PartialOrd + Display,
     {
-        #[cfg(feature = "invent")]
-        self.offer_int(what, &range);
         self.skip_blanks();
-        let token = std::str::from_utf8(self.token()).unwrap_or("");
-        // A token that fills the lookahead may be only the start of a longer one.
-        let is_whole = token.len() < LOOKAHEAD;
-        match token.parse() {
-            Ok(value) if is_whole && range.contains(&value) => {
-                self.at += token.len();
+        let token = self.token();
+        match (token.parse(), token.len()) {
+            (Ok(value), length) if length < LOOKAHEAD && range.contains(&value) => {
+                self.advance(length);
                 Ok(value)
             }
             _ => Err(self.error(format!("{what} from {} to {}", range.start(), range.end()))),
         }
     }
 
-    /// Reads values that stand on one line. Only a local build checks that they fill exactly
-    /// that line, because a judge's own files can be untidy.
-    ///
-    /// ```
-    /// # use grid_utils::Scanner;
-    /// let pair = |s: &mut Scanner| Ok((s.int("n", 1..=9)?, s.int("m", 1..=9)?));
-    /// assert_eq!(Scanner::new("2 3\n".as_bytes()).number_row(pair), Ok((2, 3)));
-    /// assert!(Scanner::new("2\n3\n".as_bytes()).number_row(pair).is_err());
-    /// ```
-    pub fn number_row<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        #[cfg(not(ONLINE_JUDGE))]
-        let read = |scanner: &mut Self| scanner.checked_number_row(read);
-        read(self)
+    /// An error that quotes the token that starts here.
+    fn error(&mut self, expected: impl Display) -> ParseError {
+        let token: String = self.token().chars().take(LOOKAHEAD).collect();
+        let found = match token.as_str() {
+            "" => self.end.clone().unwrap_or_default(),
+            "\n" | "\r" => "the end of the line".into(),
+            _ => format!("`{}`", token.escape_debug()),
+        };
+        let message = format!("expected {expected}, found {found}");
+        ParseError { line: self.line, column: self.column, message }
     }
 
-    /// The word that starts here, or else one byte, such as a bracket or a line end. It is empty
-    /// at the end of the input.
-    fn token(&mut self) -> &[u8] {
+    /// The word that starts here, or else the separator. It is empty at the end of the input.
+    fn token(&mut self) -> &str {
         let rest = self.rest();
-        let is_in_word = |byte: &&u8| !matches!(byte, 0..=b' ' | b',' | b'[' | b']' | b'=');
-        let length = rest.iter().take(LOOKAHEAD).take_while(is_in_word).count();
+        let is_separator =
+            |c: char| c.is_whitespace() || matches!(c, '\0'..=' ' | ',' | '[' | ']' | '=');
+        let length = rest.find(is_separator).unwrap_or(rest.len());
         rest.get(..length.max(1)).unwrap_or_default()
     }
 
-    /// Skips spaces, tabs and line ends.
+    /// Skips spaces, line ends and byte-order marks.
     fn skip_blanks(&mut self) {
-        #[cfg(not(ONLINE_JUDGE))]
-        if self.in_number_row {
-            return self.skip_spaces();
-        }
-        loop {
-            match self.rest() {
-                // In CRLF, only the LF counts as the line end.
-                [b' ' | b'\t', ..] | [b'\r', b'\n', ..] => self.at += 1,
-                [b'\n' | b'\r', ..] => self.pass_line_end(),
-                _ => return,
+        let is_blank = |&c: &char| c.is_whitespace() || c == '\u{feff}';
+        while let Some(blank) = self.rest().chars().next().filter(is_blank) {
+            self.advance(blank.len_utf8());
+            if blank == '\n' {
+                (self.line, self.column) = (self.line + 1, 1);
             }
         }
     }
 
-    /// Skips spaces and tabs, and stays on this line.
-    fn skip_spaces(&mut self) {
-        while let [b' ' | b'\t', ..] = self.rest() {
-            self.at += 1;
+    /// Steps over `length` bytes of the current line.
+    fn advance(&mut self, length: usize) {
+        self.column += self.text[self.at..][..length].chars().count();
+        self.at += length;
+    }
+
+    /// The unread text at hand: at least `LOOKAHEAD` bytes, or up to the end of the line.
+    fn rest(&mut self) -> &str {
+        let is_short = |rest: &str| rest.len() < LOOKAHEAD && !rest.contains('\n');
+        while self.end.is_none() && is_short(&self.text[self.at..]) {
+            self.end = self.fetch().err().map(|error| error.to_string());
         }
+        &self.text[self.at..]
     }
 
-    /// Steps over the next byte, which ends a line.
-    #[inline]
-    fn pass_line_end(&mut self) {
-        self.at += 1;
-        self.line += 1;
-        self.line_start = self.offset();
-    }
-
-    /// How many bytes of the input have been read.
-    #[inline]
-    fn offset(&self) -> usize {
-        self.dropped + self.at
-    }
-
-    /// The unread bytes at hand: at least `LOOKAHEAD` of them, or all that are left.
-    #[inline]
-    fn rest(&mut self) -> &[u8] {
-        if self.at + LOOKAHEAD > self.buffer.len() && matches!(self.state, SourceState::Open) {
-            self.refill();
+    /// Drops the text that has been read, and appends what the source has ready.
+    fn fetch(&mut self) -> Result<(), Box<dyn Error>> {
+        let mut bytes = vec![0; CHUNK];
+        match self.source.read(&mut bytes)? {
+            0 => return Err(END_OF_INPUT.into()),
+            count => bytes.truncate(count),
         }
-        &self.buffer[self.at..]
-    }
-
-    /// Drops the bytes that have been read, and takes another chunk from the source.
-    #[cold]
-    fn refill(&mut self) {
-        let is_first_chunk = self.buffer.is_empty();
-        self.buffer.drain(..self.at);
-        self.dropped += self.at;
+        // Reading on to an ASCII byte leaves no character cut in two.
+        let mut byte = [0];
+        while bytes.last() > Some(&127) && self.source.read(&mut byte)? == 1 {
+            bytes.push(byte[0]);
+        }
+        self.text.drain(..self.at);
+        self.text += &String::from_utf8_lossy(&bytes);
         self.at = 0;
-        self.append_chunk();
-        #[cfg(not(ONLINE_JUDGE))]
-        self.decode_saved_text();
-        while is_first_chunk && self.buffer[self.at..].starts_with(BYTE_ORDER_MARK) {
-            self.at += BYTE_ORDER_MARK.len();
-            self.line_start = self.at;
-        }
-    }
-
-    fn append_chunk(&mut self) {
-        self.state = match self.source.by_ref().take(CHUNK as u64).read_to_end(&mut self.buffer) {
-            Ok(CHUNK) => SourceState::Open,
-            Ok(_) => SourceState::Ended,
-            Err(error) => SourceState::Failed(error),
-        };
+        Ok(())
     }
 }

@@ -1,6 +1,8 @@
+//! Words, lines and raw text, of any length.
+
 use std::str::FromStr;
 
-use super::{Parsed, Scanner, SourceState};
+use super::{Parsed, Scanner, END_OF_INPUT};
 
 impl Scanner<'_> {
     /// Reads up to the next blank, and parses that as a `String`, an `f64` or the like.
@@ -13,15 +15,12 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
-        #[cfg(feature = "invent")]
-        self.offer_word::<T>(what);
         self.skip_blanks();
-        let length = self.distance_to(|byte| b" \t\r\n".contains(&byte));
-        let word = String::from_utf8_lossy(&self.buffer[self.at..][..length]);
-        let is_text = length > 0 && !word.contains(char::REPLACEMENT_CHARACTER);
-        let (value, characters) = (word.parse().ok().filter(|_| is_text), word.chars().count());
-        let value = value.ok_or_else(|| self.expected(what))?;
-        self.pass_text(length, characters);
+        let word = self.peek_until(char::is_whitespace);
+        let is_text = !word.is_empty() && !word.contains(char::REPLACEMENT_CHARACTER);
+        let (value, length) = (word.parse().ok().filter(|_| is_text), word.len());
+        let value = value.ok_or_else(|| self.error(what))?;
+        self.advance(length);
         Ok(value)
     }
 
@@ -35,12 +34,11 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn text_line(&mut self, what: &str) -> Parsed<String> {
-        #[cfg(feature = "invent")]
-        self.offer_text(what, super::inventing::Quoting::Line);
         self.skip_blanks();
-        let line = self.text_until(b"")?;
+        let line = self.text_until(&[])?;
+        local!(let line = super::local::with_plain_spaces(&line));
         if line.is_empty() {
-            Err(self.expected(what))
+            Err(self.error(what))
         } else {
             Ok(line.trim_end().into())
         }
@@ -53,56 +51,44 @@ impl Scanner<'_> {
     /// assert_eq!(Scanner::new("\u{feff} a\r\n\r\nb".as_bytes()).remaining_text().unwrap(), " a\n\nb");
     /// ```
     pub fn remaining_text(&mut self) -> Parsed<String> {
-        #[cfg(feature = "invent")]
-        self.refuse_raw_text();
-        let mut text = self.text_until(b"")?;
+        let mut text = self.text_until(&[])?.trim_start_matches('\u{feff}').to_owned();
         while !self.rest().is_empty() {
-            if self.rest().starts_with(b"\r\n") {
-                self.at += 1;
-            }
-            self.pass_line_end();
+            self.at += if self.rest().starts_with("\r\n") { 2 } else { 1 };
+            (self.line, self.column) = (self.line + 1, 1);
             text.push('\n');
-            text += &self.text_until(b"")?;
+            text += &self.text_until(&[])?;
         }
-        match self.state {
-            SourceState::Failed(_) => Err(self.error("the rest of the input")),
-            _ => Ok(text),
+        local!(let text = super::local::with_plain_spaces(&text));
+        match self.end.as_deref() {
+            Some(END_OF_INPUT) => Ok(text),
+            _ => Err(self.error("the rest of the input")),
         }
     }
 
     /// Reads up to the end of the line, or up to the first of `stops`.
-    pub(super) fn text_until(&mut self, stops: &[u8]) -> Parsed<String> {
-        let length =
-            self.distance_to(|byte| matches!(byte, b'\r' | b'\n') || stops.contains(&byte));
-        let text = String::from_utf8_lossy(&self.buffer[self.at..][..length]).into_owned();
-        let valid = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-        self.pass_text(valid.len(), valid.chars().count());
-        if valid.len() < text.len() {
-            Err(self.expected("UTF-8 text"))
-        } else {
-            Ok(text)
+    pub(super) fn text_until(&mut self, stops: &[char]) -> Parsed<String> {
+        // Bytes that are not UTF-8 have become replacement characters.
+        let is_stop =
+            |c| matches!(c, '\r' | '\n' | char::REPLACEMENT_CHARACTER) || stops.contains(&c);
+        let text = self.peek_until(is_stop).to_owned();
+        self.advance(text.len());
+        if self.rest().starts_with(char::REPLACEMENT_CHARACTER) {
+            return Err(self.error("UTF-8 text"));
         }
+        Ok(text)
     }
 
-    /// The number of bytes before the first that is `wanted`, or before the end of the input.
-    /// All of them are in the buffer afterwards.
-    pub(super) fn distance_to(&mut self, wanted: impl Fn(u8) -> bool) -> usize {
-        let mut searched = 0;
+    /// The unread text before the first character that `is_stop`, however far away that is.
+    pub(super) fn peek_until(&mut self, is_stop: impl Fn(char) -> bool) -> &str {
+        let mut length = 0;
         loop {
-            let unsearched = &self.buffer[self.at + searched..];
-            searched += unsearched.iter().take_while(|&&byte| !wanted(byte)).count();
-            let is_found = self.at + searched < self.buffer.len();
-            if is_found || !matches!(self.state, SourceState::Open) {
-                return searched;
+            let unsearched = &self.text[self.at + length..];
+            let found = unsearched.find(&is_stop);
+            length += found.unwrap_or(unsearched.len());
+            if found.is_some() || self.end.is_some() {
+                return &self.text[self.at..][..length];
             }
-            self.refill();
+            self.end = self.fetch().err().map(|error| error.to_string());
         }
-    }
-
-    /// Steps over text within a line. Columns count characters, so the line's start moves up by
-    /// the bytes that the text has beyond one for each character.
-    pub(super) fn pass_text(&mut self, bytes: usize, characters: usize) {
-        self.at += bytes;
-        self.line_start += bytes - characters;
     }
 }

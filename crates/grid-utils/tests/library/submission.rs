@@ -18,10 +18,10 @@ fn main() -> std::process::ExitCode {
             |s| s.number_grid(Rect::new(2, 2), |s| s.int("x", 0..=9)),
             |grid| grid.to_text(" "),
         ),
-        "echo" => entry::run_owned(|s| s.remaining_text(), |text| text),
-        "half" => entry::try_run_owned(|s| s.read(), |n: u8| (n % 2 == 0).then(|| n / 2).ok_or("odd")),
+        "echo" => grid_utils::run(|s| s.remaining_text(), String::clone),
+        "half" => grid_utils::try_run(|s| s.read(), |n: &u8| (n % 2 == 0).then(|| n / 2).ok_or("odd")),
         "count" => entry::run_cases(|s| s.read(), |n: u8| answer::lines(1..=n)),
-        _ => entry::run_numbered_cases(|s| s.read(), |t, (a, b): (u8, u8)| format!("#{t} {}", a + b)),
+        _ => entry::run_cases(|s| s.read(), |(a, b): (u8, u8)| a + b),
     }
 }
 "##;
@@ -68,7 +68,9 @@ fn run(solver: &str, input: &str) -> Result<String, String> {
 #[case::unicode_spaces_are_data("echo", "a\u{3000}b", "a\u{3000}b\n")]
 #[case::fallible("half", "8", "4\n")]
 #[case::cases_of_many_lines("count", "3\n2\n0\n1\n", "1\n2\n\n1\n")]
-#[case::numbered_cases("sums", "2\n1 2\n3 4\n", "#1 3\n#2 7\n")]
+#[case::cases_of_one_line("sums", "2\n1 2\n3 4\n", "3\n7\n")]
+#[case::unicode_spaces_separate_values("sums", "1\u{a0}\n1\u{3000}2", "3\n")]
+#[case::old_line_ends("grid", "1 2\r3 4\r", "1 2\n3 4\n")]
 fn an_answer_is_printed(#[case] solver: &str, #[case] input: &str, #[case] printed: &str) {
     assert_eq!(run(solver, input), Ok(printed.into()));
 }

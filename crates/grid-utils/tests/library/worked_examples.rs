@@ -102,6 +102,6 @@ fn the_shops_agree_with_trying_every_subset() {
 
         let text = format!("{n} {most}\n{}", lines(map.chunks(n).map(words)));
         let city = parse_all(text.as_bytes(), chicken_delivery::parse).unwrap();
-        assert_eq!(chicken_delivery::solve(city), Ok(expected), "{text}");
+        assert_eq!(chicken_delivery::solve(&city), Ok(expected), "{text}");
     });
 }

@@ -1,0 +1,55 @@
+//! Reads of many items.
+
+use super::{Parsed, Scanner, END_OF_INPUT};
+
+impl Scanner<'_> {
+    /// Reads `count` items.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// assert_eq!(Scanner::new("4 5".as_bytes()).repeat(2, |s| s.int("x", 0..=9)), Ok(vec![4, 5]));
+    /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
+    pub fn repeat<T>(
+        &mut self,
+        count: usize,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        (0..count).map(|_| item(self)).collect()
+    }
+
+    /// Reads items until the input ends. An item that is cut short is bad input.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let pairs = Scanner::new("1 2\n3 4\n\n".as_bytes()).until_end(|s| s.read());
+    /// assert_eq!(pairs, Ok(vec![(1, 2), (3, 4)]));
+    /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
+    pub fn until_end<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.at_end() {
+            let start = (self.line, self.column);
+            items.push(item(self)?);
+            // An item that reads nothing would be repeated for ever.
+            if (self.line, self.column) == start {
+                return Err(self.error(END_OF_INPUT));
+            }
+        }
+        Ok(items)
+    }
+
+    /// Skips blanks, and says whether the input ends there. A source that has failed is not at
+    /// its end, so that the next read reports the failure.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// assert!(Scanner::new(" \n".as_bytes()).at_end());
+    /// assert!(!Scanner::new(" \n7".as_bytes()).at_end());
+    /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
+    pub fn at_end(&mut self) -> bool {
+        self.skip_blanks();
+        self.rest().is_empty() && self.end.as_deref() == Some(END_OF_INPUT)
+    }
+}

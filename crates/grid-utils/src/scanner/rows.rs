@@ -1,0 +1,120 @@
+//! Reads that keep to one line, and single characters.
+
+use std::fmt::Display;
+
+use super::{Parsed, Scanner};
+
+impl Scanner<'_> {
+    /// Reads values that stand on one line. Only a local build checks that they fill exactly
+    /// that line, because a judge's own files can be untidy.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let pair = |s: &mut Scanner| Ok((s.int("n", 1..=9)?, s.int("m", 1..=9)?));
+    /// assert_eq!(Scanner::new("2 3\n".as_bytes()).number_row(pair), Ok((2, 3)));
+    /// assert!(Scanner::new("2\n3\n".as_bytes()).number_row(pair).is_err());
+    /// ```
+    pub fn number_row<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        local!(let read = |scanner: &mut Self| scanner.checked_number_row(read));
+        read(self)
+    }
+
+    /// Reads the next line that is not blank: `read` takes its characters with
+    /// [`symbol`](Self::symbol) and [`symbols`](Self::symbols), and must take them all.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// assert!(Scanner::new("##\n".as_bytes()).char_row(|s| s.symbols(b'#', 2)).is_ok());
+    /// assert!(Scanner::new("###\n".as_bytes()).char_row(|s| s.symbols(b'#', 2)).is_err());
+    /// ```
+    pub fn char_row<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.skip_blanks();
+        let row = read(self)?;
+        self.at_line_end().then_some(row).ok_or_else(|| self.error("the end of the row"))
+    }
+
+    /// Reads the next character of this line that is not a space, if `convert` takes it.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// assert_eq!(Scanner::new(" 75".as_bytes()).symbol("a digit", |c| c.to_digit(10)), Ok(7));
+    /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
+    pub fn symbol<T>(
+        &mut self,
+        what: impl Display,
+        convert: impl FnOnce(char) -> Option<T>,
+    ) -> Parsed<T> {
+        self.skip_spaces();
+        self.character(what, convert)
+    }
+
+    /// Reads `count` copies of `symbol` on this line. It is fastest with no spaces between them.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let error = Scanner::new("## #x#".as_bytes()).symbols(b'#', 5).unwrap_err();
+    /// assert_eq!(error.to_string(), "line 1, column 5: expected `#`, found `x`");
+    /// ```
+    pub fn symbols(&mut self, symbol: u8, count: i64) -> Parsed<()> {
+        let (wanted, mut left) = (char::from(symbol), count.max(0) as usize);
+        while left > 0 {
+            let rest = self.rest().as_bytes();
+            let run = &rest[..left.min(rest.len())];
+            // Unlike `all`, a fold has no early exit, so the compiler compares many bytes at once.
+            if run.is_empty() || run.iter().fold(0, |bits, byte| bits | (byte ^ symbol)) != 0 {
+                break;
+            }
+            let length = run.len();
+            self.advance(length);
+            left -= length;
+        }
+        // What is left holds spaces or a mistake, so it is read one character at a time.
+        for _ in 0..left {
+            self.symbol(format_args!("`{wanted}`"), |c| (c == wanted).then_some(()))?;
+        }
+        Ok(())
+    }
+
+    /// Reads the next character that is not blank, on this line or a later one.
+    pub(crate) fn next_symbol<T>(
+        &mut self,
+        what: &str,
+        convert: fn(char) -> Option<T>,
+    ) -> Parsed<T> {
+        self.skip_blanks();
+        self.character(what, convert)
+    }
+
+    /// Reads the character that starts here, if `convert` takes it.
+    fn character<T>(
+        &mut self,
+        what: impl Display,
+        convert: impl FnOnce(char) -> Option<T>,
+    ) -> Parsed<T> {
+        let Some(next) = self.rest().chars().next().filter(|&c| c != '\n' && c != '\r') else {
+            return Err(self.error(what));
+        };
+        let is_text = !next.is_control() && next != char::REPLACEMENT_CHARACTER;
+        let Some(value) = is_text.then_some(next).and_then(convert) else {
+            // The error quotes one character, because the rest of its row may be fine.
+            return Err(self.mismatch(what, format!("`{}`", next.escape_debug())));
+        };
+        self.advance(next.len_utf8());
+        Ok(value)
+    }
+
+    /// Skips spaces, and says whether the line ends there.
+    pub(crate) fn at_line_end(&mut self) -> bool {
+        self.skip_spaces();
+        matches!(self.rest().chars().next(), None | Some('\n' | '\r'))
+    }
+
+    /// Skips spaces, and stays on this line.
+    pub(super) fn skip_spaces(&mut self) {
+        let is_space = |&c: &char| c.is_whitespace() && c != '\n' && c != '\r';
+        while let Some(space) = self.rest().chars().next().filter(is_space) {
+            self.advance(space.len_utf8());
+        }
+    }
+}
