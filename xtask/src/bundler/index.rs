@@ -7,7 +7,6 @@ use proc_macro2::TokenStream;
 use rustc_hash::FxHashMap;
 
 use super::macro_rules::MacroRules;
-use super::proc_macros::Declaration;
 use super::syntax::Name;
 pub use super::syntax::Namespace;
 use super::table::{CrateId, FileId, NodeId, ScopeId, Table};
@@ -90,7 +89,7 @@ pub enum Kind {
     Use(Box<Use>),
     Import(Box<Import>),
     Macro(Box<Macro>),
-    ProcMacro(Box<Declaration>),
+    ProcMacro(Box<ProcMacro>),
     /// An `extern` block, or a macro call among items.
     Group,
     /// `const _` or `compile_error!`, which is kept with its parent.
@@ -273,6 +272,26 @@ pub struct Macro {
     pub has_local_inner_macros: bool,
     /// A macro that was expanded out of order made it, so no call saw it in textual scope.
     pub is_late: bool,
+}
+
+/// A macro that a procedural macro crate exports.
+pub struct ProcMacro {
+    pub name: Name,
+    pub form: ProcMacroKind,
+    /// The function at the crate's root that does the work, as it is spelled there.
+    pub function: String,
+    /// The `cfg` that this function is under, where only a compiler can decide it.
+    pub condition: Option<String>,
+}
+
+#[derive(PartialEq)]
+pub enum ProcMacroKind {
+    /// `helpers` are the attributes that it reads, which mean nothing without it.
+    Derive {
+        helpers: Vec<Name>,
+    },
+    Attribute,
+    FunctionLike,
 }
 
 /// A module, a block that has items, or an enum's variants.

@@ -36,15 +36,16 @@ pub use compiler::{Compiler, ProvidedCrate, Provision};
 pub use idle::{Census, Likeness};
 pub use layout::Margin;
 pub use minify::Minify;
+pub use source::Location;
 
 use crate::rustc::Platform;
 use crate::workspace::{Problem, Workspace};
 use load::Loaded;
 use origins::{Origin, Origins};
-use plan::{Dependency, Plan};
+use plan::{BundlePlan, Dependency};
 use reader::{Disk, Reader};
 use resolve::Resolver;
-use rounds::Program;
+use rounds::ShakenProgram;
 
 /// What kind of file to make.
 #[derive(Clone)]
@@ -77,19 +78,6 @@ pub struct Bundle {
     notices: Vec<String>,
     /// The top-level modules that hold crates from other packages than the solver's.
     library_modules: Vec<String>,
-}
-
-/// A line of the user's sources, shown as `file:line`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Location {
-    pub file: String,
-    pub line: usize,
-}
-
-impl std::fmt::Display for Location {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
 }
 
 impl Bundle {
@@ -127,13 +115,18 @@ impl Bundle {
 /// Bundles `problem`. The same sources give the same bytes.
 pub fn bundle(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Bundle> {
     on_deep_stack(|| {
-        let plan = Plan::new(workspace, problem, options)?;
+        let plan = BundlePlan::new(workspace, problem, options)?;
         assemble(plan, &Reader::new(&Disk), options.keep_unused, &heading(problem))
     })
 }
 
-fn assemble(mut plan: Plan, reader: &Reader, keep_unused: bool, heading: &str) -> Result<Bundle> {
-    let Program { loaded, usage } = rounds::find_program(&mut plan, reader, keep_unused)?;
+fn assemble(
+    mut plan: BundlePlan,
+    reader: &Reader,
+    keep_unused: bool,
+    heading: &str,
+) -> Result<Bundle> {
+    let ShakenProgram { loaded, usage } = rounds::find_program(&mut plan, reader, keep_unused)?;
     let Loaded { mut sources, index, imports } = loaded;
     let resolver = Resolver::new(&index, &imports);
     for (_, krate) in plan.crates.iter().filter(|(id, _)| usage.is_live(index.root_node(*id))) {
@@ -146,7 +139,7 @@ fn assemble(mut plan: Plan, reader: &Reader, keep_unused: bool, heading: &str) -
     }
     let layout = rewrite::rewrite(&plan, resolver, &usage, reader, &mut sources);
     let externs = provided_crates(&plan, |name| usage.external_crates.contains(name));
-    let program = editions::Program {
+    let program = editions::RewrittenProgram {
         plan: &plan,
         index: &index,
         resolver,
@@ -178,7 +171,7 @@ fn heading(problem: &Problem) -> String {
     lines.map(String::as_str).collect::<Vec<_>>().join("\n")
 }
 
-fn provided_crates(plan: &Plan, is_used: impl Fn(&str) -> bool) -> Vec<ProvidedCrate> {
+fn provided_crates(plan: &BundlePlan, is_used: impl Fn(&str) -> bool) -> Vec<ProvidedCrate> {
     let mut found: Vec<ProvidedCrate> = Vec::new();
     for dependency in plan.crates.values().flat_map(|krate| krate.dependencies.values()) {
         if let Dependency::Provided(provided) = dependency

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Location;
+use super::source::Location;
 use super::table::CrateId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use rustc_hash::FxHashMap;
 
-use super::Location;
-use super::source::{SourceError, SourceFile, normalize};
+use super::source::{Location, SourceError, SourceFile, normalize};
 use super::syntax::limits::MAX_SOURCE_BYTES;
 use super::table::CrateId;
 

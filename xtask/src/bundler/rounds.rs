@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::load::{self, Loaded};
-use super::plan::{Crate, Dependency, Plan};
+use super::plan::{BundlePlan, Crate, Dependency};
 use super::proc_macros::{Expander, Round};
 use super::reader::Reader;
 use super::resolve::Resolver;
@@ -14,12 +14,16 @@ use super::shake::{self, Usage};
 use super::table::CrateId;
 
 /// The sources of every crate that the program uses, and what it uses of them.
-pub struct Program {
+pub struct ShakenProgram {
     pub loaded: Loaded,
     pub usage: Usage,
 }
 
-pub fn find_program(plan: &mut Plan, reader: &Reader, keep_unused: bool) -> Result<Program> {
+pub fn find_program(
+    plan: &mut BundlePlan,
+    reader: &Reader,
+    keep_unused: bool,
+) -> Result<ShakenProgram> {
     let mut wanted = BTreeSet::from([plan.binary]);
     let mut expander = Expander::default();
     loop {
@@ -38,14 +42,14 @@ pub fn find_program(plan: &mut Plan, reader: &Reader, keep_unused: bool) -> Resu
         let round = Round { plan, resolver, sources: &loaded.sources, usage: &usage };
         if missing.is_empty() && !expander.expand(&round, reader)? {
             usage.drop_procedural_macros(plan, resolver);
-            return Ok(Program { loaded, usage });
+            return Ok(ShakenProgram { loaded, usage });
         }
         missing.into_iter().for_each(|id| want(plan, id, &mut wanted));
     }
 }
 
 /// Adds `id`, and with it the dependencies that are quicker to read than to ask about.
-fn want(plan: &Plan, id: CrateId, wanted: &mut BTreeSet<CrateId>) {
+fn want(plan: &BundlePlan, id: CrateId, wanted: &mut BTreeSet<CrateId>) {
     if !wanted.insert(id) {
         return;
     }

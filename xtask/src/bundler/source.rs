@@ -12,7 +12,6 @@ use std::rc::Rc;
 use anyhow::{Error, Result};
 use proc_macro2::TokenStream;
 
-use super::Location;
 use super::syntax::limits;
 use super::table::{CrateId, FileId, Table};
 
@@ -52,6 +51,19 @@ impl LineMark {
     pub fn at(marks: &[Self], offset: usize) -> Option<Self> {
         let after = marks.partition_point(|mark| mark.offset <= offset);
         Some(marks[after.checked_sub(1)?])
+    }
+}
+
+/// A line of the user's sources, shown as `file:line`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
     }
 }
 

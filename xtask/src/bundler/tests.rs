@@ -21,7 +21,7 @@ impl Strings {
         Self(files.iter().map(|&(path, text)| (Path::new("/project").join(path), text)).collect())
     }
 
-    fn plan(&self) -> Plan {
+    fn plan(&self) -> BundlePlan {
         let packages = [
             package("app", "bin", Some("kit")),
             package("kit", "lib", Some("leaf")),
@@ -40,10 +40,10 @@ impl Strings {
             platform: Platform::plain("x86_64-unknown-linux-gnu"),
             compiler: Arc::new(NoCompiler),
         };
-        Plan::new(&workspace, &workspace.problem("app").unwrap(), &options).unwrap()
+        BundlePlan::new(&workspace, &workspace.problem("app").unwrap(), &options).unwrap()
     }
 
-    fn program(&self) -> Result<Program> {
+    fn program(&self) -> Result<ShakenProgram> {
         rounds::find_program(&mut self.plan(), &Reader::new(self), false)
     }
 
@@ -145,7 +145,7 @@ fn shaking_keeps_what_kept_code_may_name(#[case] app: &'static str, #[case] expe
         #[macro_export] macro_rules! once { ($x:expr) => { $x } }
         #[macro_export] macro_rules! twice { ($x:ident) => { $crate::$x() } }";
     let files = Strings::new(&[("app/root.rs", app), ("kit/root.rs", kit), ("leaf/root.rs", "")]);
-    let Program { loaded: Loaded { index, .. }, usage } = files.program().unwrap();
+    let ShakenProgram { loaded: Loaded { index, .. }, usage } = files.program().unwrap();
     let is_kept = |node| {
         usage.is_live(node) && matches!(index.nodes[node].kind, Kind::Function | Kind::Macro(_))
     };

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::generated::{self, Function};
 use super::unit::{Cuts, Unit};
-use super::{Patch, Program, Spot};
+use super::{Patch, RewrittenProgram, SourcePoint};
 use crate::bundler::plan::Dependency;
 use crate::bundler::table::CrateId;
 use crate::compile::{Inputs, Memo};
@@ -41,7 +41,7 @@ pub enum Side {
 }
 
 pub struct Builder<'a> {
-    program: Program<'a>,
+    program: RewrittenProgram<'a>,
     cuts: Cuts,
     compiler: String,
 }
@@ -67,7 +67,7 @@ pub struct Output {
 
 /// The first error, and the build up to and including the crate that has it.
 pub struct CompileError {
-    pub spot: Spot,
+    pub spot: SourcePoint,
     pub message: String,
     /// A temporary that lives too long, or not long enough, may be the cause.
     pub is_of_borrowing: bool,
@@ -75,7 +75,7 @@ pub struct CompileError {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(program: Program<'a>) -> Result<Self> {
+    pub fn new(program: RewrittenProgram<'a>) -> Result<Self> {
         let compiler = program.plan.compiler.identity(program.externs)?;
         Ok(Self { program, cuts: Cuts::new(program), compiler })
     }
@@ -89,7 +89,7 @@ impl<'a> Builder<'a> {
             build.crates.insert(id, built);
             if !has_succeeded {
                 let first = build.errors().next();
-                let root = Spot { file: self.program.index.crates[id].file, offset: 0 };
+                let root = SourcePoint { file: self.program.index.crates[id].file, offset: 0 };
                 let spot = first.and_then(|error| build.spot_of(error)).unwrap_or(root);
                 let message =
                     first.map_or("rustc gave no reason".into(), |error| error.message.clone());
@@ -107,7 +107,7 @@ impl<'a> Builder<'a> {
         patches: &[Patch],
         earlier: &Build,
     ) -> Result<BuiltCrate> {
-        let Program { plan, externs, .. } = self.program;
+        let RewrittenProgram { plan, externs, .. } = self.program;
         let krate = &plan.crates[id];
         let unit = Unit::new(self.program, &self.cuts, id, patches);
         let name =
@@ -196,12 +196,12 @@ impl Build {
     }
 
     /// Where the errors are that have no code, as those of the parser do not.
-    pub fn syntax_errors(&self) -> impl Iterator<Item = Spot> {
+    pub fn syntax_errors(&self) -> impl Iterator<Item = SourcePoint> {
         self.errors().filter(|error| error.code.is_none()).filter_map(|error| self.spot_of(error))
     }
 
     /// Where `diagnostic` points, or else the call of std's macro that it points into.
-    fn spot_of(&self, diagnostic: &Diagnostic) -> Option<Spot> {
+    fn spot_of(&self, diagnostic: &Diagnostic) -> Option<SourcePoint> {
         call_chain(primary_spans(diagnostic).next()?)
             .find_map(|span| self.unit_named(&span.file_name)?.spot_at(span.byte_start as usize))
     }

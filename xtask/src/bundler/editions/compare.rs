@@ -9,14 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::build::Build;
-use super::generated::{Action, Block, Effect, Function, Key, Role, Step};
+use super::generated::{Action, Block, Effect, Function, FunctionKind, Key, Step};
 use super::suggestions::Fixes;
-use super::{Program, Spot};
+use super::{RewrittenProgram, SourcePoint};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Difference {
     pub change: Change,
-    pub spot: Spot,
+    pub spot: SourcePoint,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,9 +31,9 @@ pub enum Change {
 enum Event {
     Entry,
     /// A call is known by its place too. Drops move, and constants and returns may be merged.
-    Step(Action, Option<Spot>),
+    Step(Action, Option<SourcePoint>),
     /// Whichever function is called here, since a fix has put one in another's place.
-    ReplacedCall(Spot),
+    ReplacedCall(SourcePoint),
 }
 
 /// Two events in a row, of which at least one is a drop.
@@ -46,12 +46,12 @@ struct Succession {
 /// What one function does. Each entry comes with the places that it happens at.
 #[derive(Default)]
 struct Behaviour {
-    events: BTreeMap<Event, BTreeSet<Spot>>,
-    successions: BTreeMap<Succession, BTreeSet<Spot>>,
+    events: BTreeMap<Event, BTreeSet<SourcePoint>>,
+    successions: BTreeMap<Succession, BTreeSet<SourcePoint>>,
 }
 
 struct Side<'a> {
-    program: Program<'a>,
+    program: RewrittenProgram<'a>,
     build: &'a Build,
     fixes: &'a Fixes<'a>,
     /// The functions that are written in the bundle's crates.
@@ -64,7 +64,7 @@ struct Side<'a> {
 
 /// The differences in order of their kind, and then of their place.
 pub fn differences(
-    program: Program,
+    program: RewrittenProgram,
     original: &Build,
     mended: &Build,
     fixes: &Fixes,
@@ -76,7 +76,7 @@ pub fn differences(
         let Some(home) = before.home_of(function) else { continue };
         let noticed = before.noticed_effects(home);
         let (old, new) = (before.behaviour(function, &noticed), after.behaviour(other, &noticed));
-        let mut note = |change, spots: &BTreeSet<Spot>| {
+        let mut note = |change, spots: &BTreeSet<SourcePoint>| {
             let spots = spots.iter().copied().chain(spots.is_empty().then_some(home));
             found.extend(spots.map(|spot| Difference { change, spot }));
         };
@@ -111,7 +111,7 @@ pub fn differences(
 
 impl Behaviour {
     /// The places of the successions that `other` lacks, if it lacks any.
-    fn places_not_in(&self, other: &Self) -> Option<BTreeSet<Spot>> {
+    fn places_not_in(&self, other: &Self) -> Option<BTreeSet<SourcePoint>> {
         let own = self
             .successions
             .iter()
@@ -121,7 +121,7 @@ impl Behaviour {
 }
 
 impl<'a> Side<'a> {
-    fn new(program: Program<'a>, build: &'a Build, fixes: &'a Fixes) -> Self {
+    fn new(program: RewrittenProgram<'a>, build: &'a Build, fixes: &'a Fixes) -> Self {
         let functions: Vec<_> =
             build.crates.values().flat_map(|built| &built.output.functions).collect();
         let ours: BTreeMap<_, _> = functions
@@ -138,10 +138,10 @@ impl<'a> Side<'a> {
         }
         // Behind a `dyn` there may be any type of the program's.
         let has_own_destructor =
-            ours.values().any(|function| matches!(function.role, Role::Destructor(_)));
+            ours.values().any(|function| matches!(function.kind, FunctionKind::Destructor(_)));
         let causes_of = |effect| {
             let is_cause = |function: &Function| {
-                function.role == Role::Destructor(effect)
+                function.kind == FunctionKind::Destructor(effect)
                     || effect == Effect::Unknown && has_own_destructor && function.calls_pointer
             };
             let mut waiting: Vec<_> =
@@ -161,8 +161,8 @@ impl<'a> Side<'a> {
         let is_called = |probe: &Function| {
             callers.get(&probe.key).into_iter().flatten().any(|caller| ours.contains_key(caller))
         };
-        let probes = functions.iter().filter_map(|function| match function.role {
-            Role::Probe(effect) if is_called(function) => Some(effect),
+        let probes = functions.iter().filter_map(|function| match function.kind {
+            FunctionKind::Probe(effect) if is_called(function) => Some(effect),
             _ => None,
         });
         let probed = probes.collect();
@@ -170,8 +170,8 @@ impl<'a> Side<'a> {
     }
 
     /// The effects whose timing matters in the function at `home`.
-    fn noticed_effects(&self, home: Spot) -> Vec<Effect> {
-        let Program { plan, .. } = self.program;
+    fn noticed_effects(&self, home: SourcePoint) -> Vec<Effect> {
+        let RewrittenProgram { plan, .. } = self.program;
         // A lock that opens sooner stops nothing, but one that stays shut for longer may.
         let may_hold_longer = self.program.edition_at(home) >= plan.edition
             && self.program.used_crates().any(|id| self.program.edition_of(id) > plan.edition);
@@ -181,11 +181,11 @@ impl<'a> Side<'a> {
         effects
     }
 
-    fn home_of(&self, function: &Function) -> Option<Spot> {
+    fn home_of(&self, function: &Function) -> Option<SourcePoint> {
         function.blocks.iter().flat_map(|block| &block.steps).find_map(|step| self.spot_of(step))
     }
 
-    fn spot_of(&self, step: &Step) -> Option<Spot> {
+    fn spot_of(&self, step: &Step) -> Option<SourcePoint> {
         let place = step.place.as_ref()?;
         self.build.unit_named(&place.file)?.spot_in_line(place.line, place.column)
     }
@@ -212,7 +212,12 @@ impl<'a> Side<'a> {
         behaviour
     }
 
-    fn event_of(&self, action: Action, spot: Option<Spot>, noticed: &[Effect]) -> Option<Event> {
+    fn event_of(
+        &self,
+        action: Action,
+        spot: Option<SourcePoint>,
+        noticed: &[Effect],
+    ) -> Option<Event> {
         Some(match action {
             Action::Drop { glue, .. }
                 if !noticed.iter().any(|effect| self.causes[effect].contains(&glue)) =>
@@ -237,15 +242,15 @@ impl Event {
 #[derive(Clone, Copy)]
 struct Occurrence {
     event: Event,
-    spot: Option<Spot>,
+    spot: Option<SourcePoint>,
 }
 
 /// Which events follow each other around drops. `sequences` has the events of each block.
 fn successions(
     blocks: &[Block],
     sequences: &[Vec<Occurrence>],
-) -> BTreeMap<Succession, BTreeSet<Spot>> {
-    let mut found = BTreeMap::<Succession, BTreeSet<Spot>>::new();
+) -> BTreeMap<Succession, BTreeSet<SourcePoint>> {
+    let mut found = BTreeMap::<Succession, BTreeSet<SourcePoint>>::new();
     let mut add = |first: Occurrence, second: Occurrence| {
         let drops: Vec<_> =
             [first, second].into_iter().filter(|each| each.event.is_drop()).collect();

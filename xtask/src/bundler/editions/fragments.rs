@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use proc_macro2::TokenStream;
 
-use super::{Patch, Program, Spot};
+use super::{Patch, RewrittenProgram, SourcePoint};
 use crate::bundler::index::Mentioned;
 use crate::bundler::syntax::{Tokens, name_of};
 use crate::bundler::table::NodeId;
@@ -16,8 +16,8 @@ const MAX_EXPANSIONS: usize = 2_000;
 
 /// Pins the fragments of the older macros that need it, and refuses a call of a newer one that the
 /// bundle's edition would read differently.
-pub fn keep_rule_choices(program: Program) -> Result<Vec<Patch>> {
-    let Program { index, usage, plan, .. } = program;
+pub fn keep_rule_choices(program: RewrittenProgram) -> Result<Vec<Patch>> {
+    let RewrittenProgram { index, usage, plan, .. } = program;
     let mut to_pin = BTreeSet::new();
     for (id, node) in index.nodes.iter().filter(|&(id, _)| usage.is_live(id)) {
         for mention in &node.mentions {
@@ -50,7 +50,7 @@ pub fn keep_rule_choices(program: Program) -> Result<Vec<Patch>> {
 
 /// Follows one written call through the macros that it leads to.
 struct Walk<'a> {
-    program: Program<'a>,
+    program: RewrittenProgram<'a>,
     /// Each macro with the arguments that it is called with.
     waiting: Vec<(NodeId, TokenStream)>,
     changed: BTreeSet<NodeId>,
@@ -92,7 +92,7 @@ impl Walk<'_> {
 }
 
 /// Respells the macro's fragments with the names that mean the same in every edition.
-fn pin(program: Program, called: NodeId) -> Vec<Patch> {
+fn pin(program: RewrittenProgram, called: NodeId) -> Vec<Patch> {
     let file = program.index.nodes[called].file;
     let specifiers = program
         .index
@@ -106,9 +106,9 @@ fn pin(program: Program, called: NodeId) -> Vec<Patch> {
     specifiers.map(|span| respell(span.byte_range())).collect()
 }
 
-fn written_spot(program: Program, node: NodeId) -> Spot {
+fn written_spot(program: RewrittenProgram, node: NodeId) -> SourcePoint {
     let mut around = program.index.nodes_around(node).map(|around| &program.index.nodes[around]);
-    let written =
-        around.find_map(|node| Some(Spot { file: node.file, offset: node.range.as_ref()?.start }));
-    written.unwrap_or(Spot { file: program.index.nodes[node].file, offset: 0 })
+    let written = around
+        .find_map(|node| Some(SourcePoint { file: node.file, offset: node.range.as_ref()?.start }));
+    written.unwrap_or(SourcePoint { file: program.index.nodes[node].file, offset: 0 })
 }

@@ -13,7 +13,7 @@ pub type Key = u64;
 #[derive(Serialize, Deserialize)]
 pub struct Function {
     pub key: Key,
-    pub role: Role,
+    pub kind: FunctionKind,
     pub callees: Vec<Key>,
     pub calls_pointer: bool,
     /// Empty unless the function is written in one of the bundle's crates.
@@ -21,7 +21,7 @@ pub struct Function {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Role {
+pub enum FunctionKind {
     /// It drops a value and all of its parts.
     Glue,
     /// A `Drop::drop`.
@@ -98,7 +98,7 @@ impl Module<'_> {
         let is_ours = self.ir.location_of(header).is_some_and(|place| is_ours(place.file));
         Function {
             key: key_of(symbol),
-            role: role_of(&self.names[symbol]),
+            kind: kind_of(&self.names[symbol]),
             callees: calls.iter().flatten().map(key_of).collect(),
             calls_pointer: calls.contains(&None),
             blocks: if is_ours { self.blocks(body) } else { Vec::new() },
@@ -132,8 +132,8 @@ impl Module<'_> {
     fn actions(&self, line: &str) -> Vec<Action> {
         let mut actions = Vec::new();
         for symbol in symbols(line).filter(|symbol| !symbol.starts_with("llvm.")) {
-            match self.names.get(symbol).map(|name| role_of(name)) {
-                Some(Role::Glue | Role::Destructor(_)) => {
+            match self.names.get(symbol).map(|name| kind_of(name)) {
+                Some(FunctionKind::Glue | FunctionKind::Destructor(_)) => {
                     actions.push(Action::Drop {
                         glue: key_of(symbol),
                         variable: dropped_variable(line).map(key_of),
@@ -177,7 +177,7 @@ impl Module<'_> {
     }
 }
 
-fn role_of(name: &str) -> Role {
+fn kind_of(name: &str) -> FunctionKind {
     let starts_with_any =
         |text: &str, list: &[&str]| list.iter().any(|start| text.starts_with(start));
     let is_shared = |owner| starts_with_any(owner, &["<alloc::rc::", "<alloc::sync::"]);
@@ -195,9 +195,9 @@ fn role_of(name: &str) -> Role {
     };
     let method = name.rsplit("::").next().unwrap_or_default();
     if starts_with_any(name, &["core::ptr::drop_in_place", "core::ptr::drop_glue"]) {
-        Role::Glue
+        FunctionKind::Glue
     } else if name.ends_with(" as core::ops::drop::Drop>::drop") {
-        Role::Destructor(match name {
+        FunctionKind::Destructor(match name {
             _ if is_shared(name) => Effect::Unshares,
             _ if is_lock(name) => Effect::Unlocks,
             _ if starts_with_any(
@@ -210,14 +210,14 @@ fn role_of(name: &str) -> Role {
             _ => Effect::Unknown,
         })
     } else if is_lock(name) && method.starts_with("try_") {
-        Role::Probe(Effect::Unlocks)
+        FunctionKind::Probe(Effect::Unlocks)
     } else if is_shared(name)
         && !name.contains(" as ")
         && !matches!(method, "new" | "ptr_eq" | "downgrade")
     {
-        Role::Probe(Effect::Unshares)
+        FunctionKind::Probe(Effect::Unshares)
     } else {
-        Role::Other
+        FunctionKind::Other
     }
 }
 

@@ -17,7 +17,7 @@ use cargo_metadata::Edition;
 
 use super::ProvidedCrate;
 use super::index::Index;
-use super::plan::Plan;
+use super::plan::BundlePlan;
 use super::resolve::Resolver;
 use super::shake::Usage;
 use super::source::{Action, Edit, Sources};
@@ -32,7 +32,7 @@ const MAX_ATTEMPTS: usize = 8;
 
 /// A byte of the sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Spot {
+struct SourcePoint {
     file: FileId,
     offset: usize,
 }
@@ -46,8 +46,8 @@ pub struct Patch {
 
 /// The shaken program, with the edits that [`super::rewrite`] has made.
 #[derive(Clone, Copy)]
-pub struct Program<'a> {
-    pub plan: &'a Plan,
+pub struct RewrittenProgram<'a> {
+    pub plan: &'a BundlePlan,
     pub index: &'a Index,
     pub resolver: Resolver<'a>,
     pub usage: &'a Usage,
@@ -64,7 +64,7 @@ pub struct Reconciled {
 
 /// The edits that make `program` mean the same in the bundle's edition. It compiles nothing where
 /// every used crate has that edition.
-pub fn reconcile(program: Program) -> Result<Reconciled> {
+pub fn reconcile(program: RewrittenProgram) -> Result<Reconciled> {
     if program.used_crates().all(|id| program.edition_of(id) == program.plan.edition) {
         return Ok(Reconciled::default());
     }
@@ -88,7 +88,7 @@ pub fn reconcile(program: Program) -> Result<Reconciled> {
 
 /// Adds to `patches` until the bundle's edition gives the same code as the `original`.
 fn mend(
-    program: Program,
+    program: RewrittenProgram,
     builder: &Builder,
     original: &Build,
     patches: Vec<Patch>,
@@ -129,7 +129,7 @@ fn mend(
     Err(first_refusal.expect("the first attempt has no guesses, so it leaves a refusal"))
 }
 
-impl Program<'_> {
+impl RewrittenProgram<'_> {
     /// Each comes after those that it depends on.
     fn used_crates(self) -> impl Iterator<Item = CrateId> {
         self.plan.crates.ids().filter(move |&id| self.usage.is_live(self.index.root_node(id)))
@@ -140,7 +140,7 @@ impl Program<'_> {
         self.plan.crates[krate].target.edition.max(Edition::E2018)
     }
 
-    fn edition_at(self, spot: Spot) -> Edition {
+    fn edition_at(self, spot: SourcePoint) -> Edition {
         self.edition_of(self.sources[spot.file].krate)
     }
 
@@ -174,7 +174,7 @@ impl Program<'_> {
         )
     }
 
-    fn refusal(self, spot: Spot, cause: &str) -> Error {
+    fn refusal(self, spot: SourcePoint, cause: &str) -> Error {
         let file = &self.sources[spot.file];
         let (krate, bundle) = (&self.plan.crates[file.krate], self.plan.edition);
         let own = match krate.target.edition {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 
 use super::build::{Build, CompileError};
-use super::{Patch, Program, Spot};
+use super::{Patch, RewrittenProgram, SourcePoint};
 use crate::rustc::code_of;
 
 /// Lints whose fixes are not needed. The first two flag what is only a warning, and the bundle
@@ -30,15 +30,15 @@ const BARE_TRAIT: &str = "E0782";
 const UNDECLARED_CAPTURE: &str = "E0700";
 
 pub struct Fixes<'a> {
-    program: Program<'a>,
+    program: RewrittenProgram<'a>,
     patches: Vec<Patch>,
-    replaced_calls: BTreeSet<Spot>,
+    replaced_calls: BTreeSet<SourcePoint>,
     /// The starts of the lines in which a fix has moved a call.
-    lines_with_moved_calls: BTreeSet<Spot>,
+    lines_with_moved_calls: BTreeSet<SourcePoint>,
 }
 
 impl<'a> Fixes<'a> {
-    pub fn new(program: Program<'a>, patches: Vec<Patch>) -> Self {
+    pub fn new(program: RewrittenProgram<'a>, patches: Vec<Patch>) -> Self {
         Self {
             program,
             patches,
@@ -57,7 +57,7 @@ impl<'a> Fixes<'a> {
             let is_needed = !lint.is_empty() && !IGNORED.contains(&lint);
             let Some(fix) = fix_of(original, diagnostic).filter(|_| is_needed) else { continue };
             for patch in &fix {
-                let spot = Spot { file: patch.file, offset: patch.edit.range.start };
+                let spot = SourcePoint { file: patch.file, offset: patch.edit.range.start };
                 if REPLACING_CALLS.contains(&lint) {
                     self.replaced_calls.insert(spot);
                 } else if MOVING_CALLS.contains(&lint) {
@@ -81,19 +81,19 @@ impl<'a> Fixes<'a> {
     }
 
     /// Whether a fix calls another function at `spot` than the sources do.
-    pub fn replaces_call(&self, spot: Spot) -> bool {
+    pub fn replaces_call(&self, spot: SourcePoint) -> bool {
         self.replaced_calls.contains(&spot)
     }
 
     /// A place for the call at `spot` that is the same with and without the fixes.
-    pub fn steady_place(&self, spot: Spot) -> Spot {
+    pub fn steady_place(&self, spot: SourcePoint) -> SourcePoint {
         Some(self.line_of(spot))
             .filter(|line| self.lines_with_moved_calls.contains(line))
             .unwrap_or(spot)
     }
 
-    fn line_of(&self, spot: Spot) -> Spot {
-        Spot { offset: self.program.sources[spot.file].line_start(spot.offset), ..spot }
+    fn line_of(&self, spot: SourcePoint) -> SourcePoint {
+        SourcePoint { offset: self.program.sources[spot.file].line_start(spot.offset), ..spot }
     }
 
     /// Takes all parts of one fix, or none if it collides with another or is there already. A
@@ -121,7 +121,7 @@ fn own_fix_of(build: &Build, error: &Diagnostic) -> Option<Vec<Patch>> {
             (UNDECLARED_CAPTURE, code) if code.starts_with("impl ") => (end, " + '_"),
             _ => return None,
         };
-        let Spot { file, offset } = unit.copied_from(offset..offset)?;
+        let SourcePoint { file, offset } = unit.copied_from(offset..offset)?;
         Some(vec![Patch::insertion(file, offset, text)])
     })
 }
@@ -146,7 +146,7 @@ fn patches_of(build: &Build, span: &DiagnosticSpan) -> Option<Vec<Patch>> {
     let (start, end) = (span.byte_start as usize, span.byte_end as usize);
     let (old, new) = (unit.text.get(start..end)?, span.suggested_replacement.as_deref()?);
     let patch = |range: std::ops::Range<usize>, text: &str| {
-        let Spot { file, offset } = unit.copied_from(range.clone())?;
+        let SourcePoint { file, offset } = unit.copied_from(range.clone())?;
         Some(Patch::new(file, offset..offset + range.len(), text))
     };
     match new.split_once(old).filter(|_| !old.is_empty()) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Patch, Program, Spot};
+use super::{Patch, RewrittenProgram, SourcePoint};
 use crate::bundler::index::{ImportForm, Kind, Meaning, UseEnd, UseTree};
 use crate::bundler::plan::Dependency;
 use crate::bundler::source::{Action, Edit, Wrapping};
@@ -22,7 +22,7 @@ pub struct Unit {
 struct Piece {
     range: Range<usize>,
     /// Where it was copied from, or where the edit that made it starts.
-    source: Spot,
+    source: SourcePoint,
     is_copied: bool,
 }
 
@@ -30,8 +30,8 @@ struct Piece {
 pub struct Cuts(FxHashMap<FileId, Vec<Edit>>);
 
 impl Cuts {
-    pub fn new(program: Program) -> Self {
-        let Program { index, usage, sources, .. } = program;
+    pub fn new(program: RewrittenProgram) -> Self {
+        let RewrittenProgram { index, usage, sources, .. } = program;
         let mut cuts = FxHashMap::<FileId, Vec<Edit>>::default();
         let mut spared = FxHashSet::default();
         for (id, node) in index.nodes.iter() {
@@ -47,7 +47,7 @@ impl Cuts {
                         .get(&import.path.segments[0])
                         .is_none_or(|krate| is_used(program, krate))
                     {
-                        spared.insert(Spot { file: node.file, offset: range.start });
+                        spared.insert(SourcePoint { file: node.file, offset: range.start });
                     }
                 }
                 _ => {}
@@ -55,7 +55,7 @@ impl Cuts {
         }
         for (file, source) in sources.iter() {
             let applies = |edit: &&Edit| match edit.action {
-                Action::Remove => !spared.contains(&Spot { file, offset: edit.range.start }),
+                Action::Remove => !spared.contains(&SourcePoint { file, offset: edit.range.start }),
                 Action::Inline(_) | Action::Splice(..) => true,
                 _ => false,
             };
@@ -65,7 +65,7 @@ impl Cuts {
     }
 }
 
-fn is_used(program: Program, krate: &Meaning) -> bool {
+fn is_used(program: RewrittenProgram, krate: &Meaning) -> bool {
     match krate {
         Meaning::Item(root) => program.usage.is_live(*root),
         Meaning::External(path) => {
@@ -76,7 +76,7 @@ fn is_used(program: Program, krate: &Meaning) -> bool {
 }
 
 /// Turns the unused parts of `tree` into `{}`, and says whether any part is used.
-fn prune(program: Program, tree: &UseTree, edits: &mut Vec<Edit>) -> bool {
+fn prune(program: RewrittenProgram, tree: &UseTree, edits: &mut Vec<Edit>) -> bool {
     let is_used = match &tree.end {
         UseEnd::Leaf { import, .. } => program.usage.is_live(*import),
         UseEnd::Group(members) => {
@@ -90,7 +90,7 @@ fn prune(program: Program, tree: &UseTree, edits: &mut Vec<Edit>) -> bool {
 }
 
 impl Unit {
-    pub fn new(program: Program, cuts: &Cuts, krate: CrateId, patches: &[Patch]) -> Self {
+    pub fn new(program: RewrittenProgram, cuts: &Cuts, krate: CrateId, patches: &[Patch]) -> Self {
         let mut unit = Self { text: String::new(), pieces: Vec::new(), line_starts: vec![0] };
         unit.add_file(program, cuts, program.index.crates[krate].file, patches);
         for (name, dependency) in &program.plan.crates[krate].dependencies {
@@ -113,7 +113,13 @@ impl Unit {
         unit
     }
 
-    fn add_file(&mut self, program: Program, cuts: &Cuts, file: FileId, patches: &[Patch]) {
+    fn add_file(
+        &mut self,
+        program: RewrittenProgram,
+        cuts: &Cuts,
+        file: FileId,
+        patches: &[Patch],
+    ) {
         let text = &program.sources[file].text;
         let own = patches.iter().filter(|patch| patch.file == file).map(|patch| &patch.edit);
         let mut edits: Vec<_> = cuts.0[&file].iter().chain(own).collect();
@@ -126,9 +132,9 @@ impl Unit {
             if range.start < copied {
                 continue;
             }
-            self.push(&text[copied..range.start], Spot { file, offset: copied }, true);
+            self.push(&text[copied..range.start], SourcePoint { file, offset: copied }, true);
             copied = range.end;
-            let spot = Spot { file, offset: range.start };
+            let spot = SourcePoint { file, offset: range.start };
             match action {
                 Action::Inline(new) => self.push(new, spot, false),
                 &Action::Splice(inner, wrapping) => {
@@ -144,10 +150,10 @@ impl Unit {
                 _ => {}
             }
         }
-        self.push(&text[copied..], Spot { file, offset: copied }, true);
+        self.push(&text[copied..], SourcePoint { file, offset: copied }, true);
     }
 
-    fn push(&mut self, text: &str, source: Spot, is_copied: bool) {
+    fn push(&mut self, text: &str, source: SourcePoint, is_copied: bool) {
         if !text.is_empty() {
             let range = self.text.len()..self.text.len() + text.len();
             self.pieces.push(Piece { range, source, is_copied });
@@ -156,24 +162,27 @@ impl Unit {
     }
 
     /// Where the byte at `offset` came from.
-    pub fn spot_at(&self, offset: usize) -> Option<Spot> {
+    pub fn spot_at(&self, offset: usize) -> Option<SourcePoint> {
         let piece = self.piece_at(offset).or(self.pieces.last())?;
         let inside =
             if piece.is_copied { offset.min(piece.range.end) - piece.range.start } else { 0 };
-        Some(Spot { offset: piece.source.offset + inside, ..piece.source })
+        Some(SourcePoint { offset: piece.source.offset + inside, ..piece.source })
     }
 
     /// The same for a `line` and a `column` in bytes, which both count from 1.
-    pub fn spot_in_line(&self, line: usize, column: usize) -> Option<Spot> {
+    pub fn spot_in_line(&self, line: usize, column: usize) -> Option<SourcePoint> {
         self.spot_at(self.line_starts.get(line.checked_sub(1)?)? + column.saturating_sub(1))
     }
 
     /// Where `range` starts in the sources, if all of it was copied from there in one piece.
-    pub fn copied_from(&self, range: Range<usize>) -> Option<Spot> {
+    pub fn copied_from(&self, range: Range<usize>) -> Option<SourcePoint> {
         let starts = [range.start, range.start.saturating_sub(1)];
         let mut pieces = starts.into_iter().filter_map(|start| self.piece_at(start));
         let piece = pieces.find(|piece| piece.is_copied && range.end <= piece.range.end)?;
-        Some(Spot { offset: piece.source.offset + range.start - piece.range.start, ..piece.source })
+        Some(SourcePoint {
+            offset: piece.source.offset + range.start - piece.range.start,
+            ..piece.source
+        })
     }
 
     fn piece_at(&self, offset: usize) -> Option<&Piece> {

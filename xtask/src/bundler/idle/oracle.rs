@@ -7,7 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::Diagnostic;
 
-use super::program::Program;
+use super::program::CompiledProgram;
 use crate::bundler::{Bundle, Options};
 use crate::rustc::{self, Platform};
 
@@ -28,7 +28,7 @@ pub struct Job<'a> {
 }
 
 pub enum Outcome {
-    Compiled { program: Program, lints: Vec<Diagnostic> },
+    Compiled { program: CompiledProgram, lints: Vec<Diagnostic> },
     Rejected(Vec<Diagnostic>),
 }
 
@@ -77,6 +77,9 @@ impl Oracle<'_> {
         }
         let lints = compilation.diagnostics;
         let ir = fs::read(&ir).context("rustc wrote no LLVM IR")?;
-        Ok(Outcome::Compiled { program: Program::read(&String::from_utf8_lossy(&ir)), lints })
+        Ok(Outcome::Compiled {
+            program: CompiledProgram::read(&String::from_utf8_lossy(&ir)),
+            lints,
+        })
     }
 }

@@ -13,7 +13,7 @@ use crate::rustc::ir;
 /// What rustc calls a source that it reads from standard input.
 pub const SOURCE_NAME: &str = "<anon>";
 
-pub struct Program {
+pub struct CompiledProgram {
     symbols: FxHashMap<String, Symbol>,
 }
 
@@ -44,7 +44,7 @@ struct Step<'a> {
     caller: Option<usize>,
 }
 
-impl Program {
+impl CompiledProgram {
     pub fn read(ir: &str) -> Self {
         let module = ir::Module::parse(ir);
         let mut symbols = FxHashMap::default();
@@ -215,7 +215,7 @@ define internal void @_ZN7unasked() !dbg !6 {
 
     #[test]
     fn a_function_runs_if_calls_or_vtables_lead_to_it() {
-        let program = Program::read(IR);
+        let program = CompiledProgram::read(IR);
         let running = program.running_functions().into_iter().map(|it| (it.line, it.path.as_str()));
         assert_eq!(Vec::from_iter(running), [(10, ""), (20, "main::first"), (40, "")]);
     }
@@ -231,7 +231,8 @@ define internal void @_ZN7unasked() !dbg !6 {
     #[case::a_vtable_changes("{ ptr @\"_ZN$LT$shown\"", "{ ptr @_ZN7unasked", false)]
     fn only_meaning_is_compared(#[case] old: &str, #[case] new: &str, #[case] is_same: bool) {
         assert!(IR.contains(old));
-        let differences = Program::read(IR).differences(&Program::read(&IR.replace(old, new)));
+        let differences =
+            CompiledProgram::read(IR).differences(&CompiledProgram::read(&IR.replace(old, new)));
         assert_eq!(differences.is_none(), is_same);
     }
 }

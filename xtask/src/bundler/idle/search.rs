@@ -10,7 +10,7 @@ use super::catalogue::Catalogue;
 use super::configurations::{Configuration, Configurations};
 use super::oracle::{Job, Oracle, Outcome};
 use super::outline::{Kind, Names, Outline, Pieces};
-use super::program::Program;
+use super::program::CompiledProgram;
 use super::proposal::{Findings, propose};
 use super::trial::TrialText;
 use super::{Likeness, pinned, running};
@@ -24,7 +24,7 @@ const FIRST_BATCH: usize = 2;
 /// The whole bundle in one configuration.
 struct Reference {
     flags: Vec<String>,
-    program: Program,
+    program: CompiledProgram,
     unused: Pieces,
 }
 

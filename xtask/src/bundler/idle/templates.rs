@@ -20,10 +20,10 @@ pub struct Template {
 /// A place where a name stands.
 struct Occurrence {
     name: Ident,
-    role: Role,
+    usage: NameUse,
 }
 
-enum Role {
+enum NameUse {
     Definition(Group),
     Call(TokenStream),
     /// It may be renamed or handed to another macro here.
@@ -37,15 +37,15 @@ pub fn with_holes(text: TokenStream, holes: &[usize], edition: Edition) -> Vec<T
         add_occurrences(text, &mut all);
     }
     let template_of = |definition: &Occurrence| {
-        let Role::Definition(written) = &definition.role else { return None };
+        let NameUse::Definition(written) = &definition.usage else { return None };
         let range = Some(written.span().byte_range())
             .filter(|range| holes.iter().any(|hole| range.contains(hole)))?;
         let rules = MacroRules::new(written.stream(), CrateId::from_index(0), edition);
         let others = all
             .iter()
             .filter(|other| other.name == definition.name && !std::ptr::eq(*other, definition));
-        let expansions = others.map(|other| match &other.role {
-            Role::Call(arguments)
+        let expansions = others.map(|other| match &other.usage {
+            NameUse::Call(arguments)
                 if !any_token(arguments.clone(), &|tokens, at| tokens.is_punct(at, '$')) =>
             {
                 rules.expand(arguments)
@@ -64,11 +64,11 @@ fn add_occurrences(stream: TokenStream, all: &mut Vec<Occurrence>) {
         let Some(name) = tokens.ident(at).cloned() else { continue };
         let rules =
             tokens.group(at + 1).filter(|_| at >= 2 && tokens.is_word(at - 2, "macro_rules"));
-        let role = match (rules, tokens.macro_arguments(at)) {
-            (Some(rules), _) => Role::Definition(rules.clone()),
-            (None, Some(arguments)) => Role::Call(arguments.stream()),
-            (None, None) => Role::Other,
+        let usage = match (rules, tokens.macro_arguments(at)) {
+            (Some(rules), _) => NameUse::Definition(rules.clone()),
+            (None, Some(arguments)) => NameUse::Call(arguments.stream()),
+            (None, None) => NameUse::Other,
         };
-        all.push(Occurrence { name, role });
+        all.push(Occurrence { name, usage });
     }
 }

@@ -11,6 +11,7 @@ mod items;
 mod macros;
 mod modules;
 mod names;
+mod proc_macros;
 mod written_out;
 
 use std::collections::BTreeSet;
@@ -25,7 +26,7 @@ use super::index::{
     Binding, CrateIndex, Index, Kind, Meaning, Mention, Mentioned, Namespace, Node, Scope,
     Visibility,
 };
-use super::plan::{Dependency, Plan};
+use super::plan::{BundlePlan, Dependency};
 use super::reader::Reader;
 use super::resolve::{ImportTable, Resolver};
 use super::source::{Action, SourceFile, Sources};
@@ -43,7 +44,7 @@ pub struct Loaded {
 }
 
 /// Reads the `wanted` crates. Each of the others gets a root that may hold any name.
-pub fn load(plan: &Plan, reader: &Reader, wanted: &BTreeSet<CrateId>) -> Result<Loaded> {
+pub fn load(plan: &BundlePlan, reader: &Reader, wanted: &BTreeSet<CrateId>) -> Result<Loaded> {
     let mut loaded = Loaded::default();
     for krate in plan.crates.ids() {
         let mut loader = Loader::new(plan, reader, krate, &mut loaded);
@@ -54,7 +55,7 @@ pub fn load(plan: &Plan, reader: &Reader, wanted: &BTreeSet<CrateId>) -> Result<
 
 /// The walk over one crate.
 struct Loader<'a> {
-    plan: &'a Plan,
+    plan: &'a BundlePlan,
     reader: &'a Reader<'a>,
     import_table: &'a ImportTable,
     sources: &'a mut Sources,
@@ -99,7 +100,12 @@ enum Origin {
 }
 
 impl<'a> Loader<'a> {
-    fn new(plan: &'a Plan, reader: &'a Reader, krate: CrateId, loaded: &'a mut Loaded) -> Self {
+    fn new(
+        plan: &'a BundlePlan,
+        reader: &'a Reader,
+        krate: CrateId,
+        loaded: &'a mut Loaded,
+    ) -> Self {
         let Loaded { sources, index, imports } = loaded;
         let path = plan.crates[krate].target.src_path.as_std_path();
         Self {

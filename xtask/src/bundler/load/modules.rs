@@ -7,9 +7,9 @@ use std::rc::Rc;
 use anyhow::Result;
 use syn::spanned::Spanned;
 
+use super::proc_macros::declarations;
 use super::{Loader, Origin, Place, extent};
 use crate::bundler::index::{FirstItem, Kind, Namespace, Visibility};
-use crate::bundler::proc_macros::declarations;
 use crate::bundler::source::{Action, SourceError, Wrapping};
 use crate::bundler::syntax::attributes::Attributes;
 use crate::bundler::syntax::{Name, name_of};

@@ -24,7 +24,7 @@ use super::table::{CrateId, Table};
 use super::{Compiler, Options, ProvidedCrate};
 use crate::workspace::{Problem, Workspace, display_from};
 
-pub struct Plan {
+pub struct BundlePlan {
     /// Each crate comes after those that it depends on, so the binary is last.
     pub crates: Table<CrateId, Crate>,
     pub binary: CrateId,
@@ -53,7 +53,7 @@ pub struct Crate {
     pub native_libraries: Vec<String>,
     /// The source that takes the place of its files.
     pub stand_in: Option<&'static str>,
-    /// Its build script, until [`Plan::run_build_script`] has run it.
+    /// Its build script, until [`BundlePlan::run_build_script`] has run it.
     pending_script: Option<Target>,
 }
 
@@ -63,7 +63,7 @@ pub enum Dependency {
     Provided(ProvidedCrate),
 }
 
-impl Plan {
+impl BundlePlan {
     /// Compiles and runs nothing, so a crate that the bundle never reaches costs next to nothing.
     pub fn new(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Self> {
         // Edition 2015 cannot import a macro by its path, which bundled libraries need.

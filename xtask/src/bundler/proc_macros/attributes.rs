@@ -9,11 +9,11 @@ use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
-use super::declarations::Form;
 use super::lookup::{Lookup, Target, path_at};
 use super::text::{Change, Text};
 use super::{Job, Part, Source};
 use crate::bundler::comments::through_comma;
+use crate::bundler::index::ProcMacroKind;
 use crate::bundler::syntax::attributes::{Attribute, Attributes};
 use crate::bundler::syntax::cfg::{Config, all_of};
 use crate::bundler::syntax::{Tokens, std_names};
@@ -114,9 +114,9 @@ impl Item<'_> {
         let Some(node) = self.lookup.procedural(&self.target(entry))? else { return Ok(None) };
         // A derive's helper attribute may have the derive's own name.
         let fits = match self.lookup.declaration(node).form {
-            Form::Derive { .. } => entry.is_derive,
-            Form::Attribute => !entry.is_derive,
-            Form::FunctionLike => false,
+            ProcMacroKind::Derive { .. } => entry.is_derive,
+            ProcMacroKind::Attribute => !entry.is_derive,
+            ProcMacroKind::FunctionLike => false,
         };
         Ok(fits.then_some(node))
     }
@@ -185,7 +185,7 @@ impl Item<'_> {
 
     fn helpers(&self, derive: NodeId) -> Vec<String> {
         match &self.lookup.declaration(derive).form {
-            Form::Derive { helpers } => helpers.iter().map(ToString::to_string).collect(),
+            ProcMacroKind::Derive { helpers } => helpers.iter().map(ToString::to_string).collect(),
             _ => Vec::new(),
         }
     }

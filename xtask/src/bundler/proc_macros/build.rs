@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use proc_macro2::{TokenStream, TokenTree};
 
-use super::declarations::{Declaration, Form};
 use super::text::{Change, Text};
-use crate::bundler::plan::{MacroBuild, Plan};
+use crate::bundler::index::{ProcMacro, ProcMacroKind};
+use crate::bundler::plan::{BundlePlan, MacroBuild};
 use crate::bundler::source::SourceFile;
 use crate::bundler::syntax::{Tokens, string_value};
 use crate::compile::Memo;
@@ -23,7 +23,7 @@ use crate::{files, ui};
 const RECORDER: &str = include_str!("assets/recorder.rs");
 
 /// The library that has the macro `__record!`, for the crate whose root file is `root`.
-pub fn recorder(plan: &Plan, root: &SourceFile, macros: &[&Declaration]) -> Result<PathBuf> {
+pub fn recorder(plan: &BundlePlan, root: &SourceFile, macros: &[&ProcMacro]) -> Result<PathBuf> {
     let krate = &plan.crates[root.krate];
     let MacroBuild { mut rustc, compiler, mut inputs } = plan.prepare_macro_build(root.krate)?;
     let source = with_recorder(root, macros);
@@ -58,9 +58,10 @@ pub fn recorder(plan: &Plan, root: &SourceFile, macros: &[&Declaration]) -> Resu
 }
 
 /// The text of `root`, with the macro `__record!` added.
-fn with_recorder(root: &SourceFile, macros: &[&Declaration]) -> String {
-    let arms = macros.iter().map(|Declaration { function, form, condition, .. }| {
-        let arguments = if *form == Form::Attribute { "arguments, input" } else { "input" };
+fn with_recorder(root: &SourceFile, macros: &[&ProcMacro]) -> String {
+    let arms = macros.iter().map(|ProcMacro { function, form, condition, .. }| {
+        let arguments =
+            if *form == ProcMacroKind::Attribute { "arguments, input" } else { "input" };
         let condition = condition.as_deref().unwrap_or("all()");
         format!("#[cfg({condition})] {function:?} => crate::{function}({arguments}),\n")
     });
@@ -69,8 +70,8 @@ fn with_recorder(root: &SourceFile, macros: &[&Declaration]) -> String {
     format!(
         "{}\nmod __recorder {{\n{RECORDER}}}\n\
          #[proc_macro]\n\
-         pub fn __record(request: __recorder::TokenStream) -> __recorder::TokenStream {{\n\
-         __recorder::record(request, |name, arguments, input| match name {{\n\
+         pub fn __record(call: __recorder::TokenStream) -> __recorder::TokenStream {{\n\
+         __recorder::record(call, |name, arguments, input| match name {{\n\
          {}_ => panic!(\"it is not built for this machine\"),\n}})\n}}\n",
         Text::of_file(root).changed(changes).code,
         arms.collect::<String>(),

@@ -11,7 +11,8 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
-use super::output::{Caller, Flat};
+use super::Caller;
+use super::flat::Flat;
 use super::position::Position;
 use super::text::{Change, Text};
 use crate::bundler::syntax::words::{Words, format_names};
@@ -36,7 +37,7 @@ pub fn separate_variables(flat: &Flat, syntax: &syn::File, caller: &Caller) -> R
     for name in own.iter().map(|seen| &seen.name).collect::<BTreeSet<_>>() {
         let own: Vec<_> = own.iter().filter(|seen| seen.name == *name).collect();
         let callers: Vec<_> = callers.iter().filter(|seen| seen.name == *name).collect();
-        if own.iter().any(|seen| seen.role == Role::Binding) {
+        if own.iter().any(|seen| seen.usage == VariableUse::Binding) {
             if !callers.is_empty() || leaked.contains(name) {
                 let mut numbered = (1..).map(|number| Name::from(format!("{name}_{number}")));
                 let new = numbered.find(|new| taken.insert(new.clone())).unwrap_or_default();
@@ -45,8 +46,9 @@ pub fn separate_variables(flat: &Flat, syntax: &syn::File, caller: &Caller) -> R
             continue;
         }
         let is_hidden = caller.variables.contains(name)
-            || callers.iter().any(|seen| seen.role == Role::Binding);
-        let may_hide = !callers.is_empty() && own.iter().any(|seen| seen.role == Role::Unknown);
+            || callers.iter().any(|seen| seen.usage == VariableUse::Binding);
+        let may_hide =
+            !callers.is_empty() && own.iter().any(|seen| seen.usage == VariableUse::Unknown);
         if is_hidden || may_hide {
             bail!("its `{name}` and yours would be one name in a bundle; rename either of them");
         }
@@ -60,11 +62,11 @@ struct Seen {
     /// The token: the name itself, or a format string that captures it.
     range: Range<usize>,
     is_own: bool,
-    role: Role,
+    usage: VariableUse,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Role {
+enum VariableUse {
     Binding,
     Use,
     /// It is an argument of another macro, which may do either with it.
@@ -160,20 +162,21 @@ impl Scan<'_> {
                     }
                 }
                 TokenTree::Ident(ident) => {
-                    let role = match self.patterns.bindings.contains(&range.start) {
-                        true => Some(Role::Binding),
-                        false => role_by_neighbours(&tokens, at, in_macro),
+                    let usage = match self.patterns.bindings.contains(&range.start) {
+                        true => Some(VariableUse::Binding),
+                        false => usage_by_neighbours(&tokens, at, in_macro),
                     };
                     let name = name_of(ident);
                     let is_variable = !name.starts_with(char::is_uppercase)
                         && &*name != "_"
                         && !is_keyword(&ident.to_string());
-                    let role = role.filter(|_| is_variable);
-                    self.found.extend(role.map(|role| Seen { name, range, is_own, role }));
+                    let usage = usage.filter(|_| is_variable);
+                    self.found.extend(usage.map(|usage| Seen { name, range, is_own, usage }));
                 }
                 _ => {
                     let names = string_value(token).map_or(Vec::new(), |text| format_names(&text));
-                    let seen = |name| Seen { name, range: range.clone(), is_own, role: Role::Use };
+                    let seen =
+                        |name| Seen { name, range: range.clone(), is_own, usage: VariableUse::Use };
                     self.found.extend(names.into_iter().map(seen));
                 }
             }
@@ -183,15 +186,15 @@ impl Scan<'_> {
 
 /// What the name at `at` is, or `None` if it is no variable. syn does not read a macro's
 /// arguments, so there the neighbouring tokens are all that there is to go by.
-fn role_by_neighbours(tokens: &Tokens, at: usize, in_macro: bool) -> Option<Role> {
+fn usage_by_neighbours(tokens: &Tokens, at: usize, in_macro: bool) -> Option<VariableUse> {
     let follows = |back: usize, word| at >= back && tokens.is_word(at - back, word);
     let opens_closure = tokens.follows_punct(at, '|')
         && (at == 1 || follows(2, "move") || tokens.follows_punct(at - 1, ','));
     if follows(1, "let") || follows(1, "mut") && follows(2, "let") || opens_closure {
-        return Some(Role::Binding);
+        return Some(VariableUse::Binding);
     }
     if follows(1, "for") && tokens.is_word(at + 1, "in") {
-        return Some(Role::Binding);
+        return Some(VariableUse::Binding);
     }
     let is_member = tokens.follows_punct(at, '.') && !tokens.follows_punct(at - 1, '.');
     let is_in_path = tokens.follows_colons(at) || tokens.is_colons(at + 1);
@@ -202,7 +205,11 @@ fn role_by_neighbours(tokens: &Tokens, at: usize, in_macro: bool) -> Option<Role
         return None;
     }
     let is_called = tokens.group(at + 1).is_some();
-    Some(if in_macro && !is_called && !is_primitive { Role::Unknown } else { Role::Use })
+    Some(if in_macro && !is_called && !is_primitive {
+        VariableUse::Unknown
+    } else {
+        VariableUse::Use
+    })
 }
 
 fn is_primitive(name: &str) -> bool {

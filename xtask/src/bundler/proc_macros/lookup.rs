@@ -5,9 +5,8 @@ use std::cell::Cell;
 use anyhow::{Result, bail};
 use proc_macro2::{Delimiter, TokenStream};
 
-use super::declarations::Declaration;
-use crate::bundler::index::{Call, Kind, Meaning, Namespace, Path};
-use crate::bundler::plan::Plan;
+use crate::bundler::index::{Call, Kind, Meaning, Namespace, Path, ProcMacro};
+use crate::bundler::plan::BundlePlan;
 use crate::bundler::resolve::Resolver;
 use crate::bundler::syntax::attributes::Attribute;
 use crate::bundler::syntax::{Tokens, is_keyword, name_of, std_names};
@@ -20,7 +19,7 @@ const STEP: usize = 1_000;
 /// Looks macros up as code in `scope` does.
 #[derive(Clone, Copy)]
 pub struct Lookup<'a> {
-    pub plan: &'a Plan,
+    pub plan: &'a BundlePlan,
     pub resolver: Resolver<'a>,
     pub scope: ScopeId,
 }
@@ -104,7 +103,7 @@ impl<'a> Lookup<'a> {
         }
     }
 
-    pub fn declaration(&self, node: NodeId) -> &'a Declaration {
+    pub fn declaration(&self, node: NodeId) -> &'a ProcMacro {
         match &self.resolver.index.nodes[node].kind {
             Kind::ProcMacro(declaration) => declaration,
             _ => unreachable!("only a procedural macro is a procedural target"),

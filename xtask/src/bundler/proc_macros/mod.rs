@@ -6,7 +6,7 @@
 
 mod attributes;
 mod build;
-mod declarations;
+mod flat;
 mod hygiene;
 mod layout;
 mod lookup;
@@ -23,20 +23,21 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Error, Result};
+use cargo_metadata::Edition;
 use proc_macro2::TokenStream;
+use rustc_hash::FxHashSet;
 
-pub use declarations::{Declaration, Form, declarations};
-
-use super::Location;
 use super::index::{Index, Kind};
-use super::plan::Plan;
+use super::plan::BundlePlan;
 use super::reader::Reader;
 use super::resolve::Resolver;
 use super::shake::Usage;
-use super::source::{Action, Edit, SourceError, SourceFile, Sources};
+use super::source::{Action, Edit, Location, SourceError, SourceFile, Sources};
+use super::syntax::Name;
 use super::table::{CrateId, FileId, NodeId, ScopeId};
 use crate::ui;
 use lookup::Lookup;
+use position::Position;
 use text::{Change, Text};
 
 /// As deep as rustc lets macros call one another.
@@ -47,7 +48,7 @@ const HYGIENIC: &str = "__hygienic";
 
 /// What one round of loading and shaking has found.
 pub struct Round<'a> {
-    pub plan: &'a Plan,
+    pub plan: &'a BundlePlan,
     pub resolver: Resolver<'a>,
     pub sources: &'a Sources,
     pub usage: &'a Usage,
@@ -86,6 +87,17 @@ enum Source {
     Macro { node: NodeId, arguments: String },
     /// What a `macro_rules!` expands to.
     Rules { node: NodeId, tokens: TokenStream },
+}
+
+/// The call that some output is to replace.
+struct Caller<'a> {
+    position: Position,
+    input: &'a Text,
+    line: usize,
+    edition: Edition,
+    macro_edition: Edition,
+    /// The variables that may be in scope there.
+    variables: &'a FxHashSet<Name>,
 }
 
 impl Expander {
@@ -141,7 +153,7 @@ impl Expander {
         parts: &[&Part],
     ) -> Result<Vec<Result<TokenStream>>> {
         let mut outputs = BTreeMap::new();
-        let mut batches = BTreeMap::<CrateId, BTreeMap<usize, run::Request>>::new();
+        let mut batches = BTreeMap::<CrateId, BTreeMap<usize, run::MacroCall>>::new();
         for (number, part) in parts.iter().enumerate() {
             match &part.source {
                 Source::Rules { tokens, .. } => drop(outputs.insert(number, Ok(tokens.clone()))),
@@ -150,22 +162,22 @@ impl Expander {
                     self.build(round, krate).map_err(|error| part.failure(file, &error))?;
                     let lookup = round.lookup(round.index().nodes[*node].scope);
                     let function = &lookup.declaration(*node).function;
-                    let request = run::Request {
+                    let call = run::MacroCall {
                         function,
                         arguments,
                         input: &part.input.code,
                         line: part.line,
                     };
-                    batches.entry(krate).or_default().insert(number, request);
+                    batches.entry(krate).or_default().insert(number, call);
                 }
             }
         }
         for (krate, batch) in batches {
-            let (numbers, requests): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
+            let (numbers, calls): (Vec<_>, Vec<_>) = batch.into_iter().unzip();
             let (plan, recorder) = (round.plan, &self.recorders[&krate]);
             let activity = format!("running the macros of `{}`", plan.crates[krate].package.name);
             let results = ui::announce_if_slow(activity, || {
-                run::run(recorder, &plan.crates[file.krate], &plan.workspace_root, &requests)
+                run::run(recorder, &plan.crates[file.krate], &plan.workspace_root, &calls)
             })?;
             outputs.extend(numbers.into_iter().zip(results));
         }

@@ -2,42 +2,22 @@
 
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::Edition;
-use proc_macro2::{Delimiter, Literal, Spacing, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, TokenStream};
 use quote::ToTokens;
-use rustc_hash::FxHashSet;
 use syn::visit::{self, Visit};
 
+use super::flat::Flat;
 use super::passed::{self, Passed};
 use super::position::{Frame, Position};
 use super::text::Text;
-use super::{HYGIENIC, hygiene, layout};
-use crate::bundler::syntax::{Name, Tokens, any_token, limits, string_value};
-
-/// The call that some output is to replace.
-pub struct Caller<'a> {
-    pub position: Position,
-    pub input: &'a Text,
-    pub line: usize,
-    pub edition: Edition,
-    pub macro_edition: Edition,
-    /// The variables that may be in scope there.
-    pub variables: &'a FxHashSet<Name>,
-}
-
-/// Output as one line of code, inside the [`Frame`] of its position.
-#[derive(Default)]
-pub struct Flat {
-    pub code: String,
-    /// Where the names and strings start that are the macro's own.
-    pub hygienic: FxHashSet<usize>,
-    is_next_hygienic: bool,
-}
+use super::{Caller, hygiene, layout};
+use crate::bundler::syntax::{Tokens, any_token, limits, string_value};
 
 /// `output` as formatted code, in which what it has from the input is as it was written.
 pub fn as_code(output: TokenStream, caller: &Caller) -> Result<Text> {
     limits::survey(output.clone()).map_err(|deep| anyhow!("in its output, {}", deep.reason))?;
     let Frame { open, close } = caller.position.frame();
-    let mut flat = Flat { code: open.to_owned(), ..Flat::default() };
+    let mut flat = Flat::starting_with(open);
     flat.push(output);
     if caller.position == (Position::Statements { is_value: false }) {
         flat.end_statement();
@@ -80,62 +60,6 @@ fn check_own_code(own: &syn::File, caller: &Caller) -> Result<()> {
         }
     }
     Ok(())
-}
-
-impl Flat {
-    fn end_statement(&mut self) {
-        if !self.code.trim_end().ends_with(';') {
-            self.code.push(';');
-        }
-    }
-
-    fn push(&mut self, tokens: TokenStream) {
-        for token in tokens {
-            if matches!(&token, TokenTree::Ident(word) if word == HYGIENIC) {
-                self.is_next_hygienic = true;
-                continue;
-            }
-            if std::mem::take(&mut self.is_next_hygienic) {
-                self.hygienic.insert(self.code.len());
-            }
-            match token {
-                TokenTree::Group(group) => {
-                    let (open, close) = match group.delimiter() {
-                        Delimiter::Parenthesis => ("(", ")"),
-                        Delimiter::Brace => ("{", "}"),
-                        Delimiter::Bracket => ("[", "]"),
-                        Delimiter::None => ("", ""),
-                    };
-                    let declares_statics = self.code.ends_with("thread_local ! ");
-                    self.code += open;
-                    self.push(group.stream());
-                    // prettyplease prints only the statics that end in `;`.
-                    if declares_statics && Tokens::new(group.stream()).is_word(0, "static") {
-                        self.end_statement();
-                    }
-                    self.code += close;
-                }
-                TokenTree::Punct(sign) if sign.spacing() == Spacing::Joint => {
-                    self.code.push(sign.as_char());
-                    continue;
-                }
-                TokenTree::Literal(literal) => self.code += &on_one_line(literal).to_string(),
-                other => self.code += &other.to_string(),
-            }
-            self.code.push(' ');
-        }
-    }
-}
-
-/// A string with a real line break in it would change when its code is indented.
-fn on_one_line(literal: Literal) -> Literal {
-    match syn::Lit::new(literal.clone()) {
-        _ if !literal.to_string().contains('\n') => literal,
-        syn::Lit::Str(text) => Literal::string(&text.value()),
-        syn::Lit::ByteStr(bytes) => Literal::byte_string(&bytes.value()),
-        syn::Lit::CStr(text) => Literal::c_string(&text.value()),
-        _ => literal,
-    }
 }
 
 fn parse(code: &str, caller: &Caller) -> Result<syn::File> {

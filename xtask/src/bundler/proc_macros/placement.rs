@@ -3,12 +3,11 @@
 use anyhow::{Result, bail};
 use proc_macro2::TokenStream;
 
-use super::output::{self, Caller};
 use super::position::{Element, Position};
 use super::sites::Site;
 use super::text::{Change, Text};
 use super::write_out::is_atom;
-use super::{Part, Round, Source};
+use super::{Caller, Part, Round, Source, output};
 use crate::bundler::source::SourceFile;
 
 /// What replaces `site`, given the outputs of its parts.

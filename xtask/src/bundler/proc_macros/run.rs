@@ -12,7 +12,7 @@ use crate::bundler::plan::Crate;
 use crate::rustc::{self, Toolchain};
 
 /// One call of a macro.
-pub struct Request<'a> {
+pub struct MacroCall<'a> {
     pub function: &'a str,
     /// What stands in an attribute's brackets.
     pub arguments: &'a str,
@@ -21,13 +21,13 @@ pub struct Request<'a> {
     pub line: usize,
 }
 
-/// The output of each request, or why it has none. The macros see what they would see while Cargo
+/// The output of each call, or why it has none. The macros see what they would see while Cargo
 /// compiles `caller` in `workspace_root`.
 pub fn run(
     recorder: &Path,
     caller: &Crate,
     workspace_root: &Path,
-    requests: &[Request],
+    calls: &[MacroCall],
 ) -> Result<Vec<Result<TokenStream>>> {
     let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
     let folder = scratch.path();
@@ -35,7 +35,7 @@ pub fn run(
         fs::write(folder.join(name), text).context("cannot write a temporary file")
     };
     let mut root = String::from("extern crate recorder;\n");
-    for (number, Request { function, arguments, input, line }) in requests.iter().enumerate() {
+    for (number, MacroCall { function, arguments, input, line }) in calls.iter().enumerate() {
         let call =
             format!("recorder::__record! {{ {number} {function} ({arguments}) ({input}\n) }}");
         write(&format!("{number}.rs"), &("\n".repeat(line.saturating_sub(1)) + &call))?;
@@ -64,5 +64,5 @@ pub fn run(
             _ => Err(anyhow!("it stopped the compiler:\n{}", compilation.rendered_errors())),
         }
     };
-    Ok((0..requests.len()).map(outcome).collect())
+    Ok((0..calls.len()).map(outcome).collect())
 }

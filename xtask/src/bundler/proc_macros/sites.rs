@@ -10,13 +10,12 @@ use rustc_hash::FxHashSet;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
-use super::declarations::Form;
 use super::lookup::{Lookup, Target, WrittenPath, path_at};
 use super::position::Position;
 use super::text::Text;
 use super::write_out::write_out;
 use super::{Job, Part, Round, Source, attributes};
-use crate::bundler::index::{Mention, Mentioned, Namespace, Node};
+use crate::bundler::index::{Mention, Mentioned, Namespace, Node, ProcMacroKind};
 use crate::bundler::source::{Action, SourceError};
 use crate::bundler::syntax::attributes::Attributes;
 use crate::bundler::syntax::{Name, Tokens, std_names};
@@ -220,7 +219,7 @@ impl<'a> Finder<'a> {
         let lookup: Lookup = self.round.lookup(kept.scope);
         let mut subject = lookup.describe(kept.reached);
         let source = match (lookup.procedural(&kept.target)?, &kept.target) {
-            (Some(node), _) if lookup.declaration(node).form == Form::FunctionLike => {
+            (Some(node), _) if lookup.declaration(node).form == ProcMacroKind::FunctionLike => {
                 Source::Macro { node, arguments: String::new() }
             }
             (Some(_), _) => bail!("{subject} cannot be called with `!`"),

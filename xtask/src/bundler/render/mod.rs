@@ -12,7 +12,7 @@ use anyhow::Result;
 use super::comments::with_comments;
 use super::index::Index;
 use super::origins::{Origin, Origins};
-use super::plan::Plan;
+use super::plan::BundlePlan;
 use super::reader::Reader;
 use super::rewrite::Layout;
 use super::source::{Action, Edit, SourceFile, Sources, Wrapping};
@@ -28,7 +28,7 @@ pub struct Rendered {
 }
 
 struct Renderer<'a> {
-    plan: &'a Plan,
+    plan: &'a BundlePlan,
     index: &'a Index,
     sources: &'a Sources,
     layout: &'a Layout,
@@ -40,7 +40,7 @@ struct Renderer<'a> {
 
 /// `heading` is a few lines of plain text for the top of the file.
 pub fn render(
-    plan: &Plan,
+    plan: &BundlePlan,
     index: &Index,
     sources: &Sources,
     layout: &Layout,

@@ -12,7 +12,7 @@ mod tokens;
 use std::collections::BTreeMap;
 
 use super::index::{GuardedInclude, Index, Kind};
-use super::plan::Plan;
+use super::plan::BundlePlan;
 use super::reader::Reader;
 use super::resolve::Resolver;
 use super::shake::Usage;
@@ -30,7 +30,7 @@ pub struct Layout {
 }
 
 struct Rewriter<'a> {
-    plan: &'a Plan,
+    plan: &'a BundlePlan,
     index: &'a Index,
     resolver: Resolver<'a>,
     reader: &'a Reader<'a>,
@@ -44,7 +44,7 @@ struct Rewriter<'a> {
 }
 
 pub fn rewrite(
-    plan: &Plan,
+    plan: &BundlePlan,
     resolver: Resolver,
     usage: &Usage,
     reader: &Reader,

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use crate::bundler::index::{ImportForm, Meaning, Namespace};
-use crate::bundler::plan::{Dependency, Plan};
+use crate::bundler::plan::{BundlePlan, Dependency};
 use crate::bundler::resolve::Resolver;
 use crate::bundler::shake::Usage;
 use crate::bundler::source::Sources;
@@ -52,7 +52,7 @@ impl<'a> FreshNames<'a> {
 /// The module that each used library becomes: the crate's own name where that is free.
 pub fn module_names(
     fresh: &FreshNames,
-    plan: &Plan,
+    plan: &BundlePlan,
     resolver: Resolver,
     usage: &Usage,
 ) -> BTreeMap<CrateId, String> {
@@ -78,7 +78,13 @@ pub fn module_names(
     modules
 }
 
-fn is_free(name: &Name, krate: CrateId, plan: &Plan, resolver: Resolver, usage: &Usage) -> bool {
+fn is_free(
+    name: &Name,
+    krate: CrateId,
+    plan: &BundlePlan,
+    resolver: Resolver,
+    usage: &Usage,
+) -> bool {
     const BUILT_IN: &str = "bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize rustfmt clippy diagnostic";
     let index = resolver.index;
     let binary = &index.crates[plan.binary];

@@ -14,7 +14,7 @@ use crate::bundler::table::{CrateId, FileId, NodeId, ScopeId};
 /// What the macro calls of one scope have brought up so far.
 #[derive(Default)]
 pub struct Site {
-    words: FxHashMap<Name, Roles>,
+    words: FxHashMap<Name, WordUses>,
     assembly: Assembly,
     modules: Vec<ScopeId>,
     macros: FxHashSet<NodeId>,
@@ -26,14 +26,14 @@ pub struct Site {
 
 /// What a word may name besides a type or a value that is in scope.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Roles {
+struct WordUses {
     of_macro: bool,
     of_module: bool,
     /// It may follow a module's name.
     of_tail: bool,
 }
 
-impl Roles {
+impl WordUses {
     const ALL: Self = Self { of_macro: true, of_module: true, of_tail: true };
 
     fn namespaces(self) -> impl Iterator<Item = Namespace> {
@@ -106,7 +106,7 @@ impl Shaker<'_> {
                 || self.sites.get(scope).is_some_and(|site| site.has_hidden_imports)
         });
         for site in hiding.chain(blind_spots.iter().copied()).collect::<Vec<_>>() {
-            words.iter().for_each(|word| self.add_word(word, Roles::ALL, site));
+            words.iter().for_each(|word| self.add_word(word, WordUses::ALL, site));
         }
     }
 
@@ -142,61 +142,61 @@ impl Shaker<'_> {
         }
         let assembly = self.site(site).assembly.with(words.assembly);
         if std::mem::replace(&mut self.site(site).assembly, assembly) != assembly {
-            // The words from before may have new roles now.
+            // The words from before may have new uses now.
             let known: Vec<_> = self.site(site).words.keys().cloned().collect();
-            known.iter().for_each(|word| self.add_word(word, Roles::default(), site));
+            known.iter().for_each(|word| self.add_word(word, WordUses::default(), site));
         }
         for name in &words.global_heads {
             if let Some(meaning) = self.index.global_crate(name, author) {
-                self.follow_word(&Resolution::of(meaning), Roles::ALL, site);
+                self.follow_word(&Resolution::of(meaning), WordUses::ALL, site);
             }
         }
         for word in &words.names {
-            let roles = Roles {
+            let uses = WordUses {
                 of_macro: words.callable.contains(word),
                 of_module: words.leading.contains(word),
                 of_tail: words.trailing.contains(word),
             };
-            self.add_word(word, roles, site);
+            self.add_word(word, uses, site);
         }
     }
 
-    fn add_word(&mut self, word: &Name, roles: Roles, site: ScopeId) {
+    fn add_word(&mut self, word: &Name, uses: WordUses, site: ScopeId) {
         let Site { words, assembly, .. } = self.site(site);
         let before = words.get(word).copied().unwrap_or_default();
-        let roles = Roles {
-            of_macro: roles.of_macro || before.of_macro || assembly.makes_calls(),
-            of_module: roles.of_module || before.of_module || assembly.makes_paths(),
-            of_tail: roles.of_tail || before.of_tail || assembly.makes_tails(),
+        let uses = WordUses {
+            of_macro: uses.of_macro || before.of_macro || assembly.makes_calls(),
+            of_module: uses.of_module || before.of_module || assembly.makes_paths(),
+            of_tail: uses.of_tail || before.of_tail || assembly.makes_tails(),
         };
-        if words.insert(word.clone(), roles) == Some(roles) {
+        if words.insert(word.clone(), uses) == Some(uses) {
             return;
         }
         let index = self.index;
         let path = Path::single(word.clone());
-        for namespace in roles.namespaces() {
+        for namespace in uses.namespaces() {
             let found = self.resolver.resolve(&path, namespace, site);
-            if self.follow_word(&found, roles, site) {
+            if self.follow_word(&found, uses, site) {
                 self.note_prelude_use(&path, &found, site);
             }
-            found.blind_spots.iter().for_each(|&spot| self.add_word(word, roles, spot));
+            found.blind_spots.iter().for_each(|&spot| self.add_word(word, uses, spot));
         }
         if &**word == "super" {
             index.modules_around(site).for_each(|module| self.open(module, site));
         }
-        if roles.of_macro {
+        if uses.of_macro {
             self.add_macro_name(word, site);
         }
         self.follow_any_member(word, site);
         for module in self.site(site).modules.clone() {
-            self.look_in(module, word, roles, site);
+            self.look_in(module, word, uses, site);
         }
     }
 
     fn add_macro_name(&mut self, word: &Name, site: ScopeId) {
         let index = self.index;
         if std_names::calls_write_fmt(word) {
-            self.add_word(&"write_fmt".into(), Roles::default(), site);
+            self.add_word(&"write_fmt".into(), WordUses::default(), site);
         }
         // Which of them is in textual scope depends on where exactly the call is.
         let is_own = |&&node: &&NodeId| index.krate(node) == index.scopes[site].krate;
@@ -209,24 +209,24 @@ impl Shaker<'_> {
         self.keep(self.index.scopes[module].node);
         if !self.site(site).modules.contains(&module) {
             self.site(site).modules.push(module);
-            for (word, roles) in self.site(site).words.clone() {
-                self.look_in(module, &word, roles, site);
+            for (word, uses) in self.site(site).words.clone() {
+                self.look_in(module, &word, uses, site);
             }
         }
     }
 
-    fn look_in(&mut self, module: ScopeId, word: &Name, roles: Roles, site: ScopeId) {
+    fn look_in(&mut self, module: ScopeId, word: &Name, uses: WordUses, site: ScopeId) {
         // `local_inner_macros` puts `$crate::` before a macro's name.
-        if !roles.of_tail && !roles.of_macro && !self.site(site).has_imports {
+        if !uses.of_tail && !uses.of_macro && !self.site(site).has_imports {
             return;
         }
         let scope = &self.index.scopes[module];
         let may_have =
             scope.has_unseen_items || !scope.globs.is_empty() || scope.bindings.contains_key(word);
-        for namespace in roles.namespaces().filter(|_| may_have) {
+        for namespace in uses.namespaces().filter(|_| may_have) {
             let found = self.resolver.resolve_visible(module, word, namespace, site);
-            self.follow_word(&found, roles, site);
-            found.blind_spots.iter().for_each(|&spot| self.add_word(word, roles, spot));
+            self.follow_word(&found, uses, site);
+            found.blind_spots.iter().for_each(|&spot| self.add_word(word, uses, spot));
         }
         // The macro may say `use module::*`, and then call a method of a trait from there.
         if self.site(site).has_imports {
@@ -234,8 +234,8 @@ impl Shaker<'_> {
         }
     }
 
-    /// Keeps what a word was `found` to mean, and says whether it can mean that in its `roles`.
-    fn follow_word(&mut self, found: &Resolution, roles: Roles, site: ScopeId) -> bool {
+    /// Keeps what a word was `found` to mean, and says whether it can mean that in its `uses`.
+    fn follow_word(&mut self, found: &Resolution, uses: WordUses, site: ScopeId) -> bool {
         let index = self.index;
         let as_module =
             |meaning| index.scope_of(meaning).filter(|&scope| index.scopes[scope].module == scope);
@@ -243,7 +243,7 @@ impl Shaker<'_> {
             as_module(meaning).is_some()
                 || matches!(meaning, Meaning::External(path) if path.len() == 1)
         };
-        if !roles.of_module
+        if !uses.of_module
             && !found.meanings.is_empty()
             && found.meanings.iter().all(is_module_or_crate)
         {

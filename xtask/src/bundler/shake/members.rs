@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Shaker;
 use crate::bundler::index::{Kind, Meaning, Member, Namespace, Node};
-use crate::bundler::plan::{Dependency, Plan};
+use crate::bundler::plan::{BundlePlan, Dependency};
 use crate::bundler::resolve::{MemberUse, Resolver, Viewer};
 use crate::bundler::syntax::Name;
 use crate::bundler::table::{CrateId, NodeId, ScopeId, Table};
@@ -19,13 +19,13 @@ pub struct Members {
     pub of_traits: FxHashMap<Name, Vec<NodeId>>,
     /// The types that each inherent impl may be for.
     owners: FxHashMap<NodeId, Vec<Option<NodeId>>>,
-    asked: FxHashSet<Request>,
+    asked: FxHashSet<MemberQuery>,
     /// The crates whose types each crate can know: itself and all below it.
     reach: Table<CrateId, FxHashSet<CrateId>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
-pub struct Request {
+pub struct MemberQuery {
     pub name: Name,
     /// The number of arguments, for a method call.
     pub arity: Option<usize>,
@@ -33,7 +33,7 @@ pub struct Request {
 }
 
 impl Members {
-    pub fn new(plan: &Plan, resolver: Resolver) -> Self {
+    pub fn new(plan: &BundlePlan, resolver: Resolver) -> Self {
         let index = resolver.index;
         let mut members = Self::default();
         for (id, krate) in plan.crates.iter() {
@@ -69,14 +69,14 @@ impl Members {
             .for_each(|owner| self.by_owner.entry((owner, name.clone())).or_default().push(member));
     }
 
-    /// Whether `request` could mean the member at `node`.
-    pub fn fits(&self, resolver: Resolver, node: NodeId, request: &Request) -> bool {
+    /// Whether `query` could mean the member at `node`.
+    pub fn fits(&self, resolver: Resolver, node: NodeId, query: &MemberQuery) -> bool {
         let index = resolver.index;
         let Kind::Member(Member { method_arity, visibility, .. }) = &index.nodes[node].kind else {
             return false;
         };
-        let scope = &index.scopes[request.scope];
-        request.arity.is_none_or(|arity| *method_arity == Some(arity))
+        let scope = &index.scopes[query.scope];
+        query.arity.is_none_or(|arity| *method_arity == Some(arity))
             && self.reach[scope.krate].contains(&index.krate(node))
             && resolver.can_see(Viewer::Module(scope.module), *visibility)
     }
@@ -94,16 +94,17 @@ impl Shaker<'_> {
 
     fn ask_by_name(&mut self, name: &Name, arity: Option<usize>, scope: ScopeId) {
         self.follow_trait_member(name, arity, scope);
-        let request = Request { name: name.clone(), arity, scope: self.index.scopes[scope].module };
-        if !self.members.unasked.contains_key(name) || self.members.asked.contains(&request) {
+        let query =
+            MemberQuery { name: name.clone(), arity, scope: self.index.scopes[scope].module };
+        if !self.members.unasked.contains_key(name) || self.members.asked.contains(&query) {
             return;
         }
         let candidates = self.members.unasked.remove(name).unwrap_or_default();
         let (asked, rest): (Vec<_>, _) = candidates
             .into_iter()
-            .partition(|&node| self.members.fits(self.resolver, node, &request));
+            .partition(|&node| self.members.fits(self.resolver, node, &query));
         self.members.unasked.insert(name.clone(), rest);
-        self.members.asked.insert(request);
+        self.members.asked.insert(query);
         asked.into_iter().for_each(|member| self.keep_member(member));
     }
 

@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{Index, Kind, Meaning, Mention, Mentioned, Namespace, Path, Statement};
-use super::plan::Plan;
+use super::plan::BundlePlan;
 use super::resolve::{Resolution, Resolver};
 use super::syntax::{Name, std_names};
 use super::table::{CrateId, FileId, NodeId, ScopeId, Table};
@@ -59,7 +59,7 @@ impl Usage {
     }
 }
 
-pub fn find_used(plan: &Plan, resolver: Resolver, keep_unused: bool) -> Usage {
+pub fn find_used(plan: &BundlePlan, resolver: Resolver, keep_unused: bool) -> Usage {
     let index = resolver.index;
     let mut shaker = Shaker {
         plan,
@@ -84,7 +84,7 @@ pub fn find_used(plan: &Plan, resolver: Resolver, keep_unused: bool) -> Usage {
 }
 
 struct Shaker<'a> {
-    plan: &'a Plan,
+    plan: &'a BundlePlan,
     index: &'a Index,
     resolver: Resolver<'a>,
     usage: Usage,

@@ -1,9 +1,10 @@
 //! What shaking does about procedural macros, whose output it cannot see until a later round.
 
 use super::{Shaker, Usage};
-use crate::bundler::index::{Kind, Meaning, Mention, Mentioned, Namespace, Node, Path};
-use crate::bundler::plan::Plan;
-use crate::bundler::proc_macros::Form;
+use crate::bundler::index::{
+    Kind, Meaning, Mention, Mentioned, Namespace, Node, Path, ProcMacroKind,
+};
+use crate::bundler::plan::BundlePlan;
 use crate::bundler::resolve::Resolver;
 use crate::bundler::syntax::is_listed;
 use crate::bundler::table::{NodeId, ScopeId};
@@ -30,7 +31,7 @@ impl Shaker<'_> {
             _ => Vec::new(),
         });
         let are_derives: Vec<_> = (applied.map(|applied| &self.index.nodes[applied].kind))
-            .map(|kind| matches!(kind, Kind::ProcMacro(m) if matches!(m.form, Form::Derive { .. })))
+            .map(|kind| matches!(kind, Kind::ProcMacro(m) if matches!(m.form, ProcMacroKind::Derive { .. })))
             .collect();
         !are_derives.is_empty() && !are_derives.contains(&false)
     }
@@ -82,7 +83,7 @@ impl Shaker<'_> {
 impl Usage {
     /// Drops the crates of procedural macros and their imports, once no call of their macros is left. Until then a
     /// name keeps them although it applies no macro, as a trait does that is named like its derive.
-    pub fn drop_procedural_macros(&mut self, plan: &Plan, resolver: Resolver) {
+    pub fn drop_procedural_macros(&mut self, plan: &BundlePlan, resolver: Resolver) {
         let index = resolver.index;
         let is_procedural = |node: NodeId| plan.crates[index.krate(node)].target.is_proc_macro();
         let means_procedural = |meaning: &Meaning| meaning.item().is_some_and(is_procedural);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Shaker;
-use super::members::Request;
+use super::members::MemberQuery;
 use crate::bundler::index::{Kind, Meaning, Namespace, Visibility};
 use crate::bundler::resolve::{GlobStep, Resolver, Viewer};
 use crate::bundler::syntax::{Name, std_names};
@@ -16,7 +16,7 @@ use crate::bundler::table::{NodeId, ScopeId};
 pub struct Traits {
     /// For each trait that no call has reached yet, what each of its impls needs besides it.
     implementors: FxHashMap<NodeId, Vec<Vec<NodeId>>>,
-    asked: FxHashSet<Request>,
+    asked: FxHashSet<MemberQuery>,
     bound: FxHashMap<ScopeId, Vec<Bound>>,
     in_scope: FxHashMap<ScopeId, Rc<InScope>>,
 }
@@ -144,14 +144,14 @@ impl Shaker<'_> {
         arity: Option<usize>,
         scope: ScopeId,
     ) {
-        let request = Request { name: name.clone(), arity, scope };
-        if self.traits.asked.contains(&request) {
+        let query = MemberQuery { name: name.clone(), arity, scope };
+        if self.traits.asked.contains(&query) {
             return;
         }
         let named = self.members.of_traits.get(name).into_iter().flatten().copied();
         let members: Vec<_> =
-            named.filter(|&member| self.members.fits(self.resolver, member, &request)).collect();
-        self.traits.asked.insert(request);
+            named.filter(|&member| self.members.fits(self.resolver, member, &query)).collect();
+        self.traits.asked.insert(query);
         // Through a bound or `dyn`, a trait's members need no import.
         members.iter().for_each(|&member| self.keep_member(member));
         let traits: Vec<_> =

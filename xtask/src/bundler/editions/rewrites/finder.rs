@@ -8,11 +8,11 @@ use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Stmt};
 
 use super::loops::{self, Loop};
-use super::{Patch, Program, Purpose, Rewrite};
+use super::{Patch, Purpose, Rewrite, RewrittenProgram};
 use crate::bundler::source::SourceFile;
 use crate::bundler::table::FileId;
 
-pub(super) fn possible_rewrites(program: Program, id: FileId) -> Vec<Rewrite> {
+pub(super) fn possible_rewrites(program: RewrittenProgram, id: FileId) -> Vec<Rewrite> {
     let file = &program.sources[id];
     let drops_sooner = |edition| edition >= Edition::E2024;
     let order =

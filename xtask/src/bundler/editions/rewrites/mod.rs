@@ -8,13 +8,13 @@ mod loops;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{Patch, Program, Spot};
+use super::{Patch, RewrittenProgram, SourcePoint};
 use crate::bundler::table::FileId;
 use finder::possible_rewrites;
 
 /// The rewrites that have been chosen so far.
 pub struct Rewrites<'a> {
-    program: Program<'a>,
+    program: RewrittenProgram<'a>,
     chosen: Vec<Rewrite>,
 }
 
@@ -37,7 +37,7 @@ pub enum Purpose {
 }
 
 impl<'a> Rewrites<'a> {
-    pub fn new(program: Program<'a>) -> Self {
+    pub fn new(program: RewrittenProgram<'a>) -> Self {
         Self { program, chosen: Vec::new() }
     }
 
@@ -48,7 +48,11 @@ impl<'a> Rewrites<'a> {
 
     /// Chooses the innermost rewrite that is left around each of `spots`, and says whether there
     /// was any.
-    pub fn add_around(&mut self, purpose: Purpose, spots: impl IntoIterator<Item = Spot>) -> bool {
+    pub fn add_around(
+        &mut self,
+        purpose: Purpose,
+        spots: impl IntoIterator<Item = SourcePoint>,
+    ) -> bool {
         let spots: Vec<_> = spots.into_iter().collect();
         let files: BTreeSet<_> = spots.iter().map(|spot| spot.file).collect();
         let mut possible: Vec<_> =

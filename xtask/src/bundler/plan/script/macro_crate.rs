@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use cargo_metadata::DependencyKind;
 
-use crate::bundler::plan::Plan;
+use crate::bundler::plan::BundlePlan;
 use crate::bundler::table::CrateId;
 use crate::compile::Inputs;
 
@@ -18,7 +18,7 @@ pub struct MacroBuild {
     pub inputs: Inputs,
 }
 
-impl Plan {
+impl BundlePlan {
     /// Builds the dependencies of the procedural macro crate `id`, and runs its build script.
     pub fn prepare_macro_build(&self, id: CrateId) -> Result<MacroBuild> {
         let (scripts, krate) = (&self.scripts, &self.crates[id]);

@@ -1,33 +1,15 @@
 //! The macros that a procedural macro crate offers.
 
+use crate::bundler::index::{ProcMacro, ProcMacroKind};
 use crate::bundler::macro_rules::MacroRules;
 use crate::bundler::plan::Crate;
 use crate::bundler::syntax::attributes::Attributes;
 use crate::bundler::syntax::cfg::Config;
-use crate::bundler::syntax::{Name, Tokens, name_of};
+use crate::bundler::syntax::{Tokens, name_of};
 use crate::bundler::table::CrateId;
 
-pub struct Declaration {
-    pub name: Name,
-    pub form: Form,
-    /// The function at the crate's root that does the work, as it is spelled there.
-    pub function: String,
-    /// The `cfg` that this function is under, where only a compiler can decide it.
-    pub condition: Option<String>,
-}
-
-#[derive(PartialEq)]
-pub enum Form {
-    /// `helpers` are the attributes that it reads, which mean nothing without it.
-    Derive {
-        helpers: Vec<Name>,
-    },
-    Attribute,
-    FunctionLike,
-}
-
 /// The macros among the `items` of a crate's root, also those that a `macro_rules!` there writes.
-pub fn declarations(items: &[syn::Item], id: CrateId, krate: &Crate) -> Vec<Declaration> {
+pub fn declarations(items: &[syn::Item], id: CrateId, krate: &Crate) -> Vec<ProcMacro> {
     let config = &krate.config;
     let written_by = |call: &syn::Macro| {
         let definition = items.iter().find_map(|item| match item {
@@ -52,7 +34,7 @@ pub fn declarations(items: &[syn::Item], id: CrateId, krate: &Crate) -> Vec<Decl
     found
 }
 
-fn declared_by(function: &syn::ItemFn, config: &Config) -> Option<Declaration> {
+fn declared_by(function: &syn::ItemFn, config: &Config) -> Option<ProcMacro> {
     let attributes = Attributes::read(&function.attrs, config);
     let ident = &function.sig.ident;
     let (name, form) = match attributes.named("proc_macro_derive").next() {
@@ -63,13 +45,15 @@ fn declared_by(function: &syn::ItemFn, config: &Config) -> Option<Declaration> {
             let name = *names_in(&list).first()?;
             let helpers = list.group(3).map(|helpers| Tokens::new(helpers.stream()));
             let helpers = helpers.iter().flat_map(names_in).map(name_of).collect();
-            (name_of(name), Form::Derive { helpers })
+            (name_of(name), ProcMacroKind::Derive { helpers })
         }
-        None if attributes.has("proc_macro_attribute") => (name_of(ident), Form::Attribute),
-        None if attributes.has("proc_macro") => (name_of(ident), Form::FunctionLike),
+        None if attributes.has("proc_macro_attribute") => {
+            (name_of(ident), ProcMacroKind::Attribute)
+        }
+        None if attributes.has("proc_macro") => (name_of(ident), ProcMacroKind::FunctionLike),
         None => return None,
     };
-    Some(Declaration { name, form, function: ident.to_string(), condition: attributes.condition })
+    Some(ProcMacro { name, form, function: ident.to_string(), condition: attributes.condition })
 }
 
 fn names_in(list: &Tokens) -> Vec<&syn::Ident> {
