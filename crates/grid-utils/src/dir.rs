@@ -1,7 +1,6 @@
 use std::fmt;
 use std::ops::Mul;
 
-use crate::reading::NotADirection;
 use crate::Pos;
 
 /// One of the eight directions. `dir * n` is the offset of n steps, and a direction is displayed
@@ -168,6 +167,23 @@ impl TryFrom<char> for Dir {
         }
     }
 }
+
+/// The error of [`Dir::try_from`], with the character that names no direction.
+///
+/// ```
+/// let error = grid_utils::Dir::try_from('x').unwrap_err();
+/// assert_eq!(error.to_string(), "`x` is not a direction");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NotADirection(pub char);
+
+impl fmt::Display for NotADirection {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "`{}` is not a direction", self.0.escape_debug())
+    }
+}
+
+impl std::error::Error for NotADirection {}
 
 impl fmt::Display for Dir {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

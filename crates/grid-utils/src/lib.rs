@@ -9,6 +9,9 @@
 //! assert_eq!(distances.to(Pos::new(0, 2)), Some(4));
 //! # Ok::<(), grid_utils::ParseError>(())
 //! ```
+//!
+//! This file holds the core that every solver submits: [`run`], [`Scanner`] and [`ParseError`].
+//! Each further kind of read has a `read_*` file, which a bundle holds only if the solver uses it.
 
 #![cfg_attr(not(ONLINE_JUDGE), warn(missing_docs))]
 
@@ -29,12 +32,20 @@ pub mod function;
 mod gravity;
 mod grid;
 pub mod groups;
+#[cfg(not(ONLINE_JUDGE))]
+mod local;
 mod moves;
+mod parse_error;
 mod pos;
+mod read_fast_rows;
+mod read_grids;
+mod read_json;
+mod read_lists;
+mod read_rows;
+mod read_text;
 pub mod reading;
 mod rect;
 mod ring;
-mod scanner;
 mod search;
 mod shift;
 pub mod states;
@@ -44,17 +55,180 @@ pub mod trace;
 mod trace_macro;
 mod transform;
 
+use std::fmt::{self, Display};
+use std::io::{stdin, stdout, BufRead, BufReader, Read, Write};
+use std::ops::RangeInclusive;
+use std::process::ExitCode;
+use std::str::FromStr;
+
 pub use cell_set::{CellSet, Counters};
 pub use clamped_walk::ClampedWalk;
 pub use dialogue::Dialogue;
 pub use die::Die;
 pub use dir::{Dir, Numbering};
 pub use distances::{Distances, Reached};
-pub use entry::{parse_all, run, try_run};
+pub use entry::{parse_all, try_run};
 pub use gravity::Matter;
 pub use grid::Grid;
 pub use pos::Pos;
 pub use rect::Rect;
-pub use scanner::{ParseError, Scanner};
 pub use sums::{Differences, PrefixSums};
 pub use transform::Transform;
+
+type Parsed<T> = Result<T, ParseError>;
+
+/// Parses standard input, lends it to `solve`, and prints the answer.
+///
+/// The answer gets a line break, unless it ends in one. Bad input gives a message on standard
+/// error, nothing on standard output, and exit code 1.
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     grid_utils::run(|scanner| scanner.int("n", 1..=100), |n| n * n)
+/// }
+/// ```
+pub fn run<I, A: Display>(
+    parse: impl FnOnce(&mut Scanner) -> Parsed<I>,
+    solve: impl FnOnce(&I) -> A,
+) -> ExitCode {
+    local!(local::prompt_at_a_terminal());
+    local!(let parse = local::refusing_leftovers(parse));
+    parse(&mut Scanner::new(stdin())).map_or_else(fail, |input| print(solve(&input)))
+}
+
+/// Writes the answer in one piece, as standard output would flush each line by itself.
+fn print(answer: impl Display) -> ExitCode {
+    let text = answer.to_string();
+    let written = writeln!(stdout(), "{}", text.strip_suffix('\n').unwrap_or(&text));
+    written.map_or_else(fail, |()| ExitCode::SUCCESS)
+}
+
+fn fail(error: impl Display) -> ExitCode {
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}
+
+/// Bad input: where it is, what was expected there, and what was found.
+///
+/// ```
+/// # use grid_utils::Scanner;
+/// let error = Scanner::new("\n ten".as_bytes()).int("n", 1..=9).unwrap_err();
+/// assert_eq!(error.to_string(), "line 2, column 2: expected n from 1 to 9, found `ten`");
+/// ```
+#[derive(Debug, PartialEq)]
+pub struct ParseError {
+    line: usize,
+    column: usize,
+    message: String,
+}
+
+impl Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "line {}, column {}: {}", self.line, self.column, self.message)
+    }
+}
+
+/// Reads input value by value, and knows the line and column of each.
+///
+/// Spaces and line ends of any kind separate values. The scanner holds one line at a time, and
+/// waits for a line only when it needs one, so it can read an interactive judge's replies too.
+///
+/// ```
+/// use grid_utils::Scanner;
+/// let mut scanner = Scanner::new("\u{feff}2\r\n\r\n7\u{a0}-8".as_bytes());
+/// let count = scanner.int("the count", 0..=9)?;
+/// assert_eq!(scanner.repeat(count, |s| s.int("a value", -9..=9))?, [7, -8]);
+/// # Ok::<(), grid_utils::ParseError>(())
+/// ```
+pub struct Scanner<'a> {
+    source: BufReader<Box<dyn Read + 'a>>,
+    /// The current line with its `\n`. A line without one is the last.
+    text: String,
+    /// The index in `text` of the next unread byte.
+    at: usize,
+    /// The number of the current line. The scanner starts on an empty line 0.
+    line: usize,
+}
+
+impl<'a> Scanner<'a> {
+    /// A scanner of UTF-8 text. A local build also takes UTF-16 with a byte-order mark.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// assert_eq!(Scanner::new(&b"\xff\xfe4\x002\x00"[..]).int("n", 0..=99), Ok(42));
+    /// ```
+    pub fn new(source: impl Read + 'a) -> Self {
+        local!(let source = local::Decoded::new(source));
+        Self { source: BufReader::new(Box::new(source)), text: "\n".into(), at: 0, line: 0 }
+    }
+
+    /// Reads an integer that must lie in `range`. An error calls it `what`.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let mut scanner = Scanner::new("-5 51".as_bytes());
+    /// assert_eq!(scanner.int("x", -9..=9), Ok(-5));
+    /// assert!(scanner.int("n", 2..=50).is_err());
+    /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
+    pub fn int<T>(&mut self, what: &str, range: RangeInclusive<T>) -> Parsed<T>
+    where
+        T: FromStr + PartialOrd + Display,
+    {
+        self.skip_blanks();
+        let token = self.token();
+        match token.parse() {
+            Ok(value) if range.contains(&value) => {
+                self.at += token.len();
+                Ok(value)
+            }
+            _ => Err(self.error(format!("{what} from {} to {}", range.start(), range.end()))),
+        }
+    }
+
+    /// An error that quotes the token that starts here.
+    fn error(&mut self, expected: impl Display) -> ParseError {
+        let found = match self.token() {
+            "" => "the end of the input".into(),
+            token => format!("`{}`", format!("{token:.64}").escape_debug()),
+        };
+        local!(let found = self.obstacle().unwrap_or(found));
+        let message = format!("expected {expected}, found {found}");
+        ParseError { line: self.line, column: self.text[..self.at].chars().count() + 1, message }
+    }
+
+    /// An error at the current place, for a caller that knows better what was found.
+    fn mismatch(&mut self, expected: impl Display, found: impl Display) -> ParseError {
+        ParseError { message: format!("expected {expected}, found {found}"), ..self.error("") }
+    }
+
+    /// The word that starts here, or else the separator. It is empty at the end of the input.
+    fn token(&self) -> &str {
+        let rest = &self.text[self.at..];
+        let is_separator =
+            |c: char| matches!(c, '\0'..=' ' | ',' | '[' | ']' | '=') || c.is_whitespace();
+        rest.get(..rest.find(is_separator).unwrap_or(rest.len()).max(1)).unwrap_or("")
+    }
+
+    /// Skips spaces, line ends and byte-order marks.
+    fn skip_blanks(&mut self) {
+        loop {
+            let rest = self.text[self.at..].trim_start_matches('\u{feff}').trim_start();
+            self.at = self.text.len() - rest.len();
+            if !rest.is_empty() || !self.text.ends_with('\n') {
+                return;
+            }
+            self.next_line();
+        }
+    }
+
+    /// Moves on to the start of the next line.
+    fn next_line(&mut self) {
+        (self.line, self.at) = (self.line + 1, 0);
+        self.text.clear();
+        if self.source.read_line(&mut self.text).is_err() {
+            // No read accepts this character.
+            self.text = char::REPLACEMENT_CHARACTER.into();
+        }
+    }
+}

@@ -9,9 +9,10 @@
 //! # Ok::<(), grid_utils::ParseError>(())
 //! ```
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 
-use crate::{Dir, Grid, ParseError, Pos, Rect, Scanner};
+pub use crate::dir::NotADirection;
+use crate::{Dir, Grid, Parsed, Pos, Rect, Scanner};
 
 /// What [`Scanner::read`] can read.
 ///
@@ -39,7 +40,7 @@ use crate::{Dir, Grid, ParseError, Pos, Rect, Scanner};
 /// ```
 pub trait Readable: Sized {
     /// Reads one value.
-    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError>;
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self>;
 }
 
 impl Scanner<'_> {
@@ -50,7 +51,7 @@ impl Scanner<'_> {
     /// assert_eq!(Scanner::new("7 x 0.5".as_bytes()).read(), Ok((7, 'x', 0.5)));
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
-    pub fn read<T: Readable>(&mut self) -> Result<T, ParseError> {
+    pub fn read<T: Readable>(&mut self) -> Parsed<T> {
         T::read_from(self)
     }
 
@@ -64,7 +65,7 @@ impl Scanner<'_> {
     pub fn read_many<T: Readable>(
         &mut self,
         count: impl TryInto<usize> + Copy + Display,
-    ) -> Result<Vec<T>, ParseError> {
+    ) -> Parsed<Vec<T>> {
         match count.try_into() {
             Ok(count) => self.repeat(count, Self::read),
             Err(_) => Err(self.mismatch("a count of 0 or more", format!("`{count}`"))),
@@ -79,7 +80,7 @@ impl Scanner<'_> {
     /// let maze = Scanner::new(".#\n#.".as_bytes()).read_grid(Rect::new(2, 2));
     /// assert_eq!(maze, Ok(Grid::from_rows([['.', '#'], ['#', '.']])));
     /// ```
-    pub fn read_grid<T: Readable>(&mut self, bounds: Rect) -> Result<Grid<T>, ParseError> {
+    pub fn read_grid<T: Readable>(&mut self, bounds: Rect) -> Parsed<Grid<T>> {
         self.number_grid(bounds, T::read_from)
     }
 }
@@ -87,7 +88,7 @@ impl Scanner<'_> {
 macro_rules! readable_integers {
     ($($integer:ty),*) => {$(
         impl Readable for $integer {
-            fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+            fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
                 scanner.int("an integer", Self::MIN..=Self::MAX)
             }
         }
@@ -97,77 +98,96 @@ macro_rules! readable_integers {
 readable_integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 impl Readable for f32 {
-    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
         scanner.word("a number")
     }
 }
 
 impl Readable for f64 {
-    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
         scanner.word("a number")
     }
 }
 
 impl Readable for String {
-    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
         scanner.word("a word")
     }
 }
 
 impl Readable for char {
-    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
-        scanner.next_symbol("a character", Some)
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
+        scanner.skip_blanks();
+        scanner.symbol("a character", Some)
     }
 }
 
 impl Readable for Dir {
-    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
-        scanner.next_symbol("a direction such as `U`, `N` or `^`", |c| c.try_into().ok())
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
+        scanner.skip_blanks();
+        scanner.symbol("a direction such as `U`, `N` or `^`", |c| c.try_into().ok())
     }
 }
 
 impl Readable for Pos {
-    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
         Ok(Self { row: scanner.read()?, col: scanner.read()? })
     }
 }
 
 impl<T: Readable, const N: usize> Readable for [T; N] {
-    fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
         let values = scanner.repeat(N, T::read_from)?;
         Ok(values.try_into().unwrap_or_else(|_| unreachable!("`repeat` gives {N} values")))
     }
 }
 
-macro_rules! readable_tuple {
-    ($($part:ident),*) => {
-        impl<$($part: Readable),*> Readable for ($($part),*) {
-            fn read_from(scanner: &mut Scanner) -> Result<Self, ParseError> {
-                Ok(($($part::read_from(scanner)?),*))
-            }
-        }
-    };
-}
-
-readable_tuple!(A, B);
-readable_tuple!(A, B, C);
-readable_tuple!(A, B, C, D);
-readable_tuple!(A, B, C, D, E);
-readable_tuple!(A, B, C, D, E, F);
-
-/// The error of [`Dir::try_from`], with the character that names no direction.
-///
-/// ```
-/// let error = grid_utils::Dir::try_from('x').unwrap_err();
-/// assert_eq!(error.to_string(), "`x` is not a direction");
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct NotADirection(pub char);
-
-impl Display for NotADirection {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "`{}` is not a direction", self.0.escape_debug())
+impl<A: Readable, B: Readable> Readable for (A, B) {
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
+        Ok((A::read_from(scanner)?, B::read_from(scanner)?))
     }
 }
 
-impl std::error::Error for NotADirection {}
+impl<A: Readable, B: Readable, C: Readable> Readable for (A, B, C) {
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
+        Ok((A::read_from(scanner)?, B::read_from(scanner)?, C::read_from(scanner)?))
+    }
+}
+
+impl<A: Readable, B: Readable, C: Readable, D: Readable> Readable for (A, B, C, D) {
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
+        Ok((
+            A::read_from(scanner)?,
+            B::read_from(scanner)?,
+            C::read_from(scanner)?,
+            D::read_from(scanner)?,
+        ))
+    }
+}
+
+impl<A: Readable, B: Readable, C: Readable, D: Readable, E: Readable> Readable for (A, B, C, D, E) {
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
+        Ok((
+            A::read_from(scanner)?,
+            B::read_from(scanner)?,
+            C::read_from(scanner)?,
+            D::read_from(scanner)?,
+            E::read_from(scanner)?,
+        ))
+    }
+}
+
+impl<A: Readable, B: Readable, C: Readable, D: Readable, E: Readable, F: Readable> Readable
+    for (A, B, C, D, E, F)
+{
+    fn read_from(scanner: &mut Scanner) -> Parsed<Self> {
+        Ok((
+            A::read_from(scanner)?,
+            B::read_from(scanner)?,
+            C::read_from(scanner)?,
+            D::read_from(scanner)?,
+            E::read_from(scanner)?,
+            F::read_from(scanner)?,
+        ))
+    }
+}

@@ -3,7 +3,7 @@
 //! A call is one statement in a macro. In a judge's build the macro expands to nothing, and a
 //! bundle leaves the line out. So the submitted files need no `cfg` between their lines.
 
-/// A statement that only a local build has. It calls into `scanner::local`.
+/// A statement that only a local build has. It calls into `local`.
 #[cfg(not(ONLINE_JUDGE))]
 macro_rules! local {
     ($($statement:tt)*) => { $($statement)*; };

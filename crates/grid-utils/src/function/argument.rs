@@ -1,4 +1,4 @@
-use crate::scanner::Layout;
+use super::arguments::Layout;
 use crate::{ParseError, Scanner};
 
 /// A type that an argument of a judge's function can have.

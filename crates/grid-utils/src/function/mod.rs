@@ -1,15 +1,16 @@
 //! Problems whose judge calls a function.
 
 mod argument;
+mod arguments;
 #[cfg(not(ONLINE_JUDGE))]
 mod names;
 mod returned;
 
 use std::process::ExitCode;
 
-pub use crate::scanner::{Arguments, Rows};
-use crate::{entry, ParseError, Scanner};
+use crate::{fail, parse_all, print, ParseError, Scanner};
 use argument::Argument;
+pub use arguments::{Arguments, Rows};
 #[cfg(not(ONLINE_JUDGE))]
 #[doc(hidden)]
 pub use names::parameter_names;
@@ -65,8 +66,9 @@ macro_rules! run_solution {
 /// What [`run_solution!`](crate::run_solution) expands to. Without `names`, any name is taken.
 #[doc(hidden)]
 pub fn run<Values, F: Solution<Values>>(function: F, names: &[String]) -> ExitCode {
-    let values = entry::parse_stdin(|scanner| read::<Values, F>(scanner, names));
-    entry::report(values.map(|values| function.call(values)))
+    local!(crate::local::prompt_at_a_terminal());
+    let values = parse_all(std::io::stdin(), |scanner| read::<Values, F>(scanner, names));
+    values.map_or_else(fail, |values| print(function.call(values)))
 }
 
 /// Reads all of the arguments of `F`.

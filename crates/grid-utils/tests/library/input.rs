@@ -102,7 +102,7 @@ fn fast_rows_agree_with_single_integers_on_any_bytes() {
 #[case("-", None)]
 #[case("1e3", None)]
 #[case("７", None)]
-#[case(&("0".repeat(70) + "7"), None)]
+#[case(&("0".repeat(70) + "7"), Some(7))]
 fn an_integer_is_read_whole_or_refused(#[case] text: &str, #[case] value: Option<i64>) {
     let padded = format!("\n{text}{}", "\n".repeat(30));
     assert_eq!(int(&mut Scanner::new(padded.as_bytes())).ok(), value);
@@ -171,8 +171,35 @@ fn words_may_be_longer_than_the_buffer() {
 }
 
 #[test]
-fn endless_garbage_is_refused_at_once_and_quoted_safely() {
-    let error = parse_all(io::repeat(0x7f), int).unwrap_err().to_string();
+fn a_line_without_end_is_refused() {
+    let error = parse_all(io::repeat(b'1'), int).unwrap_err().to_string();
+    assert!(error.ends_with("found a line of more than 256 MB"), "{error}");
+}
+
+#[test]
+fn a_row_inside_a_row_is_part_of_it() {
+    let row = |s: &mut Scanner| s.number_row(|s| Ok((s.int_row(["x"], [0..=9])?, int(s)?)));
+    for text in ["1 2", "1 2\n"] {
+        assert_eq!(parse_all(text.as_bytes(), row), Ok(([1], 2)));
+    }
+}
+
+#[test]
+fn a_scanner_asks_for_no_line_before_it_needs_one() {
+    struct Silent;
+    impl Read for Silent {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            panic!("an interactive judge would never answer")
+        }
+    }
+    let mut scanner = Scanner::new("1 é\r\n".as_bytes().chain("2 3\n".as_bytes()).chain(Silent));
+    assert_eq!(scanner.read(), Ok((1, 'é')));
+    assert_eq!(scanner.int_row(["x", "y"], [0..=9, 0..=9]), Ok([2, 3]));
+}
+
+#[test]
+fn garbage_is_quoted_briefly_and_safely() {
+    let error = parse_all(io::repeat(0x7f).take(100_000), int).unwrap_err().to_string();
     assert!(error.ends_with(&format!("found `{}`", "\\u{7f}".repeat(64))), "{error}");
 }
 

@@ -28,7 +28,7 @@ impl Scanner<'_> {
     pub fn eat(&mut self, token: &str) -> bool {
         let found = self.next_is(token);
         if found {
-            self.advance(token.len());
+            self.at += token.len();
         }
         found
     }
@@ -87,22 +87,22 @@ impl Scanner<'_> {
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn string(&mut self, what: &str) -> Parsed<String> {
         self.skip_blanks();
-        if !self.rest().starts_with('"') {
+        if !self.text[self.at..].starts_with('"') {
             return Err(self.error(format!("{what} in double quotes")));
         }
-        self.advance(1);
+        self.at += 1;
         let mut text = self.text_until(&['"', '\\'])?;
-        while self.rest().starts_with('\\') {
-            let escape = escape(self.rest().as_bytes());
+        while self.text[self.at..].starts_with('\\') {
+            let escape = escape(&self.text.as_bytes()[self.at..]);
             let (character, length) = escape.ok_or_else(|| self.error("a JSON escape"))?;
-            self.advance(length);
+            self.at += length;
             text.push(character);
             text += &self.text_until(&['"', '\\'])?;
         }
-        if !self.rest().starts_with('"') {
-            return Err(self.error("a closing quote"));
+        if !self.text[self.at..].starts_with('"') {
+            return Err(self.expected("a closing quote"));
         }
-        self.advance(1);
+        self.at += 1;
         Ok(text)
     }
 }

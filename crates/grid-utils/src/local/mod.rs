@@ -6,7 +6,7 @@ mod checks;
 mod decoding;
 
 pub(crate) use checks::refusing_leftovers;
-pub(super) use decoding::{with_plain_spaces, Decoded};
+pub(crate) use decoding::{with_plain_spaces, Decoded};
 
 /// Tells someone who has started the solver with no input why nothing happens.
 pub(crate) fn prompt_at_a_terminal() {

@@ -1,10 +1,11 @@
 //! The arguments of a judge's function.
 
 use std::fmt::Display;
+use std::io::{BufReader, Cursor, Read};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Parsed, Scanner};
+use crate::{Parsed, Scanner};
 
 /// Reads the arguments of a judge's function, in each way that people write them down.
 ///
@@ -173,27 +174,28 @@ impl Scanner<'_> {
     /// Reads a number or a boolean. Unlike a [`word`](Self::word), it ends at a comma or a bracket.
     pub(crate) fn json_word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
         self.skip_blanks();
-        let token = self.token();
-        let (length, value) = (token.len(), token.parse().ok());
-        let value = value.filter(|_| length < super::LOOKAHEAD).ok_or_else(|| self.error(what))?;
-        self.advance(length);
+        let value = self.token().parse().map_err(|_| self.error(what))?;
+        self.at += self.token().len();
         Ok(value)
     }
 
-    /// Reads with `first`, or else from the same place with `second`. If both fail, the one that
+    /// Reads the rest of the input with `first`, or else with `second`. If both fail, the one that
     /// came further is likelier to be what the writer meant, and its error is given.
     fn either<T>(
         &mut self,
         first: impl FnOnce(&mut Self) -> Parsed<T>,
         second: impl FnOnce(&mut Self) -> Parsed<T>,
     ) -> Parsed<T> {
-        // With all of the input in memory, nothing is dropped that `second` will need.
-        self.peek_until(|_| false);
-        let start = (self.at, self.line, self.column);
+        let mut later_lines = Vec::new();
+        self.source.read_to_end(&mut later_lines).map_err(|error| self.mismatch("text", error))?;
+        let (text, at, line) = (self.text.clone(), self.at, self.line);
+        self.source = BufReader::new(Box::new(Cursor::new(later_lines.clone())));
         first(self).or_else(|first_error| {
-            let first_end = self.at;
-            (self.at, self.line, self.column) = start;
-            second(self).map_err(|error| if self.at > first_end { error } else { first_error })
+            let first_end = (self.line, self.at);
+            *self =
+                Self { source: BufReader::new(Box::new(Cursor::new(later_lines))), text, at, line };
+            second(self)
+                .map_err(|error| if (self.line, self.at) > first_end { error } else { first_error })
         })
     }
 }

@@ -49,13 +49,9 @@ impl Scanner<'_> {
     /// ```
     #[must_use]
     pub fn expected(&mut self, what: impl Display) -> ParseError {
-        self.skip_spaces();
+        if self.at_line_end() && self.at < self.text.len() {
+            return self.mismatch(what, "the end of the line");
+        }
         self.error(what)
-    }
-
-    /// An error at the current place, about something that has already been read.
-    pub(crate) fn mismatch(&self, expected: impl Display, found: impl Display) -> ParseError {
-        let message = format!("expected {expected}, found {found}");
-        ParseError { line: self.line, column: self.column, message }
     }
 }

@@ -1,6 +1,6 @@
 //! Reads of many items.
 
-use super::{Parsed, Scanner, END_OF_INPUT};
+use super::{Parsed, Scanner};
 
 impl Scanner<'_> {
     /// Reads `count` items.
@@ -29,11 +29,11 @@ impl Scanner<'_> {
     pub fn until_end<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while !self.at_end() {
-            let start = (self.line, self.column);
+            let start = (self.line, self.at);
             items.push(item(self)?);
             // An item that reads nothing would be repeated for ever.
-            if (self.line, self.column) == start {
-                return Err(self.error(END_OF_INPUT));
+            if (self.line, self.at) == start {
+                return Err(self.error("the end of the input"));
             }
         }
         Ok(items)
@@ -50,6 +50,9 @@ impl Scanner<'_> {
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn at_end(&mut self) -> bool {
         self.skip_blanks();
-        self.rest().is_empty() && self.end.as_deref() == Some(END_OF_INPUT)
+        local!(if self.is_inside_a_row() {
+            return false;
+        });
+        self.at == self.text.len()
     }
 }

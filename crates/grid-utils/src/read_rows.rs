@@ -46,7 +46,17 @@ impl Scanner<'_> {
         convert: impl FnOnce(char) -> Option<T>,
     ) -> Parsed<T> {
         self.skip_spaces();
-        self.character(what, convert)
+        let next = match self.text[self.at..].chars().next() {
+            None => return Err(self.error(what)),
+            Some('\n' | '\r') => return Err(self.mismatch(what, "the end of the line")),
+            Some(next) => next,
+        };
+        let Some(value) = convert(next).filter(|_| next != char::REPLACEMENT_CHARACTER) else {
+            // The error quotes one character, because the rest of its row may be fine.
+            return Err(self.mismatch(what, format!("`{}`", next.escape_debug())));
+        };
+        self.at += next.len_utf8();
+        Ok(value)
     }
 
     /// Reads `count` copies of `symbol` on this line. It is fastest with no spaces between them.
@@ -57,64 +67,31 @@ impl Scanner<'_> {
     /// assert_eq!(error.to_string(), "line 1, column 5: expected `#`, found `x`");
     /// ```
     pub fn symbols(&mut self, symbol: u8, count: i64) -> Parsed<()> {
-        let (wanted, mut left) = (char::from(symbol), count.max(0) as usize);
-        while left > 0 {
-            let rest = self.rest().as_bytes();
-            let run = &rest[..left.min(rest.len())];
-            // Unlike `all`, a fold has no early exit, so the compiler compares many bytes at once.
-            if run.is_empty() || run.iter().fold(0, |bits, byte| bits | (byte ^ symbol)) != 0 {
-                break;
-            }
-            let length = run.len();
-            self.advance(length);
-            left -= length;
+        let run = self.text.as_bytes()[self.at..].get(..count as usize);
+        // Unlike `all`, a fold has no early exit, so the compiler compares many bytes at once.
+        if run.is_some_and(|run| run.iter().fold(0, |bits, byte| bits | (byte ^ symbol)) == 0) {
+            self.at += count as usize;
+            return Ok(());
         }
-        // What is left holds spaces or a mistake, so it is read one character at a time.
-        for _ in 0..left {
-            self.symbol(format_args!("`{wanted}`"), |c| (c == wanted).then_some(()))?;
-        }
-        Ok(())
-    }
-
-    /// Reads the next character that is not blank, on this line or a later one.
-    pub(crate) fn next_symbol<T>(
-        &mut self,
-        what: &str,
-        convert: fn(char) -> Option<T>,
-    ) -> Parsed<T> {
-        self.skip_blanks();
-        self.character(what, convert)
-    }
-
-    /// Reads the character that starts here, if `convert` takes it.
-    fn character<T>(
-        &mut self,
-        what: impl Display,
-        convert: impl FnOnce(char) -> Option<T>,
-    ) -> Parsed<T> {
-        let Some(next) = self.rest().chars().next().filter(|&c| c != '\n' && c != '\r') else {
-            return Err(self.error(what));
-        };
-        let is_text = !next.is_control() && next != char::REPLACEMENT_CHARACTER;
-        let Some(value) = is_text.then_some(next).and_then(convert) else {
-            // The error quotes one character, because the rest of its row may be fine.
-            return Err(self.mismatch(what, format!("`{}`", next.escape_debug())));
-        };
-        self.advance(next.len_utf8());
-        Ok(value)
+        // The row holds spaces or a mistake, so it is read one character at a time.
+        let wanted = char::from(symbol);
+        (0..count).try_for_each(|_| {
+            self.symbol(format_args!("`{wanted}`"), |c| (c == wanted).then_some(()))
+        })
     }
 
     /// Skips spaces, and says whether the line ends there.
     pub(crate) fn at_line_end(&mut self) -> bool {
         self.skip_spaces();
-        matches!(self.rest().chars().next(), None | Some('\n' | '\r'))
+        matches!(self.token(), "" | "\n" | "\r")
     }
 
     /// Skips spaces, and stays on this line.
-    pub(super) fn skip_spaces(&mut self) {
-        let is_space = |&c: &char| c.is_whitespace() && c != '\n' && c != '\r';
-        while let Some(space) = self.rest().chars().next().filter(is_space) {
-            self.advance(space.len_utf8());
+    fn skip_spaces(&mut self) {
+        if self.line == 0 {
+            self.next_line();
         }
+        let is_space = |c: char| c.is_whitespace() && c != '\n' && c != '\r';
+        self.at = self.text.len() - self.text[self.at..].trim_start_matches(is_space).len();
     }
 }

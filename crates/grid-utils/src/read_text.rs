@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::{Parsed, Scanner, END_OF_INPUT};
+use super::{Parsed, Scanner};
 
 impl Scanner<'_> {
     /// Reads up to the next blank, and parses that as a `String`, an `f64` or the like.
@@ -16,12 +16,14 @@ impl Scanner<'_> {
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
         self.skip_blanks();
-        let word = self.peek_until(char::is_whitespace);
-        let is_text = !word.is_empty() && !word.contains(char::REPLACEMENT_CHARACTER);
-        let (value, length) = (word.parse().ok().filter(|_| is_text), word.len());
-        let value = value.ok_or_else(|| self.error(what))?;
-        self.advance(length);
-        Ok(value)
+        let word = self.text[self.at..].split(char::is_whitespace).next().unwrap_or("");
+        match word.parse() {
+            Ok(value) if !word.is_empty() && !word.contains(char::REPLACEMENT_CHARACTER) => {
+                self.at += word.len();
+                Ok(value)
+            }
+            _ => Err(self.error(what)),
+        }
     }
 
     /// Reads from the next character that is not blank to the end of its line.
@@ -36,7 +38,7 @@ impl Scanner<'_> {
     pub fn text_line(&mut self, what: &str) -> Parsed<String> {
         self.skip_blanks();
         let line = self.text_until(&[])?;
-        local!(let line = super::local::with_plain_spaces(&line));
+        local!(let line = crate::local::with_plain_spaces(&line));
         if line.is_empty() {
             Err(self.error(what))
         } else {
@@ -51,44 +53,32 @@ impl Scanner<'_> {
     /// assert_eq!(Scanner::new("\u{feff} a\r\n\r\nb".as_bytes()).remaining_text().unwrap(), " a\n\nb");
     /// ```
     pub fn remaining_text(&mut self) -> Parsed<String> {
+        if self.line == 0 {
+            self.next_line();
+        }
         let mut text = self.text_until(&[])?.trim_start_matches('\u{feff}').to_owned();
-        while !self.rest().is_empty() {
-            self.at += if self.rest().starts_with("\r\n") { 2 } else { 1 };
-            (self.line, self.column) = (self.line + 1, 1);
+        while self.at < self.text.len() {
+            match &self.text[self.at..] {
+                "\n" | "\r\n" => self.next_line(),
+                // A CR alone ends a line too.
+                _ => self.at += 1,
+            }
             text.push('\n');
             text += &self.text_until(&[])?;
         }
-        local!(let text = super::local::with_plain_spaces(&text));
-        match self.end.as_deref() {
-            Some(END_OF_INPUT) => Ok(text),
-            _ => Err(self.error("the rest of the input")),
-        }
-    }
-
-    /// Reads up to the end of the line, or up to the first of `stops`.
-    pub(super) fn text_until(&mut self, stops: &[char]) -> Parsed<String> {
-        // Bytes that are not UTF-8 have become replacement characters.
-        let is_stop =
-            |c| matches!(c, '\r' | '\n' | char::REPLACEMENT_CHARACTER) || stops.contains(&c);
-        let text = self.peek_until(is_stop).to_owned();
-        self.advance(text.len());
-        if self.rest().starts_with(char::REPLACEMENT_CHARACTER) {
-            return Err(self.error("UTF-8 text"));
-        }
+        local!(let text = crate::local::with_plain_spaces(&text));
         Ok(text)
     }
 
-    /// The unread text before the first character that `is_stop`, however far away that is.
-    pub(super) fn peek_until(&mut self, is_stop: impl Fn(char) -> bool) -> &str {
-        let mut length = 0;
-        loop {
-            let unsearched = &self.text[self.at + length..];
-            let found = unsearched.find(&is_stop);
-            length += found.unwrap_or(unsearched.len());
-            if found.is_some() || self.end.is_some() {
-                return &self.text[self.at..][..length];
-            }
-            self.end = self.fetch().err().map(|error| error.to_string());
+    /// Reads up to the end of the line, or up to the first of `stops`.
+    pub(crate) fn text_until(&mut self, stops: &[char]) -> Parsed<String> {
+        let is_stop =
+            |c| matches!(c, '\r' | '\n' | char::REPLACEMENT_CHARACTER) || stops.contains(&c);
+        let text = self.text[self.at..].split(is_stop).next().unwrap_or("").to_owned();
+        self.at += text.len();
+        if self.text[self.at..].starts_with(char::REPLACEMENT_CHARACTER) {
+            return Err(self.error("UTF-8 text"));
         }
+        Ok(text)
     }
 }
