@@ -7,7 +7,7 @@ use super::table::{Table, size, verdict};
 use super::workloads::Workload;
 use crate::bundler::{Census, Minify};
 use crate::judges::Language;
-use crate::submission::{Request, Submission};
+use crate::submission::{Submission, SubmissionRequest};
 use crate::ui::note;
 use crate::workspace::{Problem, Workspace};
 
@@ -36,7 +36,7 @@ pub fn measure(bench: &Bench, problems: &[Problem], with_libraries: bool) -> Res
 }
 
 fn add_row(table: &mut Table, label: &str, workspace: &Workspace, problem: &Problem) -> Result<()> {
-    let request = Request {
+    let request = SubmissionRequest {
         workspace,
         problem,
         judge: None,
@@ -49,8 +49,8 @@ fn add_row(table: &mut Table, label: &str, workspace: &Workspace, problem: &Prob
     };
     let make = |request| Submission::new(request).with_context(|| problem.name.clone());
     let full = make(request)?;
-    let quick = make(Request { remove_idle: false, ..request })?;
-    let minified = make(Request { minify: Some(Minify::Everything), ..request })?;
+    let quick = make(SubmissionRequest { remove_idle: false, ..request })?;
+    let minified = make(SubmissionRequest { minify: Some(Minify::Everything), ..request })?;
 
     let bytes = |submission: &Submission| size(submission.text().len() as u64);
     let census = full.census()?;

@@ -15,7 +15,7 @@ use super::table::{Table, Target, size, time};
 use super::{Bench, Scope, output_of};
 use crate::bundler::{self, Edition};
 use crate::judges::Language;
-use crate::submission::JudgeBuild;
+use crate::submission::JudgeCompiler;
 use crate::workspace::Problem;
 
 const MOST_TIMES_FOR_TENFOLD: f64 = 12.0;
@@ -149,7 +149,7 @@ impl Solver {
         let plan = read_plan()
             .with_context(|| format!("cannot read {}", bench.workspace.display(&plan_file)))?;
 
-        let mut options = JudgeBuild::new(bench.workspace, None, Language::Rust).options();
+        let mut options = JudgeCompiler::new(bench.workspace, None, Language::Rust).options();
         options.edition = Some(Edition::E2021);
         let bundle = bench.scratch.join("bundle.rs");
         fs::write(&bundle, bundler::bundle(bench.workspace, problem, &options)?.text)?;

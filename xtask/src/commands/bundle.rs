@@ -11,7 +11,7 @@ use super::features::FeatureOptions;
 use crate::bundler::Minify;
 use crate::destination::{Destination, Output};
 use crate::judges::{Fact, Judge, Judges, Language};
-use crate::submission::{Request, Submission, clipboard};
+use crate::submission::{Submission, SubmissionRequest, clipboard};
 use crate::ui::{note, status, style, warn};
 use crate::workspace::{Problem, Workspace};
 
@@ -97,7 +97,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let judges = Judges::of(workspace)?;
     let chosen = args.judge.as_deref().map(|name| judges.named(name)).transpose()?;
     let submit = |problem: &Problem| {
-        let request = Request {
+        let request = SubmissionRequest {
             workspace,
             problem,
             judge: chosen.or_else(|| own_judge(workspace, problem, &judges)),
@@ -134,8 +134,8 @@ fn own_judge<'a>(
     found.map_err(|error| warn(format!("{manifest}: {error}; no judge's limits apply"))).ok()
 }
 
-fn submit(request: Request, args: &Args) -> Result<()> {
-    let Request { workspace, problem, language, .. } = request;
+fn submit(request: SubmissionRequest, args: &Args) -> Result<()> {
+    let SubmissionRequest { workspace, problem, language, .. } = request;
     let path = args.output.clone().unwrap_or_else(|| {
         let name = format!("{}.{}", problem.name, language.extension());
         workspace.target_dir().join("submissions").join(name)

@@ -86,7 +86,7 @@ impl Inputs {
 
     /// Adds what a compilation read, except for the files below `skipped`.
     pub fn add_dep_info(&mut self, read: &DepInfo, skipped: &Path) {
-        read.variables.iter().for_each(|variable| self.add_variable(&variable.name));
+        read.variables.iter().for_each(|name| self.add_variable(name));
         let files = read.files.iter().filter(|file| !file.starts_with(skipped));
         files.for_each(|file| self.add_path(file));
     }

@@ -1,5 +1,6 @@
 //! What each judge accepts: the built-in table, and a workspace's changes to it.
 
+mod build;
 mod crates;
 mod profile;
 mod values;
@@ -7,6 +8,7 @@ mod values;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::Value;
 
+pub use build::JudgeBuild;
 pub use crates::{CrateRelease, Release};
 pub use profile::{Fact, Judge, Language, Unit};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::judges::MB;
+use crate::judges::{JudgeBuild, MB};
 use crate::workspace::Facts;
 
 /// How much a run may use. Sizes are in bytes.
@@ -42,6 +42,11 @@ impl Limits {
             output: Self::DEFAULT_OUTPUT,
             stderr: Self::STDERR_KEPT,
         }
+    }
+
+    /// Some judges give the stack a size of its own.
+    pub fn on_judge(self, build: &JudgeBuild) -> Self {
+        Self { stack: build.judge.stack_bytes.or(self.stack), ..self }
     }
 
     /// To print a backtrace, a program reads its own debugging information.

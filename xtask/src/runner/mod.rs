@@ -10,6 +10,7 @@
 mod build;
 mod cases;
 mod compare;
+mod explanation;
 mod judging;
 mod limits;
 mod panic;
@@ -18,9 +19,10 @@ mod process;
 pub mod text;
 mod verdict;
 
-pub use build::Build;
+pub use build::{Build, Built};
 pub use cases::{Case, find_cases};
 pub use compare::Comparison;
+pub use explanation::Explainer;
 pub use judging::{Expected, Judged, Judging, Text, Trial};
 pub use limits::Limits;
 pub use panic::Panic;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Expected, Judging, Limits, Start, Text, Trial};
+use super::{Expected, Judged, Judging, Limits, Start, Text, Trial};
 use crate::ui::printable;
 use crate::workspace::Workspace;
 
@@ -18,8 +18,32 @@ pub struct Panic {
     pub message: String,
 }
 
+/// A run that is repeated to see where it panics.
+pub struct BacktraceTrial<'a> {
+    command: Command,
+    input: Text<'a>,
+    pub expected: Expected<'a>,
+    limits: Limits,
+}
+
+impl BacktraceTrial<'_> {
+    pub fn judge_by(self, judging: &Judging) -> Result<Judged> {
+        let Self { command, input, expected, ref limits } = self;
+        judging.judge(Trial { command, input, expected, limits, start: Start::Measured })
+    }
+}
+
 impl Panic {
-    /// Runs a [checked](super::Build::checked) `program` on `input`, and says where it panics.
+    /// Prepares a run of a [checked](super::Build::checked) program that prints its backtrace.
+    pub fn trial<'a>(mut command: Command, input: Text<'a>, limits: &Limits) -> BacktraceTrial<'a> {
+        command.env("RUST_BACKTRACE", "1");
+        // The checks slow the program down.
+        let time = limits.time.saturating_mul(2);
+        let limits = Limits { time, ..*limits }.with_room_for_a_backtrace();
+        BacktraceTrial { command, input, expected: Expected::Anything, limits }
+    }
+
+    /// Runs a checked `program` on `input`, and says where it panics.
     pub fn locate(
         workspace: &Workspace,
         judging: &Judging,
@@ -27,20 +51,13 @@ impl Panic {
         input: Text,
         limits: &Limits,
     ) -> Result<Option<Self>> {
-        let mut command = Command::new(program);
-        command.env("RUST_BACKTRACE", "1");
-        // The checks slow the program down.
-        let limits =
-            &Limits { time: limits.time.saturating_mul(2), ..*limits }.with_room_for_a_backtrace();
-        let expected = Expected::Anything;
-        let judged =
-            judging.judge(Trial { command, input, expected, limits, start: Start::Measured })?;
+        let judged = Self::trial(Command::new(program), input, limits).judge_by(judging)?;
         Ok(Self::read(workspace, &String::from_utf8_lossy(&judged.run.stderr)))
     }
 
     /// An overflow in `sum` or `pow` is reported at a line of std, so the backtrace is searched
     /// for the nearest line of the workspace.
-    fn read(workspace: &Workspace, stderr: &str) -> Option<Self> {
+    pub fn read(workspace: &Workspace, stderr: &str) -> Option<Self> {
         let mut lines = stderr.lines();
         let reported = lines.find_map(|line| {
             line.strip_prefix("thread '")?.split_once(" panicked at ")?.1.strip_suffix(':')

@@ -10,13 +10,7 @@ pub struct DepInfo {
     /// The sources, with those that `#[path]` and `include_str!` name.
     pub files: Vec<PathBuf>,
     /// The environment variables that `env!` and `option_env!` asked for.
-    pub variables: Vec<Variable>,
-}
-
-#[derive(Debug, PartialEq)]
-pub struct Variable {
-    pub name: String,
-    pub was_set: bool,
+    pub variables: Vec<String>,
 }
 
 impl DepInfo {
@@ -32,10 +26,7 @@ impl DepInfo {
         let sources = sources.replace("\\ ", "\0");
         let files =
             sources.split_ascii_whitespace().map(|path| folder.join(path.replace('\0', " ")));
-        let variable = |entry: &str| match entry.split_once('=') {
-            Some((name, _)) => Variable { name: name.into(), was_set: true },
-            None => Variable { name: entry.into(), was_set: false },
-        };
+        let variable = |entry: &str| entry.split_once('=').map_or(entry, |(name, _)| name).into();
         let entries = text.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
         Self { files: files.collect(), variables: entries.map(variable).collect() }
     }
@@ -46,12 +37,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn paths_keep_their_spaces_and_variables_say_whether_they_were_set() {
+    fn paths_keep_their_spaces_and_variables_lose_their_values() {
         let text = "a.d: src/a.rs my\\ lib/b.rs\n\nsrc/a.rs:\n\n# env-dep:A=x=1\n# env-dep:B\n";
-        let variable = |name: &str, was_set| Variable { name: name.into(), was_set };
         let expected = DepInfo {
             files: vec!["root/src/a.rs".into(), "root/my lib/b.rs".into()],
-            variables: vec![variable("A", true), variable("B", false)],
+            variables: vec!["A".into(), "B".into()],
         };
         assert_eq!(DepInfo::parse(text, Path::new("root")), expected);
     }

@@ -6,11 +6,13 @@
 
 mod compilation;
 mod dep_info;
+mod flags;
 pub mod ir;
 mod platform;
 mod toolchain;
 
 pub use compilation::{Compilation, call_chain, code_of, compile, primary_spans};
 pub use dep_info::DepInfo;
+pub use flags::{CHECKED_FLAGS, RELEASE_FLAGS, STABLE_ONLY};
 pub use platform::Platform;
 pub use toolchain::{RustVersion, Toolchain};

@@ -57,6 +57,11 @@ impl Toolchain {
             .find(|found| found.version == Some(wanted))
     }
 
+    /// Whether it is the one that `RUSTC` or the PATH names, and so the one that Cargo uses.
+    pub fn is_default(&self) -> bool {
+        self.rustc.is_none()
+    }
+
     /// A command to add arguments to, and to hand to [`compile`](super::compile).
     pub fn rustc(&self) -> Command {
         let default = || env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()).into();

@@ -22,7 +22,7 @@ use self::referee::{Launch, Referee, helper_limits};
 use crate::function::Signature;
 use crate::judges::Language;
 use crate::runner::{Build, Judging, Limits};
-use crate::submission::Program;
+use crate::submission::{Solver, SolverOptions};
 use crate::workspace::{Problem, Workspace};
 
 /// What the user has asked of a run.
@@ -57,7 +57,9 @@ pub fn run(workspace: &Workspace, problem: &Problem, args: &Options) -> Result<(
         &if generator.is_some() { problem.clone() } else { inventing_problem(&session, args)? };
     let other = other(&session, args, &limits)?;
     let script = (args.lang != Language::Rust)
-        .then(|| Program::build(workspace, session.problem, args.lang, &limits))
+        .then(|| {
+            Solver::build(workspace, session.problem, SolverOptions::plain(args.lang), &limits)
+        })
         .transpose()?;
     // With no answer to go by, a panic is all that can show an overflow.
     let is_checked = other.is_none() && judging.needs_answer() && script.is_none();

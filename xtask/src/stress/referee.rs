@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::other::Other;
 use crate::judges::MB;
 use crate::runner::{Expected, Judging, Limits, Outcome, Start, Text, Trial};
-use crate::submission::Program;
+use crate::submission::Solver;
 
 /// A command that can be run again and again.
 #[derive(Clone)]
@@ -65,7 +65,7 @@ pub struct Referee<'a> {
     pub solver: Launch,
     pub limits: Limits,
     /// The solver's script, if that is what `solver` runs.
-    pub script: Option<&'a Program>,
+    pub script: Option<&'a Solver>,
     pub other: Option<&'a Other>,
     pub other_limits: Limits,
     /// Whether the solver is a build with overflow checks.

@@ -4,9 +4,8 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 
-use super::Request;
+use super::SubmissionRequest;
 use super::diagnostics::relocate_panics;
-use super::plain_spaces::passes_with_plain_spaces;
 use crate::bundler::Bundle;
 use crate::runner::{Case, Judging, Outcome};
 use crate::ui::counted;
@@ -23,8 +22,8 @@ pub(super) enum Exam {
 }
 
 impl Exam {
-    pub fn of(request: &Request) -> Result<Self> {
-        let Request { workspace, problem, judge, run_cases, .. } = *request;
+    pub fn of(request: &SubmissionRequest) -> Result<Self> {
+        let SubmissionRequest { workspace, problem, judge, run_cases, .. } = *request;
         if !run_cases {
             return Ok(Self::Waived("--no-run skips the cases"));
         }
@@ -57,16 +56,16 @@ impl Proof {
 
     /// Runs the cases in order, and fails at the first that is not accepted.
     pub(super) fn by_running(
-        request: &Request,
+        request: &SubmissionRequest,
         bundle: &Bundle,
         cases: &[Case],
         setting: String,
-        mut run: impl FnMut(&Case) -> Result<Outcome>,
+        run: impl Fn(&Case) -> Result<Outcome>,
     ) -> Result<Self> {
-        let Request { workspace, problem, .. } = request;
+        let SubmissionRequest { workspace, problem, .. } = request;
         for case in cases {
             let outcome = run(case)?;
-            if !outcome.is_accepted() && !passes_with_plain_spaces(case, &mut run)? {
+            if !outcome.is_accepted() {
                 let reason = relocate_panics(&outcome.to_string(), bundle).replace('\n', "\n  ");
                 let file = workspace.display(&case.input);
                 bail!("case {file} failed ({})\n  {reason}", outcome.verdict);

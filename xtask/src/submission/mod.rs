@@ -1,34 +1,32 @@
 //! Turns a bundle into what one judge accepts, and proves it.
 //!
-//! A [`Request`] becomes a [`Submission`], which is measured against the judge's limit and checked.
+//! A [`SubmissionRequest`] becomes a [`Submission`], which is measured against the judge's limit and checked.
 
 mod cases;
 pub mod clipboard;
 mod diagnostics;
-mod features;
 mod js;
-mod plain_spaces;
-mod program;
 mod room;
 mod rust;
+mod solver;
 
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
 pub use cases::Proof;
-pub use program::Program;
-pub use rust::JudgeBuild;
+pub use rust::JudgeCompiler;
+pub use solver::{Solver, SolverOptions};
 
-use crate::bundler::{Bundle, Census, Compiler, Likeness, Margin, Minify, Options};
+use crate::bundler::{self, Bundle, Census, Compiler, Likeness, Margin, Minify, Options};
 use crate::files::fingerprint;
 use crate::judges::{Fact, Judge, Language, Unit};
 use crate::ui::{announce_if_slow, grouped};
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{LOCAL_FEATURE, Problem, Workspace};
 
 /// What to make, and for whom.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct SubmissionRequest<'a> {
     pub workspace: &'a Workspace,
     pub problem: &'a Problem,
     pub judge: Option<&'a Judge>,
@@ -45,30 +43,28 @@ pub struct Request<'a> {
 
 /// A file for a judge, not checked yet.
 pub struct Submission<'a> {
-    request: Request<'a>,
-    build: Arc<JudgeBuild>,
+    request: SubmissionRequest<'a>,
+    compiler: Arc<JudgeCompiler>,
     /// The Rust file: the submission itself, or what its script was compiled from.
     pub bundle: Bundle,
     script: Option<js::Script>,
 }
 
 impl<'a> Submission<'a> {
-    pub fn new(request: Request<'a>) -> Result<Self> {
-        let Request { workspace, problem, keep_unused, .. } = request;
-        let for_javascript = request.language == Language::Js;
-        let build = JudgeBuild::new(workspace, request.rust_judge(), request.language);
-        let mut options = build.options();
-        options.keep_unused = keep_unused;
-        options.keep_docs = request.keep_docs;
-        options.edition =
-            request.rust_judge().map(|judge| judge.edition_for(problem.binary.edition));
-        let mut bundle = rust::bundle(&request, &build, &options)?;
-        if request.remove_idle && !keep_unused {
-            bundle = request.without_idle_code(&bundle, &build, &options)?;
-        }
-        let bundle = request.laid_out(&bundle)?;
-        let script = for_javascript.then(|| js::Script::new(&request, &bundle)).transpose()?;
-        Ok(Self { request, build, bundle, script })
+    /// These are the steps from a problem's sources to the file that is handed in.
+    pub fn new(request: SubmissionRequest<'a>) -> Result<Self> {
+        let SubmissionRequest { workspace, problem, language, .. } = request;
+        let compiler = JudgeCompiler::new(workspace, request.judge, language);
+        let options = request.bundler_options(&compiler);
+
+        let attempt = bundler::bundle(workspace, problem, &options);
+        let bundle = rust::settle_releases(attempt, &compiler, |provided| {
+            bundler::bundle(workspace, problem, &Options { provided, ..options.clone() })
+        })?;
+        let bundle = request.without_idle_code(bundle, &compiler, &options)?;
+        let bundle = request.laid_out(&bundle, compiler.judge())?;
+        let script = (language == Language::Js).then(|| js::Script::new(&request, &bundle));
+        Ok(Self { request, compiler, script: script.transpose()?, bundle })
     }
 
     pub fn text(&self) -> &str {
@@ -81,13 +77,19 @@ impl<'a> Submission<'a> {
         if let Some(script) = &self.script {
             warnings.extend_from_slice(&script.warnings);
         }
-        warnings.extend(features::warning(self.request.problem));
         warnings
     }
 
     /// The line of the report that names the solver's features, if any is on.
     pub fn features(&self) -> Option<String> {
-        features::summary(self.request.problem)
+        let problem = self.request.problem;
+        let features = problem.features().without_default_local(&problem.package);
+        let mut names = features.turned_on(&problem.package);
+        names.retain(|name| {
+            name != "default" && (name != LOCAL_FEATURE || problem.asks_for_local())
+        });
+        names.extend(problem.features().listed.into_iter().filter(|entry| entry.contains('/')));
+        (!names.is_empty()).then(|| format!("features: {}", Vec::from_iter(names).join(", ")))
     }
 
     /// The size, beside the judge's limit where that is known. Fails if it is over the limit.
@@ -106,8 +108,10 @@ impl<'a> Submission<'a> {
         let advice = if self.request.minify == Some(Minify::Everything) {
             "even with --minify".into()
         } else {
-            let minified =
-                Submission::new(Request { minify: Some(Minify::Everything), ..self.request })?;
+            let minified = Submission::new(SubmissionRequest {
+                minify: Some(Minify::Everything),
+                ..self.request
+            })?;
             let size = unit.measure(minified.text());
             let verdict = if size <= limit { "would fit" } else { "would not fit either" };
             format!("with --minify it {verdict}, at {}", unit.show(size))
@@ -117,34 +121,46 @@ impl<'a> Submission<'a> {
 
     /// Counts the functions of the Rust file, and those of them that never run.
     pub fn census(&self) -> Result<Census> {
-        self.bundle.census(&self.build.options())
+        self.bundle.census(&self.compiler.options())
     }
 
     /// Builds and runs the file alone, as the judge would.
     pub fn check(&self) -> Result<Proof> {
         match &self.script {
             Some(script) => js::check(&self.request, script, &self.bundle),
-            None => rust::check(&self.request, &self.build, &self.bundle),
+            None => rust::check(&self.request, &self.compiler, &self.bundle),
         }
     }
 }
 
-impl<'a> Request<'a> {
+impl SubmissionRequest<'_> {
+    fn bundler_options(&self, compiler: &Arc<JudgeCompiler>) -> Options {
+        Options {
+            edition: Some(compiler.judge().edition_for(self.problem.binary.edition)),
+            keep_unused: self.keep_unused,
+            keep_docs: self.keep_docs,
+            ..compiler.options()
+        }
+    }
+
     fn without_idle_code(
         &self,
-        bundle: &Bundle,
-        build: &JudgeBuild,
+        bundle: Bundle,
+        compiler: &JudgeCompiler,
         options: &Options,
     ) -> Result<Bundle> {
-        let likeness = match (self.language, build.judge.rust_version) {
+        if !self.remove_idle || self.keep_unused {
+            return Ok(bundle);
+        }
+        let likeness = match (self.language, compiler.judge().rust_version) {
             (Language::Js, _) => Likeness::SameBuild,
-            (_, Some(theirs)) if build.toolchain()?.version != Some(theirs) => {
+            (_, Some(theirs)) if compiler.toolchain()?.version != Some(theirs) => {
                 Likeness::OtherRelease
             }
             _ => Likeness::SameRelease,
         };
         let folder =
-            fingerprint((&self.problem.name, &build.judge.name, self.language.extension()));
+            fingerprint((&self.problem.name, &compiler.judge().name, self.language.extension()));
         let memory = self.workspace.state_dir().join("idle").join(folder);
         announce_if_slow("asking rustc what is idle", || {
             bundle.without_idle_code(options, likeness, memory)
@@ -152,7 +168,7 @@ impl<'a> Request<'a> {
     }
 
     /// Indents the modules, unless that alone would take the file over the judge's limit.
-    fn laid_out(&self, bundle: &Bundle) -> Result<Bundle> {
+    fn laid_out(&self, bundle: &Bundle, judge: &Judge) -> Result<Bundle> {
         let lay_out = |margin| match self.minify.filter(|_| self.language == Language::Rust) {
             Some(Minify::Everything) => {
                 bundle.laid_out(Margin::Flush)?.minified(Minify::Everything)
@@ -161,9 +177,9 @@ impl<'a> Request<'a> {
             None => bundle.laid_out(margin),
         };
         let indented = lay_out(Margin::Indented)?;
-        let Some(judge) = self.rust_judge().filter(|judge| !fits(judge, &indented)) else {
+        if fits(judge, &indented) {
             return Ok(indented);
-        };
+        }
         let mut flush = lay_out(Margin::Flush)?;
         if !fits(judge, &flush) {
             return Ok(indented);
@@ -173,11 +189,6 @@ impl<'a> Request<'a> {
             "modules are not indented, as the file would then be over {name}'s limit"
         ));
         Ok(flush)
-    }
-
-    /// The judge, if it is the one to compile the Rust file.
-    fn rust_judge(&self) -> Option<&'a Judge> {
-        self.judge.filter(|judge| self.language == Language::Rust && judge.takes(Language::Rust))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A temporary folder in which a bundle is compiled with nothing else in reach, as on a judge.
 
+use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
@@ -7,9 +8,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use super::diagnostics::{self, CompileError, FILE_NAME};
+use super::diagnostics::{CompileError, FILE_NAME};
 use crate::bundler::Bundle;
-use crate::rustc::{self, Compilation};
+use crate::rustc::{self, Compilation, STABLE_ONLY};
 
 pub struct Room(TempDir);
 
@@ -30,19 +31,20 @@ impl Room {
         Ok(path)
     }
 
-    /// Compiles `bundle` to the file `output` of this room, and gives the warnings. Code that does not
+    /// Compiles `bundle` to the file `output` of this room. Code that does not
     /// compile gives a [`CompileError`].
     pub fn compile(
         &self,
         mut rustc: Command,
         bundle: &Bundle,
         output: &str,
-    ) -> Result<Vec<String>> {
+    ) -> Result<Compilation> {
         rustc.args(["--edition", bundle.edition.as_str()]);
         rustc.arg(self.write(FILE_NAME, &bundle.text)?);
+        hide_users_variables(&mut rustc, &bundle.text);
         let compilation = self.run_rustc(rustc, output)?;
         ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
-        Ok(diagnostics::warnings(&compilation, bundle))
+        Ok(compilation)
     }
 
     /// Runs from the current directory, where `rust-toolchain.toml` and a relative `RUSTC` mean
@@ -50,6 +52,17 @@ impl Room {
     pub fn run_rustc(&self, mut rustc: Command, output: &str) -> Result<Compilation> {
         let mut remap = OsString::from("--remap-path-prefix=");
         remap.extend([self.0.path().as_os_str(), "=".as_ref()]);
-        rustc::compile(rustc.arg(remap).arg("-o").arg(self.path(output)))
+        rustc::compile(rustc.envs([STABLE_ONLY]).arg(remap).arg("-o").arg(self.path(output)))
+    }
+}
+
+/// Keeps an `option_env!` in `source` from finding a variable that only the user's shell has. The
+/// PATH stays, as a judge has one too and rustc finds its linker there.
+fn hide_users_variables(rustc: &mut Command, source: &str) {
+    for (name, _) in env::vars_os().filter(|(name, _)| name != "PATH") {
+        let is_set_for_judge = rustc.get_envs().any(|(set, _)| set == name);
+        if !is_set_for_judge && source.contains("env!") && source.contains(&format!("{name:?}")) {
+            rustc.env_remove(name);
+        }
     }
 }

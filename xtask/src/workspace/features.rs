@@ -7,6 +7,10 @@ use cargo_metadata::{Package, Target};
 
 use super::nearest;
 
+/// By a common convention, this feature holds code that is not meant for the judge. So a
+/// submission has it only if it is asked for by name, and not because it is a default.
+pub const LOCAL_FEATURE: &str = "local";
+
 /// A choice of features, as on Cargo's command line.
 #[derive(Clone, Debug)]
 pub struct Features {
@@ -63,6 +67,26 @@ impl Features {
         listed.chain((!self.default).then(|| "--no-default-features".into())).collect()
     }
 
+    /// This choice with the default features spelled out, less `local`. Cargo's command line
+    /// cannot name a `dep:` entry, so defaults that have one stay as they are.
+    pub fn without_default_local(mut self, package: &Package) -> Self {
+        let defaults = package.features.get("default").filter(|_| self.default);
+        let (local, others): (Vec<_>, Vec<_>) =
+            defaults.into_iter().flatten().cloned().partition(|entry| names_local(entry));
+        if !local.is_empty() && !others.iter().any(|entry| entry.starts_with("dep:")) {
+            self.default = false;
+            self.listed.extend(others);
+        }
+        self
+    }
+
+    /// Whether `local` is asked for by name, in `package` or in one of its dependencies.
+    pub fn asks_for_local(&self, package: &Package) -> bool {
+        let asked = Self { default: false, ..self.clone() }.turned_on(package);
+        let implied = asked.iter().flat_map(|name| &package.features[name]);
+        self.listed.iter().chain(implied).any(|entry| names_local(entry))
+    }
+
     /// The features of `package` that are on, whether they were chosen or follow from others.
     pub fn turned_on(&self, package: &Package) -> BTreeSet<String> {
         let (mut on, mut waiting) = (BTreeSet::new(), Vec::from_iter(self.entries()));
@@ -80,6 +104,11 @@ impl Features {
         }
         on
     }
+}
+
+/// Whether `entry` is `local` or `dependency/local`.
+fn names_local(entry: &str) -> bool {
+    entry.rsplit('/').next() == Some(LOCAL_FEATURE)
 }
 
 fn is_optional(package: &Package, key: &str) -> bool {

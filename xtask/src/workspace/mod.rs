@@ -14,7 +14,7 @@ use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
 pub use facts::{CompareBy, Facts, HelperChoice, JsIntegers, is_plain_file_name};
-pub use features::Features;
+pub use features::{Features, LOCAL_FEATURE};
 pub use manifest::{Manifest, Setting};
 pub use testdata::Testdata;
 
@@ -38,6 +38,11 @@ impl Problem {
     /// The features that its binary is built with.
     pub fn features(&self) -> Features {
         self.facts.features.for_target(&self.binary)
+    }
+
+    /// Whether the user has asked for the feature `local` by name.
+    pub fn asks_for_local(&self) -> bool {
+        self.features().asks_for_local(&self.package)
     }
 }
 

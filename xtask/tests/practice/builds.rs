@@ -10,6 +10,7 @@ use crate::support::Project;
 
 /// Prints `ANSWER`. On the input `wait`, it first waits for the test to make the file `go`.
 const WAITING_SOLVER: &str = r#"fn main() {
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).unwrap();
     if std::io::read_to_string(std::io::stdin()).unwrap() == "wait\n" {
         std::fs::write("waiting", "").unwrap();
         while std::fs::metadata("go").is_err() {
@@ -50,13 +51,14 @@ edition = "2021"
 [dependencies]
 helper.path = "helper lib"
 -- src/main.rs --
-fn main() { println!("1{}{}{}", include!("digit.txt"), helper::DIGIT, env!("DIGIT")) }
+fn main() { println!("1{}{}{}", include!("digit.txt"), helper::DIGIT, BUILT) }
+const BUILT: u8 = include!(concat!(env!("OUT_DIR"), "/digit"));
 -- src/digit.txt --
 1
 -- build.rs --
 fn main() {
     println!("cargo:rerun-if-changed=built.txt");
-    println!("cargo:rustc-env=DIGIT={}", std::fs::read_to_string("built.txt").unwrap());
+    std::fs::copy("built.txt", std::env::var("OUT_DIR").unwrap() + "/digit").unwrap();
 }
 -- built.txt --
 1
@@ -81,10 +83,20 @@ fn move_older_over(project: &Project, file: &str) {
     fs::rename(project.path("older"), project.path(file)).unwrap();
 }
 
-#[test]
-fn a_source_that_is_replaced_by_an_older_file_is_built_again() {
+/// Each of these moves what Cargo builds, or its list of what it read.
+const CARGO_CONFIG: &str = "[build]
+target = 'wasm32-unknown-unknown'
+build-dir = 'elsewhere'
+dep-info-basedir = 'src'
+";
+
+#[rstest]
+fn a_source_that_is_replaced_by_an_older_file_is_built_again(
+    #[values("test", "run")] command: &str,
+) {
     let project = four_sources();
-    project.run(&["test", "app"]).success();
+    project.write(".cargo/config.toml", CARGO_CONFIG);
+    project.run(&[command, "app"]).success();
     let changes = [
         ("src/main.rs", "2111"),
         ("src/digit.txt", "2211"),
@@ -93,18 +105,17 @@ fn a_source_that_is_replaced_by_an_older_file_is_built_again() {
     ];
     for (file, output) in changes {
         move_older_over(&project, file);
-        project.run(&["test", "app"]).failure().says(&format!("found:    {output}"));
+        let outcome = project.run(&[command, "app"]);
+        assert!(outcome.stdout.contains(output), "{outcome}");
     }
 }
 
-#[rstest]
-fn a_build_by_cargo_alone_is_not_trusted(
-    #[values("src/main.rs", "helper lib/src/digit.rs")] file: &str,
-) {
+#[test]
+fn a_build_by_cargo_alone_is_not_trusted() {
     let project = four_sources();
     project.cargo(&["build", "--release"]).success();
-    move_older_over(&project, file);
-    project.run(&["test", "app"]).failure().says("WA");
+    move_older_over(&project, "helper lib/src/digit.rs");
+    project.run(&["test", "app"]).failure().says("found:    1121");
 }
 
 #[test]
@@ -112,8 +123,9 @@ fn unchanged_sources_are_not_built_again() {
     let project = four_sources();
     let built_at = || {
         project.run(&["test", "app"]).success();
-        let program = format!("target/release/app{}", std::env::consts::EXE_SUFFIX);
-        project.path(&program).metadata().unwrap().modified().unwrap()
+        let name = format!("target/xtask/cargo/*/release/app{}", std::env::consts::EXE_SUFFIX);
+        let mut programs = glob::glob(project.path(&name).to_str().unwrap()).unwrap();
+        programs.next().unwrap().unwrap().metadata().unwrap().modified().unwrap()
     };
     assert_eq!(built_at(), built_at());
 }

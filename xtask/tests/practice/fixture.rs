@@ -25,7 +25,10 @@ pub fn app(main: &str, facts: &str) -> Project {
 
 /// `app` as programs/actor.rs, with one case for each role and its answer.
 pub fn actor(facts: &str, cases: &[(&str, &str)]) -> Project {
-    let project = app(include_str!("programs/actor.rs"), facts);
+    let project = app("", facts);
+    let folder = project.root().to_str().unwrap();
+    project
+        .write("src/main.rs", include_str!("programs/actor.rs").replace("PROJECT_FOLDER", folder));
     for (role, answer) in cases {
         add_case(&project, &role.replace(' ', "-"), format!("{role}\n"), answer);
     }

@@ -15,6 +15,7 @@ mod judging;
 mod list;
 mod listen;
 mod new;
+mod one_build;
 mod processes;
 mod stress;
 mod usage;

@@ -120,7 +120,7 @@ fn the_build_is_optimised_and_goes_where_cargo_is_told() {
     let (elsewhere, manifest) = (Project::new(""), project.path("Cargo.toml"));
     let xtask = elsewhere.xtask(&["test", "app", "--manifest-path", manifest.to_str().unwrap()]);
     xtask.env("CARGO_TARGET_DIR", "built here").run().success();
-    assert!(elsewhere.path("built here/release").exists() && !project.path("target").exists());
+    assert!(elsewhere.path("built here/xtask").exists() && !project.path("target").exists());
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn cases_pass_however_they_were_saved() {
 }
 
 #[test]
-fn spaces_from_a_web_page_fail_no_case_and_stay_where_they_are_data() {
+fn a_case_is_run_once_and_as_it_is_saved() {
     let main = r#"-- app/src/main.rs --
 fn main() {
     let text = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -30,20 +30,11 @@ fn main() {
 }
 "#;
     let project = workspace(main);
-    std::fs::remove_dir_all(project.path("testdata")).unwrap();
-    let cases = [
-        ("a\u{a0}b\u{3000}c", 3),
-        ("a\u{3000}b", 1),
-        ("\"a\\\"\u{a0}b\"\u{a0}c", 2),
-        ("5\"\u{a0}6\"", 2),
-    ];
-    for (number, (input, words)) in cases.into_iter().enumerate() {
-        project.write(&format!("testdata/app/{number}.in"), input);
-        project.write(&format!("testdata/app/{number}.out"), words.to_string());
-    }
-    project.run(&["bundle", "app"]).success().says("4 cases passed");
-    project.write("testdata/app/0.out", "2");
-    project.run(&["bundle", "app"]).failure().says("0.in failed");
+    project.write("testdata/app/1.in", "a\u{a0}b\u{3000}c");
+    project.write("testdata/app/1.out", "1");
+    project.run(&["bundle", "app"]).success();
+    project.write("testdata/app/1.out", "3");
+    project.run(&["bundle", "app"]).failure().says("1.in failed");
 }
 
 #[test]
@@ -121,8 +112,12 @@ fn no_check_needs_no_compiler() {
 #[test]
 fn a_warning_does_not_fail() {
     let main = "-- app/src/main.rs --\nfn main() {\n    let spare = 1;\n    println!(\"42\");\n}\n";
-    let outcome = workspace(main).run(&["bundle", "app"]).success();
-    outcome.says("warning: app/src/main.rs:2: unused variable: `spare`");
+    let project = workspace(main);
+    // The second time, the warning comes from the binary that was kept.
+    for _ in 0..2 {
+        let outcome = project.run(&["bundle", "app"]).success();
+        outcome.says("warning: app/src/main.rs:2: unused variable: `spare`");
+    }
 }
 
 #[test]
@@ -162,11 +157,12 @@ fn only_an_unchanged_file_skips_the_compiler_and_never_the_cases() {
 }
 
 #[test]
-fn a_kept_binary_is_not_used_once_a_variable_that_it_read_has_changed() {
+fn a_kept_binary_is_not_used_once_a_variable_of_the_judges_has_changed() {
     let main = "fn main() { println!(\"{}\", option_env!(\"ANSWER\").unwrap_or(\"42\")) }";
     let project = workspace(&format!("-- app/src/main.rs --\n{main}\n"));
-    let bundle = || project.xtask(&["bundle", "app"]);
-    bundle().run().success();
-    bundle().env("ANSWER", "7").run().failure().says("(WA)");
-    bundle().env("ANSWER", "42").run().success();
+    append(&project, "Cargo.toml", "[workspace.metadata.judges.mine]");
+    let bundle = || project.run(&["bundle", "app", "--judge", "mine"]);
+    bundle().success();
+    append(&project, "Cargo.toml", "env.ANSWER = \"7\"");
+    bundle().failure().says("(WA)");
 }

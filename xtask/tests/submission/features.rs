@@ -3,7 +3,7 @@
 use rstest::rstest;
 
 use crate::support::Project;
-use crate::{BUNDLE, append, assert_outcome, workspace};
+use crate::{BUNDLE, append, workspace};
 
 /// A solver that answers wrongly unless `fast` is on and `local` is off.
 fn template(keys: &str) -> Project {
@@ -53,16 +53,14 @@ fn trace_takes_them_too() {
 }
 
 #[test]
-fn the_report_names_them_and_warns_of_local() {
+fn the_report_names_them_and_local_is_on_only_by_name() {
     let project = template("features = [\"fast\"]");
     let bundle = |flags: &[&str]| project.run(&[&["bundle", "app", "--no-check"], flags].concat());
-    let outcomes = [
-        bundle(&[]),
-        bundle(&["--no-default-features", "--features", "local"]),
-        bundle(&["--no-default-features"]),
-    ];
-    assert_outcome!(outcomes.map(|outcome| outcome.to_string()).concat());
+    bundle(&[]).success().says("features: fast\n");
     assert!(!project.read(BUNDLE).contains("harness"));
+    bundle(&["--features", "local"]).success().says("features: fast, local\n");
+    assert!(project.read(BUNDLE).contains("harness"));
+    project.run(&["test", "app", "--features", "local"]).failure().says("found:    harness");
 }
 
 #[test]

@@ -44,13 +44,13 @@ fn the_dependencies_and_the_branches_are_windows() {
     "does not have `getchar_unlocked` (app/src/main.rs:1)"
 )]
 #[case::misspelt_name(&format!("{ON_WINDOWS} pub static N: i32 = nowhere(); #[used] static M: &i32 = &N;"), "`nowhere`")]
+#[case::nothing_can_be_checked(ON_WINDOWS, "builds for x86_64-pc-windows-msvc alone")]
 fn what_fails_on_windows_fails_here(#[case] main: &str, #[case] message: &str) {
     bundle(&workspace(""), main).failure().says(message);
 }
 
 #[rstest]
 #[case::both(&format!("{ON_UNIX}{ON_WINDOWS}"), "1 case passed")]
-#[case::windows_alone(ON_WINDOWS, "x86_64-pc-windows-msvc alone")]
 #[case::system_library(
     "#[cfg(windows)]\n#[link(name = \"kernel32\")]\nextern \"system\" { fn GetTickCount() -> u32; }
      fn main() { #[cfg(windows)] unsafe { GetTickCount(); } println!(\"42\") }",

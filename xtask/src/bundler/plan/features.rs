@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::packages::{Packages, folder_of, key_of};
 use crate::bundler::Options;
-use crate::workspace::{Features, Problem, Workspace};
+use crate::workspace::{Features, LOCAL_FEATURE, Problem, Workspace};
 
 /// The packages that one binary needs, with the features that it turns on.
 pub struct Graph(FxHashMap<PackageId, GraphNode>);
@@ -38,7 +38,7 @@ impl Graph {
         resolver.add(problem.package.clone())?;
         let solver = &problem.package.id;
         for entry in problem.features().entries() {
-            resolver.turn_on(solver, entry)?;
+            resolver.turn_on(solver, entry, Reason::Asked)?;
             // Cargo has checked the manifests' own entries, but not one from the command line.
             if let Some((key, feature)) = entry.split_once('/')
                 && let Some(used) = resolver.nodes[solver].dependencies.get(key)
@@ -52,6 +52,14 @@ impl Graph {
     pub fn node(&self, id: &PackageId) -> &GraphNode {
         &self.0[id]
     }
+}
+
+/// Why a feature is turned on.
+#[derive(Clone, Copy, PartialEq)]
+enum Reason {
+    Asked,
+    /// It follows from `default`. That never turns on `local` in one of the user's own packages.
+    Default,
 }
 
 struct Resolver<'a> {
@@ -105,22 +113,25 @@ impl Resolver<'_> {
             let wishes = self.node(id).wishes.remove(key).unwrap_or_default();
             let default = dependency.uses_default_features.then(|| "default".to_owned());
             for feature in dependency.features.iter().chain(&wishes).chain(&default) {
-                self.turn_on(&target, feature)?;
+                self.turn_on(&target, feature, Reason::Asked)?;
             }
         }
         Ok(())
     }
 
     /// Turns on an entry of a feature list: `name`, `dep:key`, `key/name` or `key?/name`.
-    fn turn_on(&mut self, id: &PackageId, entry: &str) -> Result<()> {
+    fn turn_on(&mut self, id: &PackageId, entry: &str, reason: Reason) -> Result<()> {
+        let reason = if entry == "default" { Reason::Default } else { reason };
+        let stays_off = |feature| feature == LOCAL_FEATURE && reason == Reason::Default;
         if let Some(key) = entry.strip_prefix("dep:") {
             return self.depend(id, key);
         }
         let Some((owner, feature)) = entry.split_once('/') else {
             let node = self.node(id);
             return match node.package.features.get(entry).cloned() {
+                _ if stays_off(entry) && node.package.source.is_none() => Ok(()),
                 Some(implied) if node.features.insert(entry.to_owned()) => {
-                    implied.iter().try_for_each(|entry| self.turn_on(id, entry))
+                    implied.iter().try_for_each(|entry| self.turn_on(id, entry, reason))
                 }
                 _ => Ok(()),
             };
@@ -129,11 +140,12 @@ impl Resolver<'_> {
         if key == owner {
             self.depend(id, key)?;
             if self.nodes[id].package.dependencies.iter().any(|d| d.optional && key_of(d) == key) {
-                self.turn_on(id, key)?;
+                self.turn_on(id, key, reason)?;
             }
         }
         match self.nodes[id].dependencies.get(key).cloned() {
-            Some(target) => self.turn_on(&target, feature)?,
+            Some(target) => self.turn_on(&target, feature, reason)?,
+            None if stays_off(feature) => {}
             None => {
                 self.node(id).wishes.entry(key.to_owned()).or_default().push(feature.to_owned())
             }

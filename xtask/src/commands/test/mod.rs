@@ -1,6 +1,5 @@
 //! `cargo xtask test`: each case of a problem, with its verdict, time and memory.
 
-use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,8 +9,8 @@ use super::failures::Failures;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::judges::Language;
-use crate::runner::{Build, Case, Judging, Limits, Panic, Text};
-use crate::submission::Program;
+use crate::runner::{Build, Case, Explainer, Judging, Limits};
+use crate::submission::{Solver, SolverOptions};
 use crate::ui::{self, counted, printable, say, say_indented, style};
 use crate::watch;
 use crate::workspace::{Problem, Workspace};
@@ -45,43 +44,43 @@ pub struct Args {
 }
 
 /// What the command line asks to test.
-struct Plan<'a> {
+struct Selection<'a> {
     problems: Vec<Problem>,
     /// Empty where all cases are meant.
     cases: Vec<&'a Path>,
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let plan = args.plan(workspace)?;
+    let selection = args.selection(workspace)?;
     if args.watch {
-        let choose = |workspace: &Workspace| Ok(args.plan(workspace)?.problems);
-        let job = |workspace: &Workspace| test_each(workspace, &args.plan(workspace)?, args);
-        watch::forever(workspace, &plan.problems, choose, job)
+        let choose = |workspace: &Workspace| Ok(args.selection(workspace)?.problems);
+        let job = |workspace: &Workspace| test_each(workspace, &args.selection(workspace)?, args);
+        watch::forever(workspace, &selection.problems, choose, job)
     }
-    test_each(workspace, &plan, args)
+    test_each(workspace, &selection, args)
 }
 
 impl Args {
-    fn plan(&self, workspace: &Workspace) -> Result<Plan<'_>> {
-        let mut plan = if self.all {
-            Plan { problems: workspace.problems()?, cases: Vec::new() }
+    fn selection(&self, workspace: &Workspace) -> Result<Selection<'_>> {
+        let mut selection = if self.all {
+            Selection { problems: workspace.problems()?, cases: Vec::new() }
         } else {
             let cases = self.cases.iter().map(PathBuf::as_path);
             let Chosen { problem, inputs } =
                 choice::problem_and_inputs(workspace, self.problem.as_deref(), cases)?;
-            Plan { problems: vec![problem], cases: inputs }
+            Selection { problems: vec![problem], cases: inputs }
         };
         ensure!(
-            !plan.problems.is_empty(),
+            !selection.problems.is_empty(),
             "the workspace has no problem; `cargo xtask new` starts one"
         );
-        self.features.apply_to_each(&mut plan.problems)?;
-        Ok(plan)
+        self.features.apply_to_each(&mut selection.problems)?;
+        Ok(selection)
     }
 }
 
-fn test_each(workspace: &Workspace, plan: &Plan, args: &Args) -> Result<()> {
-    let Plan { problems, cases } = plan;
+fn test_each(workspace: &Workspace, selection: &Selection, args: &Args) -> Result<()> {
+    let Selection { problems, cases } = selection;
     if let [problem] = &problems[..] {
         return test(workspace, problem, cases, args);
     }
@@ -116,36 +115,25 @@ fn test(workspace: &Workspace, problem: &Problem, named: &[&Path], args: &Args) 
         bail!("`{name}` has no cases in {folder}; add one with `cargo xtask case {name}`");
     }
     let limits = Limits::of(&facts);
-    let program = Program::build(workspace, problem, args.lang, &limits)?;
+    let solver = Solver::build(workspace, problem, SolverOptions::plain(args.lang), &limits)?;
+    let explainer = Explainer::new(Build::solver(workspace, problem), &judging, &limits);
 
     say(style(name).bold());
     let labels: Vec<_> = cases.iter().map(|case| printable(case.name.as_bytes(), 80)).collect();
     let width = labels.iter().map(|label| ui::width_of(label)).max().unwrap_or(0);
     let mut failures = 0;
-    // A second build takes time, so it waits for the first wrong answer.
-    let checked =
-        LazyCell::new(|| Build::solver(workspace, problem).checked().program_quietly(&limits));
     for (case, label) in cases.iter().zip(&labels) {
         let spinner = ui::spinner(label.clone());
-        let outcome = judging.check(case, program.command(), program.limits())?;
+        let outcome = judging.check(case, solver.command(), solver.limits())?;
         drop(spinner);
         let label = ui::pad_right(label, width);
         say(format_args!("  {:<3}  {label}  {}", outcome.verdict.coloured(), outcome.usage()));
         if !outcome.is_accepted() {
             failures += 1;
-            say_indented(7, program.with_source_lines(&outcome));
-        }
-        // This is only a hint, so a build or a run that fails changes nothing.
-        if outcome.objection().is_some()
-            && !outcome.has_panicked()
-            && let Ok(Some(program)) = &*checked
-            && let Ok(Some(panic)) =
-                Panic::locate(workspace, &judging, program, Text::File(&case.input), &limits)
-        {
-            say_indented(
-                7,
-                style(format!("with overflow checks and debug assertions, it {panic}")).yellow(),
-            );
+            say_indented(7, solver.with_source_lines(&outcome));
+            for line in explainer.explain(case, &outcome) {
+                say_indented(7, style(line).yellow());
+            }
         }
     }
     let all = counted(cases.len(), "case");

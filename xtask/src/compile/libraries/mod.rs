@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use manifest::{Library, Source};
 
 use super::{Inputs, Memo};
-use crate::rustc::{Platform, Toolchain};
+use crate::rustc::{Platform, RELEASE_FLAGS, Toolchain};
 use crate::workspace::Workspace;
 use crate::{files, ui};
 
@@ -155,7 +155,12 @@ impl Job<'_> {
     fn compile(&self) -> Result<Vec<Artifact>> {
         let mut cargo = self.cargo("build");
         cargo.args(["--message-format=json-render-diagnostics", "--target", self.target()]);
-        cargo.args((self.order.profile == Profile::Release).then_some("--release"));
+        if self.order.profile == Profile::Release {
+            // These flags win over whatever the user's configuration says of the profile.
+            let (variable, cfgs) = self.order.platform.rustflags();
+            let flags = RELEASE_FLAGS.into_iter().chain(cfgs.split_terminator('\x1f'));
+            cargo.arg("--release").env(variable, Vec::from_iter(flags).join("\x1f"));
+        }
         cargo.arg("--target-dir").arg(self.target_dir());
         // Either setting in the user's configuration would make libraries that rustc cannot link.
         cargo.envs([

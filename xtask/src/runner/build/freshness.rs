@@ -28,7 +28,7 @@ impl<'a> Ledger<'a> {
     /// An artifact with no record is among those, since nothing shows what it was built from.
     pub fn review<'b>(&self, artifacts: &'b [Artifact]) -> Vec<&'b Artifact> {
         self.record(artifacts.iter().filter(|artifact| !artifact.fresh));
-        let reused = || artifacts.iter().filter(|artifact| artifact.fresh && is_local(artifact));
+        let reused = || artifacts.iter().filter(|artifact| artifact.fresh && is_own(artifact));
         let mut outdated: Vec<_> = reused().filter(|built| !self.vouches_for(built)).collect();
         // The files that a build script watches are listed only among the program's sources.
         if outdated.iter().any(|artifact| artifact.executable.is_some()) {
@@ -38,8 +38,8 @@ impl<'a> Ledger<'a> {
     }
 
     /// Notes that `artifacts` were built from their sources as they are now.
-    pub fn record<'b>(&self, artifacts: impl IntoIterator<Item = &'b Artifact>) {
-        for artifact in artifacts.into_iter().filter(|artifact| is_local(artifact)) {
+    fn record<'b>(&self, artifacts: impl IntoIterator<Item = &'b Artifact>) {
+        for artifact in artifacts.into_iter().filter(|artifact| is_own(artifact)) {
             // A record that cannot be written only costs a rebuild.
             let _ = files::replace(&self.entry(artifact), self.state(artifact).as_bytes());
         }
@@ -55,7 +55,7 @@ impl<'a> Ledger<'a> {
         self.workspace.state_dir().join("built-from").join(name)
     }
 
-    /// The artifact's own time is part of its state, because a plain `cargo build` may have
+    /// The artifact's own time is part of its state, because a build that was interrupted may have
     /// replaced it with one from other sources.
     fn state(&self, artifact: &Artifact) -> String {
         let built = main_file(artifact);
@@ -70,7 +70,7 @@ impl<'a> Ledger<'a> {
 }
 
 /// A package from a registry or from Git never changes.
-fn is_local(artifact: &Artifact) -> bool {
+pub fn is_own(artifact: &Artifact) -> bool {
     artifact.package_id.repr.starts_with("path+")
 }
 

@@ -1,96 +1,91 @@
 //! Builds a problem's programs with Cargo.
 
 mod freshness;
+mod settings;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{Artifact, Message, Package, Target};
+use cargo_metadata::{Artifact, Message, Target};
 
 use self::freshness::Ledger;
 use super::{Limits, stack_link_args};
-use crate::workspace::{Features, Problem, Workspace};
+use crate::judges::JudgeBuild;
+use crate::workspace::{Problem, Workspace};
 use crate::{files, toolchain, ui};
 
-/// A binary or an example of the workspace, to be built optimised.
+/// A problem's binary, or an example beside it, to be built optimised.
 #[derive(Clone, Copy)]
 pub struct Build<'a> {
     pub workspace: &'a Workspace,
-    pub package: &'a Package,
+    pub problem: &'a Problem,
     pub target: &'a Target,
-    /// The target's `required-features` come on top of these.
-    pub features: &'a Features,
-    pub profile: Profile,
+    /// Whose flags, `cfg`s and features it gets. Without one it is the local build, which has the
+    /// user's own.
+    pub judge: Option<&'a JudgeBuild>,
+    /// Whether every crate has overflow checks, debug assertions and line numbers.
+    pub is_checked: bool,
 }
 
-#[derive(Clone, Copy)]
-pub enum Profile {
-    Release,
-    /// Release, with overflow checks, debug assertions and line numbers in every crate.
-    Checked,
+/// A program, and what went into it.
+pub struct Built {
+    pub program: PathBuf,
+    /// The files of the packages on this disk that were read.
+    pub sources: Vec<PathBuf>,
+    pub artifacts: Vec<Artifact>,
 }
 
-impl Profile {
-    fn cargo_arguments(self) -> Vec<String> {
-        // A profile of its own has its own folder, so neither build outdates the other.
-        const NAME: &str = "xtask-checked";
-        const SETTINGS: [&str; 6] = [
-            "inherits='release'",
-            "overflow-checks=true",
-            "debug-assertions=true",
-            "debug='line-tables-only'",
-            "strip=false",
-            "lto=false",
-        ];
-        match self {
-            Self::Release => vec!["--release".into()],
-            Self::Checked => {
-                let settings = SETTINGS.map(|setting| format!("--config=profile.{NAME}.{setting}"));
-                [format!("--profile={NAME}")].into_iter().chain(settings).collect()
-            }
-        }
+impl Built {
+    /// The crates that are on this disk, and not from a registry or from Git.
+    pub fn own_artifacts(&self) -> impl Iterator<Item = &Artifact> {
+        self.artifacts.iter().filter(|artifact| freshness::is_own(artifact))
     }
 }
 
 impl<'a> Build<'a> {
+    /// The local build of the problem's binary.
     pub fn solver(workspace: &'a Workspace, problem: &'a Problem) -> Self {
-        Self {
-            workspace,
-            package: &problem.package,
-            target: &problem.binary,
-            features: &problem.facts.features,
-            profile: Profile::Release,
-        }
+        Self { workspace, problem, target: &problem.binary, judge: None, is_checked: false }
+    }
+
+    pub fn for_judge(self, judge: &'a JudgeBuild) -> Self {
+        Self { judge: Some(judge), ..self }
     }
 
     /// The same program, but one that panics where an integer overflows.
     pub fn checked(self) -> Self {
-        Self { profile: Profile::Checked, ..self }
+        Self { is_checked: true, ..self }
     }
 
     /// Builds the program, shows what the compiler has to say, and returns the program's path.
     pub fn program(self, limits: &Limits) -> Result<PathBuf> {
-        self.attempt(limits, &[])?.into_program(self.target)
+        Ok(self.run(limits, false)?.program)
+    }
+
+    /// Like [`Self::program`], for one that is started thousands of times.
+    pub fn program_for_many_runs(self, limits: &Limits) -> Result<PathBuf> {
+        Ok(self.run(limits, true)?.program)
     }
 
     /// Like [`Self::program`], for a second build whose warnings have been shown already.
     pub fn program_quietly(self, limits: &Limits) -> Result<Option<PathBuf>> {
-        Ok(self.attempt(limits, &[])?.program)
+        Ok(self.attempt(limits, &[])?.built.map(|built| built.program))
     }
 
-    /// Like [`Self::program`], but linked statically where that works: loading shared libraries
-    /// is most of what a tiny run costs.
-    pub fn program_for_many_runs(self, limits: &Limits) -> Result<PathBuf> {
+    /// A program that `runs_often` is linked statically where that works, because loading shared
+    /// libraries is most of what a tiny run costs.
+    pub fn run(self, limits: &Limits, runs_often: bool) -> Result<Built> {
         const STATIC: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
-        if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        if runs_often && cfg!(all(target_os = "linux", target_env = "gnu")) {
             let attempt = self.attempt(limits, &STATIC)?;
-            if attempt.program.is_some() {
-                return attempt.into_program(self.target);
+            if attempt.built.is_some() {
+                return attempt.finish(self.target);
             }
         }
-        self.program(limits)
+        self.attempt(limits, &[])?.finish(self.target)
     }
 
     /// The files that the last successful build read, also through `#[path]` and `include_str!`.
@@ -99,50 +94,53 @@ impl<'a> Build<'a> {
     }
 
     fn attempt(self, limits: &Limits, rustc_flags: &[&str]) -> Result<Attempt> {
-        let mut cargo = self.cargo_rustc(limits, rustc_flags);
-        let variant = files::fingerprint(cargo.get_args().collect::<Vec<_>>());
+        let mut cargo = self.cargo_rustc(limits, rustc_flags)?;
+        let variant = files::fingerprint((
+            Vec::from_iter(cargo.get_args()),
+            Vec::from_iter(cargo.get_envs().filter(|(_, value)| value.is_some())),
+        ));
         let ledger = Ledger::new(self.workspace, &variant);
         // Cargo's own lock ends when Cargo does, which is before the program has been set aside.
         let _lock = files::lock(&self.workspace.state_dir().join("build.lock"))?;
 
-        let mut report = self.run(&mut cargo)?;
-        let outdated = ledger.review(&report.artifacts);
-        if !outdated.is_empty() {
-            self.clean(&outdated)?;
-            report = self.run(&mut cargo)?;
-            ledger.record(&report.artifacts);
+        let mut report = self.run_cargo(&mut cargo)?;
+        // A build that fails does not reach every crate, so the next may find more that are stale.
+        let mut cleaned = BTreeSet::new();
+        while let outdated @ [_, ..] = &ledger.review(&report.artifacts)[..] {
+            let packages =
+                BTreeSet::from_iter(outdated.iter().map(|it| it.package_id.repr.clone()));
+            ensure!(!packages.is_subset(&cleaned), "Cargo keeps a stale build; run `cargo clean`");
+            self.clean(&packages)?;
+            cleaned.extend(packages);
+            report = self.run_cargo(&mut cargo)?;
         }
-        let program = if report.output.status.success() {
-            Some(self.set_aside(report.executable(self.target)?, &variant)?)
+        let built = if report.output.status.success() {
+            let program = self.set_aside(report.executable(self.target)?, &variant)?;
+            Some(Built { program, sources: self.sources(), artifacts: report.artifacts })
         } else {
             None
         };
-        Ok(Attempt { program, diagnostics: report.output.stderr })
+        Ok(Attempt { built, diagnostics: report.output.stderr })
     }
 
-    fn cargo_rustc(self, limits: &Limits, rustc_flags: &[&str]) -> Command {
-        let Self { package, target, .. } = self;
-        let mut cargo = self.cargo("rustc");
+    fn cargo_rustc(self, limits: &Limits, rustc_flags: &[&str]) -> Result<Command> {
+        let Self { problem: Problem { package, facts, .. }, target, .. } = self;
+        let mut features = facts.features.for_target(target);
+        if self.judge.is_some() {
+            features = features.without_default_local(package);
+        }
+        let mut cargo = settings::cargo(self, "rustc")?;
         cargo
             .args(["--message-format=json-render-diagnostics", "--package", &package.id.repr])
             .args([if target.is_example() { "--example" } else { "--bin" }, &target.name])
-            .args(self.features.for_target(target).cargo_arguments())
+            .args(features.cargo_arguments())
             .arg("--")
             .args(rustc_flags)
             .args(limits.stack.map(stack_link_args).unwrap_or_default());
-        cargo
+        Ok(cargo)
     }
 
-    fn cargo(self, subcommand: &str) -> Command {
-        let mut cargo = toolchain::cargo();
-        toolchain::hide_package_variables(&mut cargo);
-        cargo.args([subcommand, "--quiet", "--color", ui::colour_choice()]);
-        cargo.args(self.profile.cargo_arguments());
-        cargo.args(["--manifest-path", self.package.manifest_path.as_str()]);
-        cargo
-    }
-
-    fn run(self, cargo: &mut Command) -> Result<Report> {
+    fn run_cargo(self, cargo: &mut Command) -> Result<Report> {
         let activity = format!("building `{}`", self.target.name);
         let output = ui::with_spinner(activity, || cargo.output()).context("cannot run cargo")?;
         let messages = Message::parse_stream(&output.stdout[..]).flatten();
@@ -153,10 +151,11 @@ impl<'a> Build<'a> {
         Ok(Report { artifacts: artifacts.collect(), output })
     }
 
-    /// Makes Cargo forget what it has built of the packages that these artifacts belong to.
-    fn clean(self, artifacts: &[&Artifact]) -> Result<()> {
-        let packages = artifacts.iter().flat_map(|built| ["--package", &built.package_id.repr]);
-        let output = self.cargo("clean").args(packages).output().context("cannot run cargo")?;
+    /// Makes Cargo forget what it has built of the packages with these ids.
+    fn clean(self, ids: &BTreeSet<String>) -> Result<()> {
+        let packages = ids.iter().flat_map(|id| ["--package", id]);
+        let output = settings::cargo(self, "clean")?.args(packages).output();
+        let output = output.context("cannot run cargo")?;
         let complaint = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "cannot discard an outdated build: {}", complaint.trim());
         Ok(())
@@ -185,7 +184,7 @@ impl<'a> Build<'a> {
 
     fn own_folder(self) -> PathBuf {
         let kind = if self.target.is_example() { "examples" } else { "binaries" };
-        let package = files::fingerprint(&self.package.id.repr);
+        let package = files::fingerprint(&self.problem.package.id.repr);
         self.workspace.state_dir().join(kind).join(format!("{}-{package}", self.target.name))
     }
 }
@@ -207,13 +206,13 @@ impl Report {
 /// A build whose messages have not been shown yet.
 struct Attempt {
     /// `None` if it does not compile.
-    program: Option<PathBuf>,
+    built: Option<Built>,
     diagnostics: Vec<u8>,
 }
 
 impl Attempt {
-    fn into_program(self, target: &Target) -> Result<PathBuf> {
+    fn finish(self, target: &Target) -> Result<Built> {
         ui::relay(&self.diagnostics);
-        self.program.with_context(|| format!("`{}` does not compile", target.name))
+        self.built.with_context(|| format!("`{}` does not compile", target.name))
     }
 }

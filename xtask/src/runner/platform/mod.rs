@@ -3,6 +3,8 @@
 #![allow(unsafe_code)]
 
 #[cfg(unix)]
+mod calls;
+#[cfg(unix)]
 mod interrupt;
 #[cfg(unix)]
 mod pipes;
@@ -14,7 +16,9 @@ mod watchdog;
 mod windows;
 
 #[cfg(unix)]
-pub use unix::{Process, crash_name, scratch_file};
+pub use calls::scratch_file;
+#[cfg(unix)]
+pub use unix::{Process, crash_name};
 #[cfg(windows)]
 pub use windows::{Process, crash_name, scratch_file};
 

@@ -8,7 +8,7 @@ use std::process::Child;
 use std::time::Duration;
 
 use super::Output;
-use super::unix::retry;
+use super::calls::retry;
 
 /// A pipe is `None` once it has ended.
 #[derive(Default)]

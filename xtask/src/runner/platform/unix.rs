@@ -1,12 +1,12 @@
 //! A program runs as a process group, and `wait4` measures it.
 
-use std::fs::File;
 use std::io;
 use std::mem::zeroed;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
+use super::calls::retry;
 use super::interrupt::KillOnInterrupt;
 use super::pipes::Pipes;
 use super::{Activity, Output, Start, Usage};
@@ -158,29 +158,6 @@ fn release_free_heap() {
     unsafe {
         libc::malloc_trim(0);
     }
-}
-
-/// Makes a system call again for as long as a signal interrupts it.
-pub(super) fn retry(mut call: impl FnMut() -> libc::c_int) -> io::Result<()> {
-    while call() == -1 {
-        let error = io::Error::last_os_error();
-        if error.kind() != io::ErrorKind::Interrupted {
-            return Err(error);
-        }
-    }
-    Ok(())
-}
-
-/// A file without a name, in memory where the system can do that.
-pub fn scratch_file() -> io::Result<File> {
-    #[cfg(target_os = "linux")]
-    // SAFETY: the name is a C string, and nothing else owns the new descriptor.
-    unsafe {
-        if let descriptor @ 0.. = libc::memfd_create(c"input".as_ptr(), libc::MFD_CLOEXEC) {
-            return Ok(std::os::fd::FromRawFd::from_raw_fd(descriptor));
-        }
-    }
-    tempfile::tempfile()
 }
 
 /// The name of the signal that ended a program.

@@ -9,7 +9,7 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
-use super::scratch_file;
+use super::calls::scratch_file;
 
 /// The list is the shell's standard output, since a `Command` can hand over only three files.
 const SCRIPT: &str = "read nothing; read groups <&1; kill -s KILL -- $groups";

@@ -8,10 +8,10 @@ use crate::bundler::Bundle;
 use crate::function::{Origin, Signature};
 use crate::runner::{Case, Limits, text};
 use crate::submission::cases::Exam;
-use crate::submission::{Proof, Request};
+use crate::submission::{Proof, SubmissionRequest};
 use crate::ui::counted;
 
-pub fn check(request: &Request, script: &Script, bundle: &Bundle) -> Result<Proof> {
+pub fn check(request: &SubmissionRequest, script: &Script, bundle: &Bundle) -> Result<Proof> {
     let (judging, cases) = match Exam::of(request)? {
         Exam::Cases { judging, cases } => (judging, cases),
         Exam::Waived(reason) => return Ok(Proof::waived("compiled to WebAssembly", reason)),
@@ -30,7 +30,7 @@ pub fn check(request: &Request, script: &Script, bundle: &Bundle) -> Result<Proo
 }
 
 /// What the report says of the function.
-fn calls(request: &Request, signature: &Signature, cases: &[Case]) -> Result<String> {
+fn calls(request: &SubmissionRequest, signature: &Signature, cases: &[Case]) -> Result<String> {
     let function = &signature.function;
     if signature.origin == Origin::Function {
         return Ok(format!(" as the function `{function}`"));

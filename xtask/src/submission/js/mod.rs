@@ -15,7 +15,7 @@ use script::Function;
 use wasm::Aim;
 pub use wasm::{Builder, TARGET};
 
-use super::Request;
+use super::SubmissionRequest;
 use crate::bundler::Bundle;
 use crate::function::Signature;
 use crate::ui::grouped;
@@ -36,8 +36,8 @@ pub struct Script {
 
 impl Script {
     /// Optimises for speed, or for size where the script would be too large.
-    pub fn new(request: &Request, bundle: &Bundle) -> Result<Self> {
-        let Request { workspace, problem, judge, minify, .. } = *request;
+    pub fn new(request: &SubmissionRequest, bundle: &Bundle) -> Result<Self> {
+        let SubmissionRequest { workspace, problem, judge, minify, .. } = *request;
         let minify = minify.is_some();
         let manifest = workspace.display(problem.package.manifest_path.as_std_path());
         let facts = &problem.facts;

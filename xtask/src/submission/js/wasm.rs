@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::bundler::Bundle;
 use crate::rustc::Toolchain;
+use crate::submission::diagnostics;
 use crate::submission::room::Room;
 
 pub const TARGET: &str = "wasm32-unknown-unknown";
@@ -91,7 +92,7 @@ impl Builder {
         rustc.args(["-Clto", "-Cstrip=symbols", "-Clink-arg=--compress-relocations"]);
         rustc.args(EXPORTS.map(|name| format!("-Clink-arg=--export={name}")));
         rustc.arg(format!("-Clink-arg=-zstack-size={STACK_BYTES}"));
-        let warnings = self.0.compile(rustc, bundle, "main.wasm")?;
+        let warnings = diagnostics::warnings(&self.0.compile(rustc, bundle, "main.wasm")?, bundle);
         let bytes = std::fs::read(self.0.path("main.wasm")).context("rustc wrote no module")?;
         Ok(Module { bytes, warnings })
     }

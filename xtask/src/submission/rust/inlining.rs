@@ -10,25 +10,28 @@ use anyhow::{Context, Result};
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Dependency, DependencyKind};
 
-use super::JudgeBuild;
+use super::JudgeCompiler;
 use super::provided::Pair;
-use crate::bundler::{self, Bundle, Compiler, Options, Provision};
+use crate::bundler::{Bundle, Compiler, Provision};
 use crate::judges::{CrateRelease, Judge, Release};
-use crate::submission::Request;
 use crate::submission::room::Room;
 
-/// Bundles the problem so that it compiles with the crates that the judge really has.
-pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Result<Bundle> {
-    let Request { workspace, problem, .. } = request;
-    let attempt = bundler::bundle(workspace, problem, options);
+/// Keeps the first `attempt` if it compiles with the crates that the judge really has. Otherwise
+/// it calls `bundle_again` with fewer crates left to the judge.
+pub fn settle_releases(
+    attempt: Result<Bundle>,
+    compiler: &JudgeCompiler,
+    bundle_again: impl Fn(Vec<Provision>) -> Result<Bundle>,
+) -> Result<Bundle> {
     // A refusal can come from compiling the text with the judge's crates, too.
     let externs =
-        attempt.as_ref().map_or_else(|_| build.crates.requested(), |made| made.externs.clone());
-    let doubtful = Vec::from_iter(Pair::all(&build.judge, &externs).filter(|p| p.is_doubtful()));
+        attempt.as_ref().map_or_else(|_| compiler.crates.requested(), |made| made.externs.clone());
+    let doubtful =
+        Vec::from_iter(Pair::all(compiler.judge(), &externs).filter(|p| p.is_doubtful()));
     if doubtful.is_empty() {
         return attempt;
     }
-    let failure = match attempt.and_then(|made| type_check(build, &made).map(|()| made)) {
+    let failure = match attempt.and_then(|made| type_check(compiler, &made).map(|()| made)) {
         Ok(mut made) => {
             made.warnings.extend(left_to_the_judge(&doubtful));
             return Ok(made);
@@ -37,9 +40,7 @@ pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Resul
     };
 
     let inline = |inlined: &[Pair], left: &[Pair]| {
-        let provided = still_provided(&build.judge, inlined, left);
-        let mut made =
-            bundler::bundle(workspace, problem, &Options { provided, ..options.clone() })?;
+        let mut made = bundle_again(still_provided(compiler.judge(), inlined, left))?;
         made.warnings.push(format!(
             "{}; the file holds the solver's own instead",
             differences(inlined).join("; ")
@@ -47,7 +48,7 @@ pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Resul
         made.warnings.extend(left_to_the_judge(left));
         anyhow::Ok(made)
     };
-    let mut families = families(&build.judge, &doubtful);
+    let mut families = families(compiler.judge(), &doubtful);
     // The order only saves time: a crate that the errors name most is the likeliest to be at fault.
     let errors = format!("{failure:#}");
     let mentions = |pair: &Pair| errors.matches(&pair.ours.name).count();
@@ -55,7 +56,7 @@ pub fn bundle(request: &Request, build: &JudgeBuild, options: &Options) -> Resul
     for at in (0..families.len()).filter(|_| families.len() > 1) {
         let others = [&families[..at], &families[at + 1..]].concat().concat();
         if let Ok(made) = inline(&families[at], &others)
-            && type_check(build, &made).is_ok()
+            && type_check(compiler, &made).is_ok()
         {
             return Ok(made);
         }
@@ -130,9 +131,9 @@ fn still_provided(judge: &Judge, inlined: &[Pair], left: &[Pair]) -> Vec<Provisi
     judge.crates.iter().filter(|theirs| !lacks_feature(theirs)).map(provision).collect()
 }
 
-fn type_check(build: &JudgeBuild, bundle: &Bundle) -> Result<()> {
-    build.with_missed_crates(|| {
-        let mut rustc = build.rustc(&bundle.externs)?;
+fn type_check(compiler: &JudgeCompiler, bundle: &Bundle) -> Result<()> {
+    compiler.with_missed_crates(|| {
+        let mut rustc = compiler.rustc(&bundle.externs)?;
         rustc.arg("--emit=metadata");
         Room::new()?.compile(rustc, bundle, "main.rmeta").map(drop)
     })

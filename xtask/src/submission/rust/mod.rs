@@ -1,42 +1,41 @@
 //! A Rust file for a judge, and its check: the judge's own build, then the cases.
 
 mod binary;
-mod build;
+mod compiler;
+mod differences;
 mod inlining;
 mod linking;
 mod provided;
 mod systems;
 
-use std::process::Command;
-
 use anyhow::{Result, anyhow};
 
-pub use build::JudgeBuild;
-pub use inlining::bundle;
+pub use compiler::JudgeCompiler;
+pub use differences::cargo_may_differ;
+pub use inlining::settle_releases;
 use provided::Pair;
-use systems::Compiled;
+pub use systems::Compiled;
 
 use super::cases::Exam;
-use super::{Proof, Request};
-use crate::bundler::{Bundle, Compiler};
+use super::{Proof, SubmissionRequest, diagnostics};
+use crate::bundler::Bundle;
 use crate::runner::{Limits, stack_link_args};
-use crate::toolchain;
 use crate::ui::warn;
 
-pub fn check(request: &Request, build: &JudgeBuild, bundle: &Bundle) -> Result<Proof> {
-    let facts = &request.problem.facts;
+pub fn check(
+    request: &SubmissionRequest,
+    compiler: &JudgeCompiler,
+    bundle: &Bundle,
+) -> Result<Proof> {
+    let build = &compiler.build;
     let exam = Exam::of(request)?;
-    let mut limits = Limits::of(facts);
-    limits.stack = build.judge.stack_bytes.or(limits.stack);
+    let limits = Limits::of(&request.problem.facts).on_judge(build);
     build.note_other_version()?;
-    let flags = limits.stack.map(stack_link_args).unwrap_or_default();
-    let binary = match build.with_missed_crates(|| systems::compile(request, build, bundle, &flags))
-    {
-        Ok(Compiled::Runnable(binary)) => binary,
-        Ok(Compiled::NotRunnable(extent)) => return Ok(Proof::NotRun(extent)),
-        Err(error) => return Err(with_other_releases(error, build, bundle)),
+    let binary = match compile(request, compiler, bundle, &limits, &[])? {
+        Compiled::Runnable(binary) => binary,
+        Compiled::NotRunnable(extent) => return Ok(Proof::NotRun(extent)),
     };
-    binary.warnings.iter().for_each(warn);
+    diagnostics::warnings(&binary.compilation, bundle).into_iter().for_each(warn);
 
     let version = build.toolchain()?.version;
     let by = version.map(|version| format!(" by Rust {version}")).unwrap_or_default();
@@ -46,14 +45,25 @@ pub fn check(request: &Request, build: &JudgeBuild, bundle: &Bundle) -> Result<P
         Exam::Waived(reason) => return Ok(Proof::waived(&setting, reason)),
     };
     Proof::by_running(request, bundle, &cases, setting, |case| {
-        let mut command = Command::new(&binary.path);
-        toolchain::hide_package_variables(command.current_dir(binary.room.path("")));
-        judging.check(case, command, &limits)
+        judging.check(case, build.command(&binary.path, &binary.room.path("")), &limits)
     })
 }
 
-/// Code that Cargo builds may fail here because the judge has an older release of a crate.
-fn with_other_releases(error: anyhow::Error, build: &JudgeBuild, bundle: &Bundle) -> anyhow::Error {
-    let differences = Pair::all(&build.judge, &bundle.externs).filter_map(Pair::difference);
-    differences.fold(error, |error, difference| anyhow!("{error:#}\nnote: {difference}"))
+/// Compiles `bundle` as the judge would, but for `extra_flags`, to be run under `limits`.
+pub fn compile(
+    request: &SubmissionRequest,
+    compiler: &JudgeCompiler,
+    bundle: &Bundle,
+    limits: &Limits,
+    extra_flags: &[&str],
+) -> Result<Compiled> {
+    let mut flags = limits.stack.map(stack_link_args).unwrap_or_default();
+    flags.extend(extra_flags.iter().map(ToString::to_string));
+    let compiled =
+        compiler.with_missed_crates(|| systems::compile(request, compiler, bundle, &flags));
+    // Code that Cargo builds may fail here because the judge has an older release of a crate.
+    compiled.map_err(|error| {
+        let differences = Pair::all(compiler.judge(), &bundle.externs).filter_map(Pair::difference);
+        differences.fold(error, |error, difference| anyhow!("{error:#}\nnote: {difference}"))
+    })
 }

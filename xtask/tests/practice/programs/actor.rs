@@ -7,6 +7,8 @@ use std::time::Duration;
 use std::{env, fs, thread};
 
 fn main() {
+    // A solver starts in an empty folder, but the tests look for its locks in their own.
+    env::set_current_dir(r"PROJECT_FOLDER").unwrap();
     if env::args().len() > 1 {
         hold("child.lock");
         sleep_long();

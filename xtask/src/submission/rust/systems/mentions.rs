@@ -10,6 +10,8 @@ use anyhow::{Result, anyhow};
 use cargo_metadata::cargo_platform::Cfg;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
+use crate::rustc::{Platform, Toolchain};
+
 /// The `cfg`s that describe the system. Those that describe the processor stay this machine's,
 /// since the program has to run on it.
 const SYSTEM_CFGS: [&str; 6] =
@@ -46,7 +48,11 @@ pub enum Kind {
 }
 
 impl System {
-    pub fn of(mut cfgs: Vec<Cfg>) -> Self {
+    pub fn of_target(toolchain: &Toolchain, target: &str) -> Result<Self> {
+        toolchain.cfgs(&Platform::plain(target)).map(Self::of)
+    }
+
+    fn of(mut cfgs: Vec<Cfg>) -> Self {
         cfgs.retain(|(Cfg::Name(name) | Cfg::KeyPair(name, _))| {
             SYSTEM_CFGS.contains(&name.as_str())
         });

@@ -8,15 +8,16 @@ mod mentions;
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use mentions::{Kind, Mention, System};
 
-use super::JudgeBuild;
+use super::JudgeCompiler;
 use super::binary::Binary;
 use crate::bundler::{Bundle, Compiler};
-use crate::rustc::{Compilation, Platform, code_of, primary_spans};
-use crate::submission::Request;
+use crate::judges::JudgeBuild;
+use crate::rustc::{Compilation, code_of, primary_spans};
+use crate::submission::SubmissionRequest;
 use crate::submission::diagnostics::CompileError;
 use crate::submission::room::Room;
 use crate::ui;
@@ -33,42 +34,52 @@ pub enum Compiled {
 
 /// Compiles `bundle` with `flags`, as much like the judge as this machine allows.
 pub fn compile(
-    request: &Request,
-    build: &JudgeBuild,
+    request: &SubmissionRequest,
+    compiler: &JudgeCompiler,
     bundle: &Bundle,
     flags: &[String],
 ) -> Result<Compiled> {
-    let plain = || Binary::compile(request, build, bundle, flags).map(Compiled::Runnable);
-    let toolchain = build.toolchain()?;
-    let Some(target) = build.judge.target.as_deref() else { return plain() };
+    let plain = || Binary::compile(request, compiler, bundle, flags).map(Compiled::Runnable);
+    let toolchain = compiler.toolchain()?;
+    let Some(target) = compiler.judge().target.as_deref() else { return plain() };
     if target == toolchain.host()? {
         return plain();
     }
     let is_type_checked = toolchain.has_std_for(target).with_context(|| {
-        format!("Cargo.toml: [workspace.metadata.judges.{}]: `target`", build.judge.name)
+        format!("Cargo.toml: [workspace.metadata.judges.{}]: `target`", compiler.judge().name)
     })?;
     if is_type_checked {
         let mut rustc = toolchain.rustc();
         rustc.args(["--target", target, "-O", "--emit=metadata"]);
-        rustc.args(build.platform().cfg_arguments());
-        rustc.args(build.libraries(&bundle.externs, Some(target))?.arguments);
+        rustc.args(compiler.platform().cfg_arguments());
+        rustc.args(compiler.libraries(&bundle.externs, Some(target))?.arguments);
         let compiled = Room::new()?.compile(rustc, bundle, "main.rmeta");
         compiled.with_context(|| format!("for {target}"))?;
     }
     let mentions = mentions::find(&bundle.text)?;
-    let system_of = |target| toolchain.cfgs(&Platform::plain(target)).map(System::of);
-    let system = system_of(target)?;
-    if system == system_of(toolchain.host()?)? {
+    let system = System::of_target(toolchain, target)?;
+    if system == System::of_target(toolchain, toolchain.host()?)? {
         return plain();
     }
-    ForeignBuild { request, build, bundle, flags, target, system, mentions, is_type_checked }
+    ForeignBuild { request, compiler, bundle, flags, target, system, mentions, is_type_checked }
         .compile()
+}
+
+/// Whether the judge has another system than this machine, and any of the `sources` asks which.
+pub fn differ_for(sources: &[String], build: &JudgeBuild) -> Result<bool> {
+    let Some(target) = build.judge.target.as_deref() else { return Ok(false) };
+    let toolchain = build.toolchain()?;
+    let asks = |source: &String| mentions::find(source).is_ok_and(|found| !found.is_empty());
+    Ok(target != toolchain.host()?
+        && sources.iter().any(asks)
+        && System::of_target(toolchain, target)?
+            != System::of_target(toolchain, toolchain.host()?)?)
 }
 
 /// One bundle for another system than this machine's.
 struct ForeignBuild<'a> {
-    request: &'a Request<'a>,
-    build: &'a JudgeBuild,
+    request: &'a SubmissionRequest<'a>,
+    compiler: &'a JudgeCompiler,
     bundle: &'a Bundle,
     flags: &'a [String],
     target: &'a str,
@@ -90,7 +101,7 @@ impl ForeignBuild<'_> {
         let mut disguised = self.bundle.clone();
         disguised.text = self.system.disguise(&self.bundle.text, &self.mentions);
         let flags = Vec::from_iter(self.flags.iter().cloned().chain(self.system.arguments()));
-        let error = match Binary::compile(self.request, self.build, &disguised, &flags) {
+        let error = match Binary::compile(self.request, self.compiler, &disguised, &flags) {
             Ok(binary) => return Ok(Compiled::Runnable(binary)),
             Err(error) => error,
         };
@@ -119,7 +130,7 @@ impl ForeignBuild<'_> {
 
     /// The judge's branches cannot run here because of `obstacle`, which gave the `judges_faults`.
     fn compile_own_branches(&self, obstacle: &str, judges_faults: &[Fault]) -> Result<Compiled> {
-        let (judge, target) = (&self.build.judge.name, self.target);
+        let (judge, target) = (&self.compiler.judge().name, self.target);
         let warn = |consequence: &str| {
             let extent = match self.is_type_checked {
                 true => "was only type-checked".into(),
@@ -131,7 +142,7 @@ impl ForeignBuild<'_> {
                 "the code for {judge} uses {obstacle}, so it {extent}; {consequence}"
             ));
         };
-        let error = match Binary::compile(self.request, self.build, self.bundle, self.flags) {
+        let error = match Binary::compile(self.request, self.compiler, self.bundle, self.flags) {
             Ok(binary) => {
                 warn("the cases run the code for this machine's system");
                 return Ok(Compiled::Runnable(binary));
@@ -156,11 +167,14 @@ impl ForeignBuild<'_> {
                 return Err(error);
             }
         }
+        ensure!(
+            self.is_type_checked,
+            "the file builds for {target} alone, since it uses {obstacle}, so nothing of it can be \
+             checked here; `rustup target add {target}` lets it be type-checked, and --no-check \
+             writes it as it is"
+        );
         warn("the file has no code for this machine's system");
-        Ok(Compiled::NotRunnable(match self.is_type_checked {
-            true => format!("only type-checked: it runs on {target} alone"),
-            false => format!("not checked: it builds for {target} alone"),
-        }))
+        Ok(Compiled::NotRunnable(format!("only type-checked: it runs on {target} alone")))
     }
 
     fn calls_foreign_functions(&self) -> bool {
@@ -168,7 +182,7 @@ impl ForeignBuild<'_> {
     }
 
     fn refusal(&self, lacking: &Mention) -> anyhow::Error {
-        let (judge, target) = (&self.build.judge.name, self.target);
+        let (judge, target) = (&self.compiler.judge().name, self.target);
         anyhow!(
             "{judge} compiles for {target}, which does not have {}; put it under a `cfg`, with \
              other code for that system",

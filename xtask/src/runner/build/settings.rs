@@ -1,0 +1,69 @@
+//! How Cargo is called, so that the user's configuration reaches the local build and no other.
+
+use std::process::Command;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Build;
+use crate::judges::JudgeBuild;
+use crate::rustc::{CHECKED_FLAGS, Toolchain};
+use crate::{toolchain, ui};
+
+/// A `cargo` that runs `subcommand` with the settings of `build`.
+pub fn cargo(build: Build, subcommand: &str) -> Result<Command> {
+    let Build { workspace, problem, judge, is_checked, .. } = build;
+    let mut cargo = toolchain::cargo();
+    toolchain::hide_package_variables(&mut cargo);
+    cargo.args([subcommand, "--quiet", "--color", ui::colour_choice()]);
+    cargo.args(["--manifest-path", problem.package.manifest_path.as_str()]);
+
+    // The program runs on this machine, and we must know where it and its list of sources are,
+    // whatever Cargo's configuration says of targets and folders.
+    let folder = workspace.state_dir().join("cargo");
+    let default = Toolchain::default();
+    cargo.args(["--target", judge.map_or(Ok(&default), JudgeBuild::toolchain)?.host()?]);
+    cargo.arg("--target-dir").arg(&folder).env("CARGO_BUILD_BUILD_DIR", &folder);
+    cargo.arg(format!("--config=build.dep-info-basedir={}", json!(workspace.root())));
+
+    match judge {
+        Some(judge) => use_judges_settings(&mut cargo, judge, is_checked),
+        None if is_checked => use_checked_profile(&mut cargo),
+        None => drop(cargo.arg("--release")),
+    }
+    Ok(cargo)
+}
+
+fn use_judges_settings(cargo: &mut Command, judge: &JudgeBuild, is_checked: bool) {
+    // These flags replace the user's `RUSTFLAGS`. Cargo passes them after those of the profile,
+    // so they also win over any table under `[profile.release]`.
+    let mut flags = judge.flags_for_sources();
+    flags.extend(CHECKED_FLAGS.iter().filter(|_| is_checked).map(ToString::to_string));
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+
+    // Cargo acts on these settings itself, so no flag for rustc undoes them.
+    let settings = ["lto=false", "panic='unwind'", "codegen-units=16"];
+    cargo.arg("--release").args(settings.map(|it| format!("--config=profile.release.{it}")));
+    cargo.envs([
+        ("CARGO_INCREMENTAL", "0"),
+        ("RUSTC_WRAPPER", ""),
+        ("RUSTC_WORKSPACE_WRAPPER", ""),
+    ]);
+    cargo.env("RUSTC", Toolchain::default().rustc().get_program());
+    judge.set_compiler_environment(cargo);
+}
+
+/// A profile, unlike flags, leaves the user's own `RUSTFLAGS` in force.
+fn use_checked_profile(cargo: &mut Command) {
+    const NAME: &str = "xtask-checked";
+    let settings = [
+        "inherits='release'",
+        "overflow-checks=true",
+        "debug-assertions=true",
+        "debug='line-tables-only'",
+        "strip=false",
+        "lto=false",
+    ];
+    cargo.arg(format!("--profile={NAME}"));
+    cargo.args(settings.map(|setting| format!("--config=profile.{NAME}.{setting}")));
+}

@@ -1,0 +1,105 @@
+//! The judge's compiler as the bundler asks for it, with the crates that the judge provides.
+
+use std::process::Command;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+
+use super::linking::JudgeCrates;
+use super::provided::Pair;
+use crate::bundler::{Compiler, Options, ProvidedCrate, Provision};
+use crate::compile::Libraries;
+use crate::judges::{Judge, JudgeBuild, Language};
+use crate::once::get_or_try_init;
+use crate::rustc::{Platform, Toolchain};
+use crate::submission::js;
+use crate::workspace::Workspace;
+
+/// Compiles a bundle for one judge. The judge's crates are built when they are first needed.
+pub struct JudgeCompiler {
+    pub build: JudgeBuild,
+    pub crates: JudgeCrates,
+    language: Language,
+    script_builder: OnceLock<js::Builder>,
+}
+
+impl JudgeCompiler {
+    /// A script is compiled here and not by the `judge`, so that has no effect on one.
+    pub fn new(workspace: &Workspace, judge: Option<&Judge>, language: Language) -> Arc<Self> {
+        Arc::new(Self {
+            build: JudgeBuild::new(workspace, judge.filter(|_| language == Language::Rust)),
+            crates: JudgeCrates::new(workspace),
+            language,
+            script_builder: OnceLock::new(),
+        })
+    }
+
+    pub fn judge(&self) -> &Judge {
+        &self.build.judge
+    }
+
+    /// The options for a shaken bundle in the solver's own edition.
+    pub fn options(self: &Arc<Self>) -> Options {
+        let provided = self.judge().crates.iter().map(|theirs| theirs.name.clone());
+        Options {
+            edition: None,
+            keep_unused: false,
+            keep_docs: false,
+            platform: JudgeBuild::for_sources(self.platform()),
+            provided: provided.map(|name| Provision { name, releases: None }).collect(),
+            compiler: self.clone(),
+        }
+    }
+
+    /// What the file is compiled for.
+    pub fn platform(&self) -> Platform {
+        match self.language {
+            Language::Rust => self.build.platform(),
+            Language::Js => Platform::plain(js::TARGET),
+        }
+    }
+
+    /// Builds `externs` for `target`, or for this machine, as the judge has them.
+    pub fn libraries(&self, externs: &[ProvidedCrate], target: Option<&str>) -> Result<Libraries> {
+        if self.judge().crates.is_empty() {
+            return Ok(Libraries::default());
+        }
+        let toolchain = self.toolchain()?;
+        let target = target.map_or_else(|| toolchain.host(), Ok)?.into();
+        self.crates.build(self.judge(), toolchain, &Platform { target, ..self.platform() }, externs)
+    }
+
+    /// Repeats `compile` for as long as it fails for want of a crate that the judge has.
+    pub fn with_missed_crates<T>(&self, compile: impl Fn() -> Result<T>) -> Result<T> {
+        loop {
+            match compile() {
+                Err(error) if self.crates.add_missed(self.judge(), &error) => {}
+                outcome => return outcome,
+            }
+        }
+    }
+}
+
+impl Compiler for JudgeCompiler {
+    fn rustc(&self, externs: &[ProvidedCrate]) -> Result<Command> {
+        let mut rustc = match self.language {
+            Language::Rust => self.toolchain()?.rustc(),
+            Language::Js => get_or_try_init(&self.script_builder, js::Builder::new)?.linking_host(),
+        };
+        self.build.set_compiler_environment(&mut rustc);
+        rustc.arg("-Cdebug-assertions=off").args(self.platform().cfg_arguments());
+        rustc.args(self.libraries(externs, None)?.arguments);
+        Ok(rustc)
+    }
+
+    fn identity(&self, externs: &[ProvidedCrate]) -> Result<String> {
+        let Judge { crates, env, .. } = self.judge();
+        let libraries = Vec::from_iter(Pair::all(self.judge(), externs).map(Pair::judges_library));
+        let (compiler, platform) = (self.toolchain()?.description()?, self.platform());
+        Ok(format!("{compiler} {platform:?} {libraries:?} {crates:?} {env:?}"))
+    }
+
+    fn toolchain(&self) -> Result<&Toolchain> {
+        self.build.toolchain()
+    }
+}
