@@ -18,7 +18,7 @@ use cargo_metadata::Target;
 use self::helpers::Role;
 use self::inventing::Inventor;
 use self::other::{Calling, Other};
-use self::referee::{Launch, Referee, helper_limits};
+use self::referee::{Referee, helper_limits};
 use crate::function::Signature;
 use crate::judges::Language;
 use crate::runner::{Build, Judging, Limits};
@@ -56,38 +56,31 @@ pub fn run(workspace: &Workspace, problem: &Problem, args: &Options) -> Result<(
     let built =
         &if generator.is_some() { problem.clone() } else { inventing_problem(&session, args)? };
     let other = other(&session, args, &limits)?;
-    let script = (args.lang != Language::Rust)
-        .then(|| {
-            Solver::build(workspace, session.problem, SolverOptions::plain(args.lang), &limits)
-        })
-        .transpose()?;
     // With no answer to go by, a panic is all that can show an overflow.
-    let is_checked = other.is_none() && judging.needs_answer() && script.is_none();
+    let is_checked = other.is_none() && judging.needs_answer() && args.lang == Language::Rust;
+    let is_checked = is_checked && !args.largest;
+    let options = SolverOptions { language: args.lang, is_checked, runs_often: !args.largest };
+    let solver = &Solver::build(workspace, problem, options, &limits)?;
+    // Runs that overlap must all ask for one stack. Node keeps to its own anyway.
+    let limits = Limits { stack: solver.limits().stack.or(limits.stack), ..limits };
     let build = Build::solver(workspace, built);
     let build = if is_checked || args.largest { build.checked() } else { build };
-    let referee = |solver| Referee {
+    let referee = Referee {
         judging,
-        solver: script.as_ref().map_or_else(|| Launch::new(solver), |it| Launch::of(&it.command())),
-        // Runs that overlap must all ask for one stack. Node keeps to its own anyway.
-        limits: script.as_ref().map_or(limits, |it| Limits { stack: limits.stack, ..*it.limits() }),
-        script: script.as_ref(),
+        solver,
+        limits: Limits { stack: limits.stack, ..*solver.limits() },
         other: other.as_ref(),
         other_limits: helper_limits(&limits),
         is_checked,
     };
     if let Some(generator) = generator {
-        return generating::run(
-            &session,
-            generator,
-            referee(build.program_for_many_runs(&limits)?),
-        );
+        return generating::run(&session, generator, referee);
     }
     let inventor = Inventor::build(build, built, limits)?;
     if args.largest {
-        let solver = Build::solver(workspace, session.problem).program(&limits)?;
-        return inventing::largest::run(&session, &inventor, &referee(solver));
+        return inventing::largest::run(&session, &inventor, &referee);
     }
-    inventing::search::run(&session, &inventor, referee(inventor.program().clone()))
+    inventing::search::run(&session, &inventor, referee)
 }
 
 /// The problem's generator, unless it was never filled in.

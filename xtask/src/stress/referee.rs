@@ -1,7 +1,6 @@
 //! The solver's verdict on one input: against another program's answer, or else by itself.
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
@@ -22,11 +21,6 @@ pub struct Launch {
 impl Launch {
     pub fn new(program: impl Into<OsString>) -> Self {
         Self { program: program.into(), arguments: Vec::new() }
-    }
-
-    /// The program and the arguments of `command`.
-    pub fn of(command: &Command) -> Self {
-        command.get_args().fold(Self::new(command.get_program()), Self::arg)
     }
 
     pub fn arg(mut self, argument: impl Into<OsString>) -> Self {
@@ -62,10 +56,8 @@ pub enum Finding {
 #[derive(Clone)]
 pub struct Referee<'a> {
     pub judging: &'a Judging,
-    pub solver: Launch,
+    pub solver: &'a Solver,
     pub limits: Limits,
-    /// The solver's script, if that is what `solver` runs.
-    pub script: Option<&'a Solver>,
     pub other: Option<&'a Other>,
     pub other_limits: Limits,
     /// Whether the solver is a build with overflow checks.
@@ -83,11 +75,6 @@ pub fn helper_limits(limits: &Limits) -> Limits {
 impl Referee<'_> {
     pub fn with_time_at_most(&self, time: Duration) -> Self {
         Self { limits: Limits { time: self.limits.time.min(time), ..self.limits }, ..self.clone() }
-    }
-
-    /// Whether all that it asks is that `program` ends well.
-    pub fn only_runs(&self, program: &Path) -> bool {
-        self.other.is_none() && self.judging.needs_answer() && self.solver.program == program
     }
 
     pub fn compare(&self, input: &[u8]) -> Result<Finding> {

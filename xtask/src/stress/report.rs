@@ -1,7 +1,5 @@
 //! Shows a failure, and keeps it as a case.
 
-use std::path::Path;
-
 use anyhow::{Result, bail};
 
 use super::Session;
@@ -24,10 +22,9 @@ pub fn show(session: &Session, referee: &Referee, title: &str, failure: &Failure
         section(&format!("{whose}'s answer"), answer);
     }
     say(outcome.verdict.coloured());
-    match (panic(session, referee, failure)?, referee.script) {
-        (Some(panic), _) => say_indented(2, panic),
-        (None, Some(script)) => say_indented(2, script.with_source_lines(outcome)),
-        (None, None) => say_indented(2, outcome),
+    match panic(session, referee, failure)? {
+        Some(panic) => say_indented(2, panic),
+        None => say_indented(2, referee.solver.with_source_lines(outcome)),
     }
     say("");
     Ok(())
@@ -38,9 +35,7 @@ fn panic(session: &Session, referee: &Referee, failure: &Failure) -> Result<Opti
     if !referee.is_checked || !matches!(failure.outcome.verdict, Verdict::RuntimeError(_)) {
         return Ok(None);
     }
-    let (command, input) = (referee.solver.command(), Text::Bytes(&failure.input));
-    let program = Path::new(command.get_program());
-    Panic::locate(session.workspace, session.judging, program, input, &referee.limits)
+    referee.solver.locate_panic(session.workspace, session.judging, Text::Bytes(&failure.input))
 }
 
 pub fn save_and_fail(session: &Session, failure: &Failure) -> Result<()> {

@@ -71,10 +71,6 @@ impl Inventor {
         Ok(inventor)
     }
 
-    pub fn program(&self) -> &PathBuf {
-        &self.program
-    }
-
     fn study(&mut self, cases: &[Vec<u8>]) -> Result<()> {
         // What the first look teaches changes how values are noted, so it takes a second.
         self.lessons = self.watch(cases)?.forms();

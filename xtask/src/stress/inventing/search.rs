@@ -41,15 +41,11 @@ impl Examiner<'_> {
 
     /// `run` is the inventing build's own on `input`.
     fn examine(&self, input: &[u8], status: Status, run: &Run) -> Result<Finding> {
-        let has_ended_well = matches!(run.ending, Ending::Exited(status) if status.success());
         match status {
             Status::Refused | Status::Misread | Status::TooLong => Ok(Finding::Discarded),
             // The input may stop short, so the other program cannot be asked.
             Status::Panicked => self.referee.judge(input, None),
             Status::Parsed if refusal(run).is_some() => Ok(Finding::Discarded),
-            Status::Parsed if has_ended_well && self.referee.only_runs(&self.inventor.program) => {
-                Ok(Finding::Passed)
-            }
             Status::Parsed => self.referee.compare(input),
         }
     }
