@@ -51,6 +51,7 @@ pub fn run_cases<I, A: Display>(
 /// assert!(parse_all("7\n8".as_bytes(), |s| s.int("n", 1..=9)).is_err());
 /// ```
 pub fn parse_all<I>(source: impl Read, parse: impl FnOnce(&mut Scanner) -> Parsed<I>) -> Parsed<I> {
+    inventing!(let parse = crate::inventing::around_parse(parse));
     local!(let parse = crate::local::refusing_leftovers(parse));
     parse(&mut Scanner::new(source))
 }

@@ -32,16 +32,20 @@ pub mod function;
 mod gravity;
 mod grid;
 pub mod groups;
+#[cfg(feature = "invent")]
+mod inventing;
 #[cfg(not(ONLINE_JUDGE))]
 mod local;
 mod moves;
 mod parse_error;
 mod pos;
 mod read_fast_rows;
+mod read_graphs;
 mod read_grids;
 mod read_json;
 mod read_lists;
 mod read_rows;
+mod read_rules;
 mod read_text;
 pub mod reading;
 mod rect;
@@ -71,6 +75,7 @@ pub use entry::{parse_all, try_run};
 pub use gravity::Matter;
 pub use grid::Grid;
 pub use pos::Pos;
+pub use read_graphs::Graph;
 pub use rect::Rect;
 pub use sums::{Differences, PrefixSums};
 pub use transform::Transform;
@@ -92,6 +97,7 @@ pub fn run<I, A: Display>(
     solve: impl FnOnce(&I) -> A,
 ) -> ExitCode {
     local!(local::prompt_at_a_terminal());
+    inventing!(let parse = inventing::around_parse(parse));
     local!(let parse = local::refusing_leftovers(parse));
     parse(&mut Scanner::new(stdin())).map_or_else(fail, |input| print(solve(&input)))
 }
@@ -175,6 +181,7 @@ impl<'a> Scanner<'a> {
     where
         T: FromStr + PartialOrd + Display,
     {
+        inventing!(self.offer_int(what, &range));
         self.skip_blanks();
         let token = self.token();
         match token.parse() {

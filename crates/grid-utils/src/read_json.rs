@@ -13,6 +13,7 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn next_is(&mut self, token: &str) -> bool {
+        inventing!(self.offer_token_or_not(token));
         self.skip_blanks();
         self.token() == token
     }
@@ -42,6 +43,7 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn require(&mut self, token: &str) -> Parsed<()> {
+        inventing!(self.offer_token(token));
         if self.eat(token) {
             Ok(())
         } else {
@@ -63,6 +65,9 @@ impl Scanner<'_> {
         limit: usize,
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Vec<T>> {
+        inventing!(if crate::inventing::is_on() {
+            return self.invent_list(limit, item);
+        });
         self.require("[")?;
         let mut items = Vec::new();
         while !self.eat("]") {
@@ -86,6 +91,7 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn string(&mut self, what: &str) -> Parsed<String> {
+        inventing!(self.offer(&["string", what]));
         self.skip_blanks();
         if !self.text[self.at..].starts_with('"') {
             return Err(self.error(format!("{what} in double quotes")));

@@ -15,6 +15,7 @@ impl Scanner<'_> {
         count: usize,
         mut item: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Vec<T>> {
+        inventing!(let mut item = crate::inventing::in_loop(&mut item));
         (0..count).map(|_| item(self)).collect()
     }
 
@@ -49,6 +50,9 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn at_end(&mut self) -> bool {
+        inventing!(if let Some(is_end) = self.offer_end("") {
+            return is_end;
+        });
         self.skip_blanks();
         local!(if self.is_inside_a_row() {
             return false;

@@ -15,6 +15,9 @@ impl Scanner<'_> {
     /// assert!(Scanner::new("2\n3\n".as_bytes()).number_row(pair).is_err());
     /// ```
     pub fn number_row<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        inventing!(if crate::inventing::is_on() {
+            return crate::inventing::in_row(|| read(self));
+        });
         local!(let read = |scanner: &mut Self| scanner.checked_number_row(read));
         read(self)
     }
@@ -28,6 +31,7 @@ impl Scanner<'_> {
     /// assert!(Scanner::new("###\n".as_bytes()).char_row(|s| s.symbols(b'#', 2)).is_err());
     /// ```
     pub fn char_row<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        inventing!(let read = |scanner: &mut Self| crate::inventing::in_row(|| read(scanner)));
         self.skip_blanks();
         let row = read(self)?;
         self.at_line_end().then_some(row).ok_or_else(|| self.error("the end of the row"))
@@ -45,6 +49,7 @@ impl Scanner<'_> {
         what: impl Display,
         convert: impl FnOnce(char) -> Option<T>,
     ) -> Parsed<T> {
+        inventing!(self.offer(&["letter", &what.to_string()]));
         self.skip_spaces();
         let next = match self.text[self.at..].chars().next() {
             None => return Err(self.error(what)),

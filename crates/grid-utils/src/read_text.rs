@@ -15,6 +15,7 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
+        inventing!(self.offer_word::<T>(what));
         self.skip_blanks();
         let word = self.text[self.at..].split(char::is_whitespace).next().unwrap_or("");
         match word.parse() {
@@ -36,6 +37,7 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn text_line(&mut self, what: &str) -> Parsed<String> {
+        inventing!(self.offer(&["line", what]));
         self.skip_blanks();
         let line = self.text_until(&[])?;
         local!(let line = crate::local::with_plain_spaces(&line));
@@ -53,6 +55,7 @@ impl Scanner<'_> {
     /// assert_eq!(Scanner::new("\u{feff} a\r\n\r\nb".as_bytes()).remaining_text().unwrap(), " a\n\nb");
     /// ```
     pub fn remaining_text(&mut self) -> Parsed<String> {
+        inventing!(self.refuse_raw_text());
         if self.line == 0 {
             self.next_line();
         }

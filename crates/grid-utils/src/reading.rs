@@ -52,6 +52,9 @@ impl Scanner<'_> {
     /// ```
     #[cfg_attr(feature = "invent", track_caller)]
     pub fn read<T: Readable>(&mut self) -> Parsed<T> {
+        inventing!(if crate::inventing::is_on() {
+            return crate::inventing::in_tuple(|| T::read_from(self));
+        });
         T::read_from(self)
     }
 

@@ -13,3 +13,14 @@ macro_rules! local {
 macro_rules! local {
     ($($statement:tt)*) => {};
 }
+
+/// Keeps a statement only in the build with which `cargo xtask stress` invents inputs.
+#[cfg(feature = "invent")]
+macro_rules! inventing {
+    ($($statement:tt)*) => { $($statement)*; };
+}
+
+#[cfg(not(feature = "invent"))]
+macro_rules! inventing {
+    ($($statement:tt)*) => {};
+}
