@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::choice::NoProblemNamed;
 use crate::commands::{self, bench, bundle, case, judges, list, new, stress, test, trace};
-use crate::ui::complain;
+use crate::ui::{self, complain};
 use crate::workspace::Workspace;
 
 /// From a judge's problem to one proven file to paste.
@@ -46,6 +46,8 @@ enum Command {
     Judges(judges::Args),
     /// Measure the solvers and the bundler beside their peers
     Bench(bench::Args),
+    /// Print a script that completes the commands and options of an installed `xtask`
+    Completions { shell: clap_complete::Shell },
 }
 
 /// Runs the command that the process's arguments name.
@@ -73,5 +75,10 @@ fn dispatch(cli: Cli) -> Result<()> {
         Command::List(args) => list::run(&workspace()?, &args),
         Command::Judges(args) => judges::run(Workspace::load_if_any(manifest)?.as_ref(), &args),
         Command::Bench(args) => bench::run(&workspace()?, &args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "xtask", &mut script);
+            ui::print_bytes(&script)
+        }
     }
 }

@@ -181,13 +181,8 @@ fn has_extension(file: &Path, extensions: &[&str]) -> bool {
 
 /// The files that the commands of its checker and its interactor name.
 fn helper_files(problem: &Problem) -> impl Iterator<Item = PathBuf> {
-    let words =
-        [&problem.facts.checker, &problem.facts.interactor].into_iter().flat_map(|choice| {
-            match choice {
-                HelperChoice::Command(words) => &words[..],
-                HelperChoice::Example | HelperChoice::None => &[],
-            }
-        });
+    let words = [&problem.facts.checker, &problem.facts.interactor].map(HelperChoice::words);
+    let words = words.into_iter().flatten();
     let files =
         words.map(|word| problem.package.manifest_path.with_file_name(word).into_std_path_buf());
     files.filter(|file| file.is_file())

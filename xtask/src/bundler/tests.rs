@@ -31,7 +31,8 @@ impl Strings {
             "packages": packages, "workspace_members": ["app", "kit", "leaf"], "resolve": null,
             "workspace_root": "/project", "target_directory": "/project/target", "version": 1,
         });
-        let workspace = Workspace { metadata: serde_json::from_value(metadata).unwrap() };
+        let workspace =
+            Workspace::from(serde_json::from_value::<cargo_metadata::Metadata>(metadata).unwrap());
         let options = Options {
             edition: None,
             keep_unused: false,

@@ -10,7 +10,7 @@ use super::failures::Failures;
 use super::features::FeatureOptions;
 use crate::bundler::Minify;
 use crate::destination::{Destination, Output};
-use crate::judges::{Fact, Judge, Judges, Language};
+use crate::judges::{Fact, Judge, Judges, Language, judge_of};
 use crate::submission::{Submission, SubmissionRequest, clipboard};
 use crate::ui::{note, status, style, warn};
 use crate::workspace::{Problem, Workspace};
@@ -97,10 +97,11 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let judges = Judges::of(workspace)?;
     let chosen = args.judge.as_deref().map(|name| judges.named(name)).transpose()?;
     let submit = |problem: &Problem| {
+        let own = if chosen.is_none() { judge_of(workspace, problem)? } else { None };
         let request = SubmissionRequest {
             workspace,
             problem,
-            judge: chosen.or_else(|| own_judge(workspace, problem, &judges)),
+            judge: chosen.or(own.as_ref()),
             language: args.lang,
             keep_unused: args.no_shake,
             remove_idle: !args.no_check,
@@ -121,17 +122,6 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let mut failures = Failures::default();
     problems.iter().for_each(|problem| failures.record(problem, submit(problem)));
     failures.ensure_none(problems.len())
-}
-
-/// A manifest may name a judge that we know nothing of, and that must not stop the bundle.
-fn own_judge<'a>(
-    workspace: &Workspace,
-    problem: &Problem,
-    judges: &'a Judges,
-) -> Option<&'a Judge> {
-    let found = judges.named(problem.facts.judge.as_deref()?);
-    let manifest = workspace.display(problem.package.manifest_path.as_std_path());
-    found.map_err(|error| warn(format!("{manifest}: {error}; no judge's limits apply"))).ok()
 }
 
 fn submit(request: SubmissionRequest, args: &Args) -> Result<()> {

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::choice;
-use crate::import::{self, Imported};
+use crate::import::{self, Imported, Source};
 use crate::samples::{self, Saved, Sources, case_name};
-use crate::ui::{counted, printable, say, warn};
+use crate::ui::{complain, counted, printable, say, warn};
 use crate::workspace::{Setting, Workspace};
 
 #[derive(clap::Args)]
@@ -75,17 +75,30 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
 
 fn run_import(workspace: &Workspace, name: Option<&str>, path: &Path) -> Result<()> {
     let named = name.map(|name| workspace.problem(name)).transpose()?;
-    for source in import::sources(workspace, path, named.as_ref())? {
-        let problem =
-            source.problem.clone().map_or_else(|| choice::problem(workspace, None), Ok)?;
-        let Imported { saved, known, added, caveats } = source.import_into(&problem)?;
-        let (name, folder) = (&problem.name, workspace.display(&problem.testdata.folder));
-        let known = if known > 0 { format!(" ({known} already there)") } else { String::new() };
-        say(format_args!("{name}: saved {} in {folder}{known}", counted(saved, "case")));
-        for Setting { key, value } in added {
-            say(format_args!("  set {key} = {}", printable(value.to_string().as_bytes(), 400)));
-        }
-        caveats.iter().for_each(|caveat| warn(format!("`{name}`: {caveat}")));
+    let sources = import::sources(workspace, path, named.as_ref())?;
+    if let [source] = &sources[..] {
+        return import_one(workspace, source);
     }
+    // One bad file does not stop the rest of a folder.
+    let errors = sources.iter().filter_map(|source| import_one(workspace, source).err());
+    let failures = errors.inspect(complain).count();
+    ensure!(
+        failures == 0,
+        "{failures} of {} could not be imported",
+        counted(sources.len(), "file")
+    );
+    Ok(())
+}
+
+fn import_one(workspace: &Workspace, source: &Source) -> Result<()> {
+    let problem = source.problem.clone().map_or_else(|| choice::problem(workspace, None), Ok)?;
+    let Imported { saved, known, added, caveats } = source.import_into(workspace, &problem)?;
+    let (name, folder) = (&problem.name, workspace.display(&problem.testdata.folder));
+    let known = if known > 0 { format!(" ({known} already there)") } else { String::new() };
+    say(format_args!("{name}: saved {} in {folder}{known}", counted(saved, "case")));
+    for Setting { key, value } in added {
+        say(format_args!("  set {key} = {}", printable(value.to_string().as_bytes(), 400)));
+    }
+    caveats.iter().for_each(|caveat| warn(format!("`{name}`: {caveat}")));
     Ok(())
 }

@@ -40,6 +40,9 @@ pub fn run(workspace: Option<&Workspace>, args: &Args) -> Result<()> {
         if let Some(build) = build(judge) {
             writeln!(text, "{}: builds {build}", judge.name)?;
         }
+        if let Some(rules) = judging(judge) {
+            writeln!(text, "{}: {rules}", judge.name)?;
+        }
         if !judge.env.is_empty() {
             let variables = judge.env.iter().map(|(name, value)| format!("{name}={value}"));
             let (variables, doubt) = (joined(variables, ", "), judge.doubt(Fact::Env));
@@ -82,6 +85,14 @@ fn build(judge: &Judge) -> Option<String> {
     let stack = (judge.stack_bytes.iter())
         .map(|bytes| format!("with a stack of {} MB{}", bytes / MB, judge.doubt(Fact::StackSize)));
     Some(joined(target.chain(cfgs).chain(stack), ", ")).filter(|facts| !facts.is_empty())
+}
+
+/// What is known of how the judge reads an output.
+fn judging(judge: &Judge) -> Option<String> {
+    let compare = judge.compare.map(|by| format!("compares {}", by.name()));
+    let case = (judge.ignore_case == Some(true)).then(|| "ignores letter case".into());
+    let output = judge.output_bytes.map(|bytes| format!("takes {} MB of output", bytes / MB));
+    Some(joined([compare, case, output].into_iter().flatten(), ", ")).filter(|it| !it.is_empty())
 }
 
 fn crates(judge: &Judge, in_full: bool) -> String {

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use crate::judges::Judges;
-use crate::listen;
-use crate::scaffold::{self, Address, Draft, ProblemName};
-use crate::ui::{say, warn};
+use crate::judges::{Address, Judges};
+use crate::listen::{self, Received};
+use crate::scaffold::{self, Draft, ProblemName};
+use crate::ui::{complain, counted, printable, say, warn};
 use crate::workspace::{Facts, Workspace};
 
 #[derive(clap::Args)]
@@ -36,11 +36,12 @@ pub struct Args {
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let Some(name) = &args.name else { return listen::forever(workspace, args.port) };
+    let Some(name) = &args.name else { return listen(workspace, args.port) };
+    let judges = Judges::of(workspace)?;
     if let Some(judge) = &args.judge {
-        Judges::of(workspace)?.named(judge)?;
+        judges.named(judge)?;
     }
-    let judge_of_url = || Some(Address::parse(args.url.as_ref()?).judge()?.to_string());
+    let judge_of_url = || Some(judges.at(&Address::parse(args.url.as_ref()?))?.name.clone());
     let facts = Facts {
         title: args.title.clone(),
         judge: args.judge.clone().or_else(judge_of_url),
@@ -64,5 +65,23 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     }
     say(format_args!("next: save a sample with `cargo xtask case {name}`"));
     say(format_args!("then: write {source} beside `cargo xtask test {name} --watch`"));
+    Ok(())
+}
+
+fn listen(workspace: &Workspace, port: u16) -> Result<()> {
+    let listener = listen::start(Judges::of(workspace)?, port)?;
+    let port = listener.port;
+    say(format_args!("listening for Competitive Companion on localhost:{port}; Ctrl-C ends it"));
+    for problem in listener.problems {
+        receive(workspace, &problem).unwrap_or_else(|error| complain(&error));
+    }
+    Ok(())
+}
+
+fn receive(workspace: &Workspace, Received { draft, caveats }: &Received) -> Result<()> {
+    let folder = workspace.display(&scaffold::create(workspace, draft)?);
+    let title = printable(draft.facts.title.as_deref().unwrap_or_default().as_bytes(), 80);
+    say(format_args!("created {folder} with {}: {title}", counted(draft.samples.len(), "sample")));
+    caveats.iter().for_each(|caveat| warn(format_args!("`{}`: {caveat}", draft.name)));
     Ok(())
 }

@@ -1,23 +1,22 @@
 //! cargo-compete's test suites: `testcases/ALIAS.yml` in a package.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use serde::Deserialize;
-use serde_json::Value;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::{Deserialize, Deserializer};
+use yaml_serde::with::singleton_map;
 
 use super::suite::{ForeignCase, Suite};
-use super::yaml;
 use crate::files::real_path;
 use crate::runner::text;
-use crate::workspace::{CompareBy, Facts, HelperChoice, Workspace};
+use crate::workspace::{CompareBy, Facts, HelperChoice, Tolerance, Workspace, limits};
 
 #[derive(Deserialize)]
 struct File {
     r#type: Kind,
     timelimit: Option<String>,
-    r#match: Option<Match>,
-    cases: Option<Vec<Value>>,
+    r#match: Option<AnyMatch>,
+    cases: Option<Vec<Entry>>,
     extend: Option<Vec<Extension>>,
 }
 
@@ -33,8 +32,21 @@ enum Match {
     Exact,
     Lines,
     SplitWhitespace,
-    Float { relative_error: Option<String>, absolute_error: Option<String> },
+    Float { relative_error: Option<f64>, absolute_error: Option<f64> },
     Checker { cmd: String },
+}
+
+/// A [`Match`] in either of YAML's spellings: `Float: {…}` or `!Float {…}`.
+struct AnyMatch(Match);
+
+impl<'de> Deserialize<'de> for AnyMatch {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let way = match yaml_serde::Value::deserialize(deserializer)? {
+            tagged @ yaml_serde::Value::Tagged(_) => Match::deserialize(tagged),
+            plain => singleton_map::deserialize(plain),
+        };
+        way.map(Self).map_err(serde::de::Error::custom)
+    }
 }
 
 #[derive(Deserialize)]
@@ -42,8 +54,8 @@ struct Entry {
     name: Option<String>,
     r#in: String,
     out: Option<String>,
-    timelimit: Option<Value>,
-    r#match: Option<Value>,
+    timelimit: Option<String>,
+    r#match: Option<AnyMatch>,
 }
 
 #[derive(Deserialize)]
@@ -54,99 +66,101 @@ enum Extension {
         path: String,
         r#in: String,
         out: String,
+        timelimit: Option<String>,
+        r#match: Option<AnyMatch>,
     },
     SystemTestCases,
 }
 
 pub fn read(text: &str, path: &Path) -> Result<Suite> {
-    let file: File = serde_json::from_value(yaml::read(text)?)?;
-    let mut suite = Suite::default();
+    ensure!(!text.trim().is_empty(), "the file is empty");
+    let file: File = yaml_serde::from_str(text)?;
+    let mut suite = Suite { facts: facts(file.timelimit, file.r#match)?, ..Suite::default() };
     match file.r#type {
         Kind::Batch => {}
         Kind::Interactive => suite.facts.interactive = true,
         Kind::Unsubmittable => bail!("its type is Unsubmittable, so it has no cases"),
     }
-    if let Some(time) = &file.timelimit {
-        let limit = humantime::parse_duration(time).ok().filter(|time| time.as_millis() > 0);
-        let expected = || format!("`timelimit`: expected a time such as 2s, found {time:?}");
-        suite.facts.time_limit = Some(limit.with_context(expected)?);
-    }
-    if let Some(way) = file.r#match {
-        suite.caveats.extend(take_match(way, &mut suite.facts)?);
-    }
     for (entry, number) in file.cases.into_iter().flatten().zip(1..) {
-        let entry = Entry::deserialize(entry).with_context(|| format!("case {number}"))?;
-        if entry.timelimit.is_some() || entry.r#match.is_some() {
-            let caveat = "has a `timelimit` or `match` of its own, but gets the problem's";
-            suite.caveats.push(format!("case {number} {caveat}"));
-        }
-        let Entry { name, r#in, out, .. } = entry;
-        suite.cases.push(ForeignCase { name, input: r#in.into(), answer: out.map(Vec::from) });
+        let Entry { name, r#in, out, timelimit, r#match } = entry;
+        let facts = facts(timelimit, r#match).with_context(|| format!("case {number}"))?;
+        suite.cases.push(ForeignCase {
+            name,
+            input: r#in.into(),
+            answer: out.map(Vec::from),
+            facts,
+        });
     }
     for extension in file.extend.into_iter().flatten() {
-        match extension {
-            Extension::Text { path: folder, r#in, out } => {
-                suite.cases.extend(cases_in_files(
-                    &path.with_file_name("").join(folder),
-                    &r#in,
-                    &out,
-                )?);
-            }
-            Extension::SystemTestCases => {
-                suite.caveats.push("system test cases are not downloaded".into())
-            }
+        let Extension::Text { path: folder, r#in, out, timelimit, r#match } = extension else {
+            suite.caveats.push("system test cases are not downloaded".into());
+            continue;
+        };
+        let (folder, facts) = (path.with_file_name("").join(folder), facts(timelimit, r#match)?);
+        let answers = files_matching(&folder, &out)?;
+        for input in files_matching(&folder, &r#in)? {
+            // Several folders may use one stem, so the answer is the one nearest to the input.
+            let nearness =
+                |it: &&PathBuf| it.iter().zip(&input).take_while(|(a, b)| a == b).count();
+            let answer = answers
+                .iter()
+                .filter(|it| it.file_stem() == input.file_stem())
+                .max_by_key(nearness);
+            suite.cases.push(ForeignCase {
+                name: input.file_stem().map(|stem| stem.to_string_lossy().into_owned()),
+                input: text::read(&input)?,
+                answer: answer.map(|answer| text::read(answer)).transpose()?,
+                facts: facts.clone(),
+            });
         }
     }
     Ok(suite)
 }
 
-/// Sets the nearest way of judging, and returns how that differs, if it does.
-fn take_match(way: Match, facts: &mut Facts) -> Result<Option<String>> {
+/// The facts that a `timelimit` and a `match` stand for.
+fn facts(timelimit: Option<String>, way: Option<AnyMatch>) -> Result<Facts> {
+    let mut facts = Facts::default();
+    if let Some(time) = timelimit {
+        let limit = humantime::parse_duration(&time).ok().filter(|time| time.as_millis() > 0);
+        let expected = || format!("`timelimit`: expected a time such as 2s, found {time:?}");
+        facts.time_limit = Some(limit.with_context(expected)?);
+    }
+    let Some(AnyMatch(way)) = way else { return Ok(facts) };
     match way {
-        Match::Lines => {}
-        Match::Exact => return Ok(Some("`Exact` becomes lines, whose ends may differ".into())),
+        Match::Exact => facts.compare = Some(CompareBy::Exact),
+        Match::Lines => facts.compare = Some(CompareBy::Lines),
         Match::SplitWhitespace => facts.compare = Some(CompareBy::Tokens),
         Match::Float { relative_error, absolute_error } => {
-            let [relative, absolute] = [relative_error, absolute_error].map(|error| {
-                let Some(error) = error else { return Ok(0.0) };
-                let number = error.parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0);
-                number.with_context(|| {
-                    format!("`Float`: expected a number of 0 or more, found {error:?}")
-                })
+            let bound = |error: Option<f64>, read: fn(&str) -> Result<f64, String>| {
+                let error = error.unwrap_or(0.0).to_string();
+                read(&error).map_err(|expected| anyhow!("`Float`: {expected}, found {error}"))
+            };
+            facts.compare = Some(CompareBy::Words);
+            facts.tolerance = Some(Tolerance {
+                absolute: bound(absolute_error, limits::absolute_error)?,
+                relative: bound(relative_error, limits::relative_error)?,
             });
-            let (relative, absolute) = (relative?, absolute?);
-            let tolerance = relative.max(absolute);
-            (facts.compare, facts.tolerance) = (Some(CompareBy::Tokens), Some(tolerance));
-            let caveat = format!("{tolerance:e} is allowed both as absolute and as relative error");
-            return Ok((relative != absolute).then_some(caveat));
         }
         Match::Checker { cmd } => {
-            // The command expects in variables the paths that a checker gets as arguments.
-            let script =
-                format!("export INPUT=\"$1\" ACTUAL_OUTPUT=\"$2\" EXPECTED_OUTPUT=\"$3\"; {cmd}");
+            // The command expects in variables the paths that a checker gets as arguments. Whatever
+            // it says as it fails is a wrong answer, so that goes to standard output with code 1.
+            let script = format!(
+                "export INPUT=\"$1\" ACTUAL_OUTPUT=\"$2\" EXPECTED_OUTPUT=\"$3\"; (\n{cmd}\n) 2>&1 || exit 1"
+            );
             facts.checker =
                 HelperChoice::Command(["bash", "-c", &script, "checker"].map(String::from).into());
         }
     }
-    Ok(None)
+    Ok(facts)
 }
 
-fn cases_in_files(folder: &Path, inputs: &str, answers: &str) -> Result<Vec<ForeignCase>> {
-    let matching = |pattern: &str| -> Result<Vec<_>> {
-        let folder = glob::Pattern::escape(&real_path(folder).to_string_lossy());
-        let files = glob::glob(&format!("{folder}/{}", pattern.trim_start_matches('/')));
-        Ok(files.with_context(|| format!("`extend`: {pattern:?}"))?.collect::<Result<_, _>>()?)
-    };
-    let answers = matching(answers)?;
-    let cases = matching(inputs)?.into_iter().map(|input| {
-        let answer = answers.iter().find(|answer| answer.file_stem() == input.file_stem());
-        Ok(ForeignCase {
-            name: input.file_stem().map(|stem| stem.to_string_lossy().into_owned()),
-            input: text::read(&input)?,
-            answer: answer.map(|answer| text::read(answer)).transpose()?,
-        })
-    });
-    cases.collect()
+/// The files below `folder` that a line of a `.gitignore` there would match.
+fn files_matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+    let folder = glob::Pattern::escape(&real_path(folder).to_string_lossy());
+    let depth = if pattern.contains('/') { "" } else { "**/" };
+    let files = glob::glob(&format!("{folder}/{depth}{}", pattern.trim_start_matches('/')));
+    let files = files.with_context(|| format!("`extend`: {pattern:?}"))?;
+    Ok(files.filter(|file| !file.as_ref().is_ok_and(|it| it.is_dir())).collect::<Result<_, _>>()?)
 }
 
 /// The binary whose alias is the file's name, in the package that holds the file.

@@ -3,19 +3,17 @@
 mod cargo_compete;
 mod cph;
 mod suite;
-mod yaml;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use toml_edit::Item;
 
-use self::suite::{ForeignCase, Suite};
-use crate::files;
-use crate::runner::{Case, text};
-use crate::samples::{Sample, case_name};
-use crate::ui::{printable, warn};
-use crate::workspace::{Facts, HelperChoice, Manifest, Problem, Setting, Workspace};
+pub use self::suite::Imported;
+use self::suite::Suite;
+use crate::judges::Judges;
+use crate::runner::text;
+use crate::ui::warn;
+use crate::workspace::{Problem, Workspace};
 
 #[derive(Clone, Copy)]
 enum Tool {
@@ -32,11 +30,11 @@ impl Tool {
         }
     }
 
-    fn read(self, file: &Path, problem: &Problem) -> Result<Suite> {
+    fn read(self, file: &Path, problem: &Problem, judges: &Judges) -> Result<Suite> {
         let text = String::from_utf8(text::read(file)?)?;
         match self {
             Self::CargoCompete => cargo_compete::read(&text, file),
-            Self::Cph => cph::read(&text, problem),
+            Self::Cph => cph::read(&text, problem, judges),
         }
     }
 
@@ -55,15 +53,6 @@ pub struct Source {
     file: PathBuf,
     /// The problem that was named, or else the one that the tool keeps the file for.
     pub problem: Option<Problem>,
-}
-
-/// What an import did.
-pub struct Imported {
-    pub saved: usize,
-    /// How many of the cases were there already.
-    pub known: usize,
-    pub added: Vec<Setting>,
-    pub caveats: Vec<String>,
 }
 
 /// The file `path`, or those files of the folder `path` that are kept for a problem. Where a
@@ -102,66 +91,13 @@ pub fn sources(workspace: &Workspace, path: &Path, named: Option<&Problem>) -> R
 }
 
 impl Source {
-    pub fn import_into(&self, problem: &Problem) -> Result<Imported> {
-        let file = self.file.display();
-        let suite = self.tool.read(&self.file, problem);
-        let Suite { facts, cases, caveats } =
-            suite.with_context(|| format!("cannot import {file}"))?;
-        ensure!(!cases.is_empty() || !facts.settings().is_empty(), "{file} holds no case");
-        let mut manifest = Manifest::read(problem.package.manifest_path.as_ref())?;
-        let added = add_facts(&mut manifest, problem, &facts)?;
-
-        let has_checker = problem.has_checker_or_interactor()
-            || matches!(facts.checker, HelperChoice::Command(_));
-        let mut saved = 0;
-        for case in &cases {
-            saved += usize::from(save(problem, case, has_checker)?);
-        }
-        if !added.is_empty() {
-            files::replace(&manifest.path, manifest.render(&manifest.document).as_bytes())?;
-        }
-        Ok(Imported { saved, known: cases.len() - saved, added, caveats })
+    /// Saves the file's cases and facts. It changes nothing if the file cannot be read.
+    pub fn import_into(&self, workspace: &Workspace, problem: &Problem) -> Result<Imported> {
+        let judges = Judges::of(workspace)?;
+        let suite = self.tool.read(&self.file, problem, &judges);
+        let suite = suite.with_context(|| format!("cannot import {}", self.file.display()))?;
+        let is_empty = suite.cases.is_empty() && suite.facts.settings().is_empty();
+        ensure!(!is_empty, "{} holds no case", self.file.display());
+        suite.save(problem, judges.of_problem(&problem.facts)?)
     }
-}
-
-/// Adds the facts that the problem does not have yet, and returns them.
-fn add_facts(manifest: &mut Manifest, problem: &Problem, facts: &Facts) -> Result<Vec<Setting>> {
-    let is_alone = problem.package.targets.iter().filter(|target| target.is_bin()).count() == 1;
-    let is_whole_package = is_alone && problem.package.name == problem.binary.name;
-    let table = manifest.facts_table((!is_whole_package).then_some(&problem.binary.name))?;
-    let (present, mut added) = (problem.facts.settings(), Vec::new());
-    for setting in facts.settings() {
-        let Setting { key, value } = &setting;
-        if present.iter().any(|it| it.key == *key && it.value.to_string() == value.to_string()) {
-            continue;
-        }
-        if table.contains_key(key) {
-            let value = printable(value.to_string().as_bytes(), 200);
-            warn(format!("`{}` keeps its own `{key}`; the file says {value}", problem.name));
-        } else {
-            table.insert(key, Item::Value(value.clone()));
-            added.push(setting);
-        }
-    }
-    Ok(added)
-}
-
-/// Returns whether the case is new.
-fn save(problem: &Problem, foreign: &ForeignCase, has_checker: bool) -> Result<bool> {
-    let testdata = &problem.testdata;
-    let tidy = |text: &[u8]| text::tidy_file(&text::normalize(text));
-    let sample =
-        Sample { input: tidy(&foreign.input), answer: foreign.answer.as_deref().map(tidy) };
-    if sample.find_in(testdata)?.is_some() {
-        return Ok(false);
-    }
-    let name = foreign.name.as_deref().and_then(|name| case_name(name).ok());
-    let case = name.and_then(|name| Case::if_free(testdata, &name));
-    let case = case.unwrap_or_else(|| Case::next_free(testdata, "sample"));
-    if sample.answer.is_some() || has_checker {
-        sample.save_as(&case)?;
-    } else {
-        case.create_for_any_answer(&sample.input)?;
-    }
-    Ok(true)
 }

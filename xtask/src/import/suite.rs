@@ -1,6 +1,14 @@
-//! What is read from another tool, before any of it is saved.
+//! The cases and facts that another tool keeps for one problem, and how they are saved.
 
-use crate::workspace::Facts;
+use anyhow::Result;
+use toml_edit::Item;
+
+use crate::files;
+use crate::judges::Judge;
+use crate::runner::{Case, text};
+use crate::samples::{Sample, Saved, case_name};
+use crate::ui::printable;
+use crate::workspace::{CompareBy, Facts, Manifest, Problem, Setting};
 
 /// What one file of another tool says.
 #[derive(Default)]
@@ -11,8 +19,98 @@ pub struct Suite {
     pub caveats: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct ForeignCase {
     pub name: Option<String>,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
+    /// The time limit and the way of judging, where the case has its own.
+    pub facts: Facts,
+}
+/// What an import did.
+pub struct Imported {
+    pub saved: usize,
+    /// How many of the cases were there already.
+    pub known: usize,
+    pub added: Vec<Setting>,
+    pub caveats: Vec<String>,
+}
+
+impl Suite {
+    /// Adds the cases and the facts that `problem` does not have yet.
+    pub fn save(self, problem: &Problem, judge: Option<&Judge>) -> Result<Imported> {
+        let Self { mut facts, cases, mut caveats } = self;
+        let mut manifest = Manifest::read(problem.package.manifest_path.as_ref())?;
+        let has_checker = problem.has_checker_or_interactor() || !facts.checker.words().is_empty();
+        let mut saved = 0;
+        for foreign in &cases {
+            let has_checker = has_checker || !foreign.facts.checker.words().is_empty();
+            let outcome = foreign.save(problem, has_checker)?;
+            saved += usize::from(matches!(outcome, Saved::New(_)));
+            let (Saved::New(case) | Saved::Already(case)) = outcome;
+            if !foreign.facts.settings().is_empty() {
+                facts.cases.insert(case.name, foreign.facts.clone());
+            }
+        }
+        // The default need not be stated, unless the problem would inherit something else.
+        let inherited = problem.facts.compare.or(judge.and_then(|judge| judge.compare));
+        if inherited.is_none() && facts.compare == Some(CompareBy::default()) {
+            facts.compare = None;
+        }
+        let added = add_facts(&mut manifest, problem, &facts, &mut caveats)?;
+        if !added.is_empty() {
+            files::replace(&manifest.path, manifest.render(&manifest.document).as_bytes())?;
+        }
+        Ok(Imported { saved, known: cases.len() - saved, added, caveats })
+    }
+}
+
+/// Adds the facts that the problem does not have yet, and returns them.
+fn add_facts(
+    manifest: &mut Manifest,
+    problem: &Problem,
+    facts: &Facts,
+    caveats: &mut Vec<String>,
+) -> Result<Vec<Setting>> {
+    let is_alone = problem.package.targets.iter().filter(|target| target.is_bin()).count() == 1;
+    let is_whole_package = is_alone && problem.package.name == problem.binary.name;
+    let table = manifest.facts_table((!is_whole_package).then_some(&problem.binary.name))?;
+    let mut facts = facts.clone();
+    // The cases of an earlier import keep their facts.
+    facts.cases.extend(problem.facts.cases.clone());
+    let (present, mut added) = (problem.facts.settings(), Vec::new());
+    for setting in facts.settings() {
+        let Setting { key, value } = &setting;
+        if present.iter().any(|it| it.key == *key && it.value.to_string() == value.to_string()) {
+            continue;
+        }
+        if table.contains_key(key) && (*key != "case" || problem.facts.cases.is_empty()) {
+            let value = printable(value.to_string().as_bytes(), 200);
+            caveats.push(format!("it keeps its own `{key}`; the file says {value}"));
+        } else {
+            table.insert(key, Item::Value(value.clone()));
+            added.push(setting);
+        }
+    }
+    Ok(added)
+}
+
+impl ForeignCase {
+    fn save(&self, problem: &Problem, has_checker: bool) -> Result<Saved> {
+        let testdata = &problem.testdata;
+        let tidy = |text: &[u8]| text::tidy_file(&text::normalize(text));
+        let sample = Sample { input: tidy(&self.input), answer: self.answer.as_deref().map(tidy) };
+        if let Some(same) = sample.find_in(testdata)? {
+            return Ok(Saved::Already(same));
+        }
+        let name = self.name.as_deref().and_then(|name| case_name(name).ok());
+        let case = name.and_then(|name| Case::if_free(testdata, &name));
+        let case = case.unwrap_or_else(|| Case::next_free(testdata, "sample"));
+        if sample.answer.is_some() || has_checker {
+            sample.save_as(&case)?;
+        } else {
+            case.create_for_any_answer(&sample.input)?;
+        }
+        Ok(Saved::New(case))
+    }
 }

@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 use anyhow::{Context, Result};
 use cargo_metadata::cargo_platform::{Cfg, Ident};
 
-use super::{Fact, Judge, Judges, Language};
+use super::{Fact, Judge, Language, judge_of};
 use crate::once::get_or_try_init;
 use crate::rustc::{Platform, RELEASE_FLAGS, STABLE_ONLY, Toolchain};
 use crate::ui;
@@ -37,9 +37,7 @@ impl JudgeBuild {
 
     /// The build of the judge that the problem's manifest names.
     pub fn of(workspace: &Workspace, problem: &Problem) -> Result<Self> {
-        let judges = Judges::of(workspace)?;
-        let judge = problem.facts.judge.as_deref().and_then(|name| judges.named(name).ok());
-        Ok(Self::new(workspace, judge))
+        Ok(Self::new(workspace, judge_of(workspace, problem)?.as_ref()))
     }
 
     /// What the judge compiles a submission for.

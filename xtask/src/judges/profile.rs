@@ -9,8 +9,9 @@ use cargo_metadata::Edition;
 use cargo_metadata::cargo_platform::Cfg;
 use serde_json::Value;
 
-use super::values::{flag, list, one, table, variables};
-use super::{CrateRelease, MB};
+use super::MB;
+use super::crates::CrateRelease;
+use super::values::{flag, list, megabytes, one, table, variables};
 use crate::rustc::RustVersion;
 use crate::ui::grouped;
 use crate::workspace::CompareBy;
@@ -37,6 +38,8 @@ pub struct Judge {
     pub target: Option<String>,
     /// The main thread's stack, where that does not follow the problem's memory limit.
     pub stack_bytes: Option<u64>,
+    /// The most that a solver may print, in bytes.
+    pub output_bytes: Option<u64>,
     /// The compiler to check with, from the workspace's root.
     pub rustc: Option<PathBuf>,
     /// Whether the judge calls a function instead of feeding standard input.
@@ -78,7 +81,7 @@ pub enum Fact {
     StackSize,
 }
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "languages",
     "rust-version",
     "edition",
@@ -89,6 +92,7 @@ const KEYS: [&str; 17] = [
     "env",
     "target",
     "stack-size",
+    "output-limit",
     "rustc",
     "calls-function",
     "compare",
@@ -112,12 +116,11 @@ impl Judge {
         self.target.as_deref().unwrap_or(USUAL_TARGET)
     }
 
-    /// The edition to submit as: the solver's `own` if the judge has it, or else the newest.
+    /// The edition to submit as: the solver's `own`, or else the next one that the judge has, or
+    /// else its newest.
     pub fn edition_for(&self, own: Edition) -> Edition {
-        match self.editions.iter().max() {
-            Some(&newest) if !self.editions.contains(&own) => newest,
-            _ => own,
-        }
+        let next = self.editions.iter().filter(|&&edition| edition >= own).min();
+        next.or(self.editions.iter().max()).copied().unwrap_or(own)
     }
 
     /// What to write after a fact.
@@ -174,13 +177,8 @@ impl Judge {
                 let expected = format!("a target of rustc's, such as {USUAL_TARGET:?}");
                 self.target = Some(one(value, &expected, |name| text(name).filter(is_target))?);
             }
-            "stack-size" => {
-                // A number this large was surely meant as bytes.
-                let parse =
-                    |size: &str| size.parse().ok().filter(|size| (1..1 << 16).contains(size));
-                self.stack_bytes =
-                    Some(MB * one::<u64>(value, "whole MB, from 1 to 65535", parse)?);
-            }
+            "stack-size" => self.stack_bytes = Some(MB * megabytes(value)?),
+            "output-limit" => self.output_bytes = Some(MB * megabytes(value)?),
             "rustc" => self.rustc = Some(one(value, "a path", text)?.into()),
             "calls-function" => self.calls_function = flag(value)?,
             "compare" => self.compare = Some(one(value, CompareBy::EXPECTED, CompareBy::named)?),

@@ -28,6 +28,12 @@ pub fn flag(value: &Value) -> Result<bool> {
     one(value, "true or false", |flag| flag.parse().ok())
 }
 
+pub fn megabytes(value: &Value) -> Result<u64> {
+    // A larger number was surely meant as bytes.
+    let parse = |size: &str| size.parse().ok().filter(|size| (1..1 << 16).contains(size));
+    one(value, "whole MB, from 1 to 65535", parse)
+}
+
 /// Reads a table that has no key but `keys`.
 pub fn table<'a>(value: &'a Value, keys: &[&str]) -> Result<&'a Map<String, Value>> {
     let Value::Object(table) = value else { bail!("expected a table, found {value}") };

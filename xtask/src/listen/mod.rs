@@ -1,122 +1,55 @@
 //! Receives problems from the Competitive Companion browser extension.
 //!
-//! Connections are answered at once on threads of their own, because the extension
-//! gives up after half a second; crates are made one at a time, in the order of arrival.
+//! Each request is answered at once, because the extension gives up after half a second. The
+//! problems wait in a queue, in the order of their arrival.
 
-mod companion;
 mod http;
 
-use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
-use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Arc, Weak};
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::sync::mpsc::{self, Receiver};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use self::companion::Received;
-use self::http::{Exchange, Refusal};
-use crate::scaffold;
-use crate::ui::{complain, counted, printable, say, warn};
-use crate::workspace::Workspace;
+use crate::judges::{Address, Judges};
+use crate::runner::text;
+use crate::samples::{CompanionProblem, CompanionTest, Sample};
+use crate::scaffold::{CrateName, Draft};
 
-const MOST_CONNECTIONS: usize = 64;
 const MOST_WAITING_PROBLEMS: usize = 64;
+const MOST_SAMPLES: usize = 200;
 
-pub fn forever(workspace: &Workspace, port: u16) -> Result<()> {
-    let listeners = bind(port).with_context(|| {
+pub struct Listener {
+    pub port: u16,
+    /// Iterating over this waits for the next problem, for ever.
+    pub problems: Receiver<Received>,
+}
+
+pub struct Received {
+    pub draft: Draft,
+    /// What could not be taken as it was sent.
+    pub caveats: Vec<String>,
+}
+
+pub fn start(judges: Judges, port: u16) -> Result<Listener> {
+    let (queue, problems) = mpsc::sync_channel(MOST_WAITING_PROBLEMS);
+    let take = move |json: &[u8]| queue.send(read(json, &judges)?).ok().context("xtask is ending");
+    let port = http::serve(port, take).with_context(|| {
         format!("cannot listen on port {port}; give --port another that the extension sends to")
     })?;
-    let port = listeners[0].local_addr()?.port();
-    let (sender, problems) = mpsc::sync_channel(MOST_WAITING_PROBLEMS);
-    for listener in listeners {
-        let sender = sender.clone();
-        thread::spawn(move || accept(&listener, &sender));
-    }
-    say(format_args!("listening for Competitive Companion on localhost:{port}; Ctrl-C ends it"));
-    for problem in problems {
-        if let Err(error) = create(workspace, &problem) {
-            complain(&error);
-        }
-    }
-    Ok(())
+    Ok(Listener { port, problems })
 }
 
-/// A browser may take `localhost` for either loopback address.
-fn bind(port: u16) -> io::Result<Vec<TcpListener>> {
-    let ipv4 = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-    match TcpListener::bind((Ipv6Addr::LOCALHOST, ipv4.local_addr()?.port())) {
-        Ok(ipv6) => Ok(vec![ipv4, ipv6]),
-        Err(error) if error.kind() == ErrorKind::AddrInUse && port != 0 => Err(error),
-        // The machine has no IPv6.
-        Err(_) => Ok(vec![ipv4]),
-    }
-}
-
-/// A connection that a thread is serving.
-struct Connection {
-    /// Weak, so that the connection closes as soon as its thread is done.
-    stream: Weak<TcpStream>,
-    thread: JoinHandle<()>,
-}
-
-impl Connection {
-    /// Stops waiting for more of the request. What has already arrived is still answered.
-    fn cut_short(self) {
-        if let Some(stream) = self.stream.upgrade() {
-            let _ = stream.shutdown(Shutdown::Read);
-        }
-        let _ = self.thread.join();
-    }
-}
-
-fn accept(listener: &TcpListener, problems: &SyncSender<Received>) {
-    let mut open = Vec::<Connection>::new();
-    for stream in listener.incoming() {
-        open.retain(|connection| !connection.thread.is_finished());
-        // The extension sends its request at once, so the oldest connection is an idle one.
-        if open.len() == MOST_CONNECTIONS {
-            open.remove(0).cut_short();
-        }
-        let connection = stream.map(Arc::new).and_then(|stream| {
-            let (weak, problems) = (Arc::downgrade(&stream), problems.clone());
-            let thread = thread::Builder::new().spawn(move || serve(&stream, &problems))?;
-            Ok(Connection { stream: weak, thread })
-        });
-        match connection {
-            Ok(connection) => open.push(connection),
-            Err(error) => {
-                warn(format_args!("cannot take a request: {error}"));
-                // The cause, such as too many open files, will not have passed at once.
-                thread::sleep(Duration::from_millis(200));
-            }
-        }
-    }
-}
-
-fn serve(stream: &TcpStream, problems: &SyncSender<Received>) {
-    let mut exchange = Exchange::new(stream);
-    let body = exchange.read_json_body();
-    match body.and_then(|json| companion::read(&json).map_err(Refusal::bad_request)) {
-        Ok(problem) => {
-            let _ = problems.send(problem);
-            exchange.reply(None);
-        }
-        Err(refusal) => {
-            warn(format_args!("refused a request: {}", printable(refusal.reason.as_bytes(), 200)));
-            exchange.reply(Some(&refusal));
-        }
-    }
-    exchange.close();
-}
-
-fn create(workspace: &Workspace, Received { draft, caveat }: &Received) -> Result<()> {
-    let folder = workspace.display(&scaffold::create(workspace, draft)?);
-    let title = printable(draft.facts.title.as_deref().unwrap_or_default().as_bytes(), 80);
-    say(format_args!("created {folder} with {}: {title}", counted(draft.samples.len(), "sample")));
-    if let Some(caveat) = caveat {
-        warn(format_args!("`{}`: {caveat}", draft.name));
-    }
-    Ok(())
+fn read(json: &[u8], judges: &Judges) -> Result<Received> {
+    let problem: CompanionProblem =
+        serde_json::from_slice(json).context("not a problem in JSON")?;
+    ensure!(problem.tests.len() <= MOST_SAMPLES, "more than {MOST_SAMPLES} samples");
+    let (title, url) =
+        (problem.name.as_ref().zip(problem.url.as_ref())).context("it lacks `name` or `url`")?;
+    let (facts, caveats) = problem.facts(judges);
+    let name = CrateName::for_address(&Address::parse(url), facts.judge.as_deref(), title)
+        .map_err(|why| anyhow!("no crate name: {why}"))?;
+    let tidy = |text: &str| text::tidy_sample(&text::normalize(text.as_bytes()));
+    let sample =
+        |it: &CompanionTest| Sample { input: tidy(&it.input), answer: Some(tidy(&it.output)) };
+    let samples = problem.tests.iter().filter(|_| !facts.interactive).map(sample).collect();
+    Ok(Received { draft: Draft { contest: None, name, facts, samples }, caveats })
 }

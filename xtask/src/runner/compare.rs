@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::text;
 use crate::ui::printable;
-use crate::workspace::{CompareBy, Facts};
+use crate::workspace::{CompareBy, Facts, Tolerance};
 
 /// Where an output first departs from the answer, clipped for showing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,15 +17,13 @@ pub struct Difference {
     found: Option<String>,
 }
 
-/// How an output is compared with the answer. A BOM, CRLF, trailing blanks and trailing empty
-/// lines never count.
+/// How an output is compared with the answer. A BOM, CRLF and a missing last line end never count.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Comparison {
     by: CompareBy,
     /// It applies to ASCII letters, as on the judges.
     ignore_case: bool,
-    /// A number may be off by this much, absolutely or relatively.
-    tolerance: Option<f64>,
+    tolerance: Option<Tolerance>,
 }
 
 impl Comparison {
@@ -44,13 +42,20 @@ impl Comparison {
         let [expected, found] =
             [expected, found].map(|all| all.strip_prefix(text::BOM).unwrap_or(all));
         match self.by {
-            CompareBy::Lines => self.by_lines(expected, found),
+            CompareBy::Lines | CompareBy::Words => {
+                self.by_lines([expected, found].map(text::lines))
+            }
+            CompareBy::Exact => self.by_lines([expected, found].map(whole_lines)),
             CompareBy::Tokens => self.by_tokens(expected, found),
         }
     }
 
-    fn by_lines(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
-        let [mut expected, mut found] = [expected, found].map(text::lines);
+    fn by_lines<'a>(
+        &self,
+        [mut expected, mut found]: [impl Iterator<Item = &'a [u8]>; 2],
+    ) -> Option<Difference> {
+        let is_literal =
+            self.tolerance.is_none() && !self.ignore_case && self.by != CompareBy::Words;
         let mut line = 0;
         loop {
             line += 1;
@@ -58,7 +63,7 @@ impl Comparison {
             let mismatch = match (expected, found) {
                 (None, None) => return None,
                 (Some(expected), Some(found)) if expected == found => None,
-                (Some(expected), Some(found)) if self.tolerance.is_none() && !self.ignore_case => {
+                (Some(expected), Some(found)) if is_literal => {
                     Some(exact_mismatch(expected, found))
                 }
                 (Some(expected), Some(found)) => self.word_mismatch(expected, found),
@@ -95,16 +100,20 @@ impl Comparison {
     }
 
     fn word_mismatch(&self, expected: &[u8], found: &[u8]) -> Option<Offsets> {
-        // The blanks between the words are compared too, so spacing must still match.
-        let [mut expected, mut found] = [expected, found].map(words_and_blanks);
-        let mut at = Offsets::default();
+        let [mut expected_words, mut found_words] = [expected, found].map(|line| {
+            placed_words_and_blanks(line)
+                .filter(|(_, word)| self.by != CompareBy::Words || !word[0].is_ascii_whitespace())
+        });
         loop {
-            match (expected.next(), found.next()) {
+            match (expected_words.next(), found_words.next()) {
                 (None, None) => return None,
-                (Some(a), Some(b)) if self.is_same(a, b) => {
-                    at = Offsets { expected: at.expected + a.len(), found: at.found + b.len() };
+                (Some((_, a)), Some((_, b))) if self.is_same(a, b) => {}
+                (a, b) => {
+                    return Some(Offsets {
+                        expected: a.map_or(expected.len(), |(offset, _)| offset),
+                        found: b.map_or(found.len(), |(offset, _)| offset),
+                    });
                 }
-                _ => return Some(at),
             }
         }
     }
@@ -127,17 +136,21 @@ struct Token<'a> {
 
 fn tokens(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
     text::lines(text).zip(1..).flat_map(|(line, line_number)| {
-        let mut end = 0;
-        words_and_blanks(line).filter_map(move |word| {
-            let offset = end;
-            end += word.len();
+        placed_words_and_blanks(line).filter_map(move |(offset, word)| {
             (!word[0].is_ascii_whitespace()).then_some(Token { word, line, line_number, offset })
         })
     })
 }
 
-fn words_and_blanks(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace())
+/// The words of `line` and the blanks between them, each with its offset.
+fn placed_words_and_blanks(line: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+    let pieces = line.chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace());
+    pieces.scan(0, |end, piece| Some((std::mem::replace(end, *end + piece.len()), piece)))
+}
+
+/// The lines of `text` with their trailing blanks, and with the empty ones at its end.
+fn whole_lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split_inclusive(|&byte| byte == b'\n').map(|line| text::trim_end(line, b"\r\n"))
 }
 
 fn column(line: &[u8], offset: usize) -> usize {
@@ -159,10 +172,10 @@ fn exact_mismatch(expected: &[u8], found: &[u8]) -> Offsets {
     Offsets { expected: shared, found: shared }
 }
 
-fn is_near(expected: &[u8], found: &[u8], tolerance: f64) -> bool {
+fn is_near(expected: &[u8], found: &[u8], tolerance: Tolerance) -> bool {
     let finite = |word| parse::<f64>(word).filter(|number| number.is_finite());
     let (Some(a), Some(b)) = (finite(expected), finite(found)) else { return false };
-    let allowed = tolerance * a.abs().max(1.0);
+    let allowed = tolerance.around(a);
     match (parse::<i128>(expected), parse::<i128>(found)) {
         // Large integers that differ can be the same float.
         (Some(a), Some(b)) => a.abs_diff(b) as f64 <= allowed,
@@ -215,6 +228,7 @@ mod tests {
         found: &[u8],
         tolerance: Option<f64>,
     ) -> Option<Difference> {
+        let tolerance = tolerance.map(Tolerance::both);
         Comparison { tolerance, ..Comparison::default() }.first_difference(expected, found)
     }
 
@@ -226,6 +240,11 @@ mod tests {
     #[case::too_few(CompareBy::Tokens, true, "yes 1\n", Some((2, 1)))]
     #[case::too_many(CompareBy::Tokens, true, "yes 1 2 3", Some((1, 9)))]
     #[case::lines_in_any_case(CompareBy::Lines, true, "yES\n1 2", None)]
+    #[case::words_in_any_spacing(CompareBy::Words, false, " Yes\n1\t 2", None)]
+    #[case::words_keep_lines(CompareBy::Words, false, "Yes 1\n2", Some((1, 5)))]
+    #[case::exact_with_crlf(CompareBy::Exact, false, "Yes\r\n1 2", None)]
+    #[case::exact_trailing_blank(CompareBy::Exact, false, "Yes \n1 2\n", Some((1, 4)))]
+    #[case::exact_empty_line(CompareBy::Exact, false, "Yes\n1 2\n\n", Some((3, 1)))]
     #[case::lines_keep_spacing(CompareBy::Lines, true, "yES\n1  2", Some((2, 2)))]
     fn spacing_and_case_count_as_the_problem_says(
         #[case] by: CompareBy,

@@ -1,5 +1,6 @@
 //! Turns what a user pastes or pipes into cases.
 
+mod companion;
 mod examples;
 mod reading;
 mod sample;
@@ -7,6 +8,7 @@ mod table;
 
 use anyhow::{Context, Result};
 
+pub use self::companion::{CompanionProblem, CompanionTest};
 pub use self::examples::Examples;
 use self::reading::Given;
 pub use self::reading::Sources;

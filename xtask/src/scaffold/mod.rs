@@ -15,8 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use self::draft::Draft;
 use self::install::Installation;
-use self::name::CrateName;
-pub use self::name::{Address, ProblemName};
+pub use self::name::{CrateName, ProblemName};
 use self::own_template::OwnTemplate;
 use self::root_manifest::RootManifest;
 use self::template::Template;

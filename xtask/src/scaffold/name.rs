@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::judges::Address;
+
 /// A name that is safe as a folder on every system, in TOML, and as an identifier in Rust.
 #[derive(Clone, Debug)]
 pub struct CrateName(String);
@@ -88,52 +90,17 @@ impl FromStr for ProblemName {
     }
 }
 
-/// The parts of a statement's URL that tell problems apart.
-pub struct Address<'a> {
-    host: String,
-    path: Vec<&'a str>,
-    query: &'a str,
-    /// What follows `#`, where some sites keep the problem's id.
-    fragment: &'a str,
-}
-
-impl<'a> Address<'a> {
-    pub fn parse(url: &'a str) -> Self {
-        let url = url.split_once("://").map_or(url, |(_scheme, rest)| rest);
-        let (url, fragment) = url.split_once('#').unwrap_or((url, ""));
-        let (url, query) = url.split_once('?').unwrap_or((url, ""));
-        let (host, path) = url.split_once('/').unwrap_or((url, ""));
-        let host = host.split_once(':').map_or(host, |(host, _port)| host).to_lowercase();
-        Self {
-            host,
-            path: path.split('/').filter(|part| !part.is_empty()).collect(),
-            query,
-            fragment,
-        }
-    }
-
-    /// The judge's name in `cargo xtask judges`. Subdomains and mirrors count.
-    pub fn judge(&self) -> Option<&'static str> {
-        self.host.split('.').find_map(|label| match label {
-            "acmicpc" => Some("boj"),
-            "atcoder" => Some("atcoder"),
-            "codeforces" | "codeforc" => Some("codeforces"),
-            "codetree" => Some("codetree"),
-            "codingame" => Some("codingame"),
-            "jungol" => Some("jungol"),
-            "kattis" => Some("kattis"),
-            "programmers" => Some("programmers"),
-            "yosupo" => Some("library-checker"),
-            _ => None,
-        })
-    }
-
+impl CrateName {
     /// The judge and the problem's id. The `title` gives only the letter that Codeforces' page of
     /// all problems leaves out of its address.
-    pub fn crate_name(&self, title: &str) -> Result<CrateName, String> {
+    pub fn for_address(
+        address: &Address,
+        judge: Option<&str>,
+        title: &str,
+    ) -> Result<Self, String> {
         let letter = title.split_once('.').map_or("", |(letter, _)| letter);
         let is_letter = (1..=3).contains(&letter.len());
-        let id = match (self.judge(), &self.path[..]) {
+        let id = match (judge, &address.path[..]) {
             (Some("boj"), ["contest", "problem", contest, number]) => {
                 vec!["contest", contest, number]
             }
@@ -147,13 +114,14 @@ impl<'a> Address<'a> {
                 [.., contest, "problem", index] | [.., "problem" | "gymProblem", contest, index],
             ) => vec![*contest, index],
             (Some("programmers"), [.., "lessons", id])
+            | (Some("yukicoder"), [.., "problems", "no", id])
             | (Some(_), [.., "problem" | "problems", id] | [.., "problems", id, "description"]) => {
                 vec![*id]
             }
-            _ => self.telling_parts(),
+            _ => telling_parts(address),
         };
         let id = id.join("-");
-        let mut name = words(&format!("{}-{id}", self.judge().unwrap_or_else(|| self.site())));
+        let mut name = words(&format!("{}-{id}", judge.unwrap_or_else(|| site(&address.host))));
         if !name.starts_with(|c: char| c.is_ascii_lowercase()) {
             name = words(&format!("problem-{name}"));
         }
@@ -168,26 +136,26 @@ impl<'a> Address<'a> {
         }
         name.parse()
     }
+}
 
-    /// The id for an address of no known shape: its path, its query's values and its fragment,
-    /// without the words that every problem's address has.
-    fn telling_parts(&self) -> Vec<&'a str> {
-        const FILLER: [&str; 7] =
-            ["contest", "contests", "problem", "problems", "problemset", "task", "tasks"];
-        let query = self.query.split('&').filter_map(|pair| pair.split_once('='));
-        let values = query.filter(|(key, _)| !["lang", "locale"].contains(key)).map(|pair| pair.1);
-        let path = self.path.iter().copied().filter(|part| !FILLER.contains(part));
-        let fragment = self.fragment.split(['/', '?', '&', '=', '!']);
-        let fragment = fragment.filter(|part| !part.is_empty() && !FILLER.contains(part));
-        path.filter(|part| !part.ends_with(".php")).chain(values).chain(fragment).collect()
-    }
+/// The id for an address of no known shape: its path, its query's values and its fragment,
+/// without the words that every problem's address has.
+fn telling_parts<'a>(address: &Address<'a>) -> Vec<&'a str> {
+    const FILLER: [&str; 7] =
+        ["contest", "contests", "problem", "problems", "problemset", "task", "tasks"];
+    let query = address.query.split('&').filter_map(|pair| pair.split_once('='));
+    let values = query.filter(|(key, _)| !["lang", "locale"].contains(key)).map(|pair| pair.1);
+    let path = address.path.iter().copied().filter(|part| !FILLER.contains(part));
+    let fragment = address.fragment.split(['/', '?', '&', '=', '!']);
+    let fragment = fragment.filter(|part| !part.is_empty() && !FILLER.contains(part));
+    path.filter(|part| !part.ends_with(".php")).chain(values).chain(fragment).collect()
+}
 
-    /// `cses` for `www.cses.fi`.
-    fn site(&self) -> &str {
-        let labels = self.host.rsplit('.').skip(1);
-        let mut labels = labels.filter(|label| !["ac", "co", "com", "edu", "org"].contains(label));
-        labels.next().unwrap_or(&self.host)
-    }
+/// `cses` for `www.cses.fi`.
+fn site(host: &str) -> &str {
+    let labels = host.rsplit('.').skip(1);
+    let mut labels = labels.filter(|label| !["ac", "co", "com", "edu", "org"].contains(label));
+    labels.next().unwrap_or(host)
 }
 
 /// The ASCII words of `text`, in lower case and joined by `-`.
@@ -203,7 +171,9 @@ mod tests {
     use super::*;
 
     fn name(url: &str, title: &str) -> String {
-        Address::parse(url).crate_name(title).unwrap().to_string()
+        let (address, judges) = (Address::parse(url), crate::judges::Judges::built_in().unwrap());
+        let judge = judges.at(&address).map(|judge| judge.name.as_str());
+        CrateName::for_address(&address, judge, title).unwrap().to_string()
     }
 
     #[rstest]
@@ -224,6 +194,8 @@ mod tests {
     #[case("https://judge.yosupo.jp/problem/unionfind", "library-checker-unionfind")]
     #[case("https://open.kattis.com/contests/x/problems/hello", "kattis-hello")]
     #[case("https://school.programmers.co.kr/learn/courses/30/lessons/87391", "programmers-87391")]
+    #[case("https://yukicoder.me/problems/no/12", "yukicoder-12")]
+    #[case("https://dmoj.ca/problem/ccc20s1", "dmoj-ccc20s1")]
     #[case("https://cses.fi/problemset/task/1068", "cses-1068")]
     #[case("https://www.judge.co.kr/show.php?id=7&lang=ko", "judge-7")]
     #[case("https://vjudge.net/contest/1#problem/B", "vjudge-1-b")]

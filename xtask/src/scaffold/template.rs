@@ -201,7 +201,7 @@ fn shared_edition(root_manifest: &RootManifest) -> Option<Edition> {
 
 /// Nothing is known of a judge without a profile, and that must not keep a problem from arriving.
 fn judge_of(workspace: &Workspace, draft: &Draft) -> Option<Judge> {
-    Judges::of(workspace).ok()?.named(draft.facts.judge.as_ref()?).ok().cloned()
+    Judges::of(workspace).ok()?.of_problem(&draft.facts).ok()?.cloned()
 }
 
 fn inherit(key: &str) -> String {

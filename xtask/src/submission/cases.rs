@@ -27,7 +27,8 @@ impl Exam {
         if !run_cases {
             return Ok(Self::Waived("--no-run skips the cases"));
         }
-        let facts = Facts { judge: judge.map(|judge| judge.name.clone()), ..problem.facts.clone() };
+        let judge = judge.map(|judge| judge.name.clone()).or_else(|| problem.facts.judge.clone());
+        let facts = Facts { judge, ..problem.facts.clone() };
         let judging = Box::new(Judging::of(workspace, problem, &facts)?);
         if judging.lacks_interactor() {
             return Ok(Self::Waived("the problem is interactive, and has no interactor"));

@@ -13,7 +13,7 @@ use super::room::Room;
 use super::rust::{self, Compiled};
 use super::{Submission, SubmissionRequest, js};
 use crate::bundler::Bundle;
-use crate::judges::{JudgeBuild, Judges, Language};
+use crate::judges::{JudgeBuild, Language, judge_of};
 use crate::runner::{Build, Judging, Limits, Panic, Text};
 use crate::rustc::CHECKED_FLAGS;
 use crate::ui;
@@ -87,12 +87,11 @@ impl Solver {
         options: SolverOptions,
         mut limits: Limits,
     ) -> Result<Self> {
-        let judges = Judges::of(workspace)?;
-        let judge = problem.facts.judge.as_deref().and_then(|name| judges.named(name).ok());
+        let judge = judge_of(workspace, problem)?;
         let request = SubmissionRequest {
             workspace,
             problem,
-            judge,
+            judge: judge.as_ref(),
             language: options.language,
             keep_unused: false,
             // The compiler leaves idle code out of the program anyway.
@@ -117,7 +116,12 @@ impl Solver {
                 Compiled::NotRunnable(extent) => bail!("`{}` was {extent}", problem.name),
             }
         };
-        Ok(Self { form, judge: JudgeBuild::new(workspace, judge), bundle: Some(bundle), limits })
+        Ok(Self {
+            form,
+            judge: JudgeBuild::new(workspace, judge.as_ref()),
+            bundle: Some(bundle),
+            limits,
+        })
     }
 
     pub fn command(&self) -> Command {

@@ -3,14 +3,15 @@
 use anyhow::{Result, bail};
 use cargo_metadata::{Package, Target};
 
-use super::{HelperChoice, Problem};
+use super::facts::HelperChoice;
+use super::{Problem, binaries_of};
 use crate::ui;
 
 impl Problem {
     pub fn has_checker_or_interactor(&self) -> bool {
         let has = |suffix, choice: &HelperChoice| match choice {
             HelperChoice::Example => !matches!(self.example(suffix), Ok(None)),
-            HelperChoice::Command(_) => true,
+            HelperChoice::Command(_) | HelperChoice::Source(_) => true,
             HelperChoice::None => false,
         };
         has("checker", &self.facts.checker) || has("interactor", &self.facts.interactor)
@@ -54,7 +55,7 @@ impl Problem {
 }
 
 fn binaries(package: &Package) -> Vec<&str> {
-    package.targets.iter().filter(|target| target.is_bin()).map(|it| it.name.as_str()).collect()
+    binaries_of(package).map(|it| it.name.as_str()).collect()
 }
 
 /// The binary that an example is named after, given its name without the role's suffix.

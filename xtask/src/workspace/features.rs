@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 use cargo_metadata::{Package, Target};
 
-use super::nearest;
+use super::spelling::nearest;
 
 /// By a common convention, this feature holds code that is not meant for the judge. So a
 /// submission has it only if it is asked for by name, and not because it is a default.

@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
-use super::{CompareBy, Facts, HelperChoice};
+use super::facts::{CompareBy, Facts, HelperChoice};
+use super::limits::{Tolerance, looks_like_milliseconds};
 
 const BOM: &str = "\u{feff}";
 
@@ -80,13 +81,27 @@ impl Facts {
     pub fn settings(&self) -> Vec<Setting> {
         let text = |fact: &Option<String>| fact.as_deref().map(Value::from);
         let seconds = self.time_limit.map(|time| match time.subsec_nanos() {
+            _ if looks_like_milliseconds(time) => format!("{}s", time.as_secs_f64()).into(),
             0 => Value::from(time.as_secs().cast_signed()),
             _ => Value::from(time.as_millis() as f64 / 1000.0),
         });
         let checker = match &self.checker {
             HelperChoice::Command(words) => Some(Value::from_iter(words)),
-            HelperChoice::Example | HelperChoice::None => None,
+            HelperChoice::None => Some(false.into()),
+            HelperChoice::Example | HelperChoice::Source(_) => None,
         };
+        let tolerance = self.tolerance.map(|Tolerance { absolute, relative }| {
+            let bounds = [("absolute", absolute), ("relative", relative)].into_iter();
+            let bounds = InlineTable::from_iter(bounds.filter(|&(_, bound)| bound > 0.0));
+            if absolute == relative { Value::from(absolute) } else { bounds.into() }
+        });
+        let cases = self.cases.iter().map(|(name, facts)| {
+            (
+                name,
+                InlineTable::from_iter(facts.settings().into_iter().map(|it| (it.key, it.value))),
+            )
+        });
+        let cases = (!self.cases.is_empty()).then(|| Value::from_iter(cases));
         let settings = [
             ("title", text(&self.title)),
             ("judge", text(&self.judge)),
@@ -95,11 +110,12 @@ impl Facts {
             ("memory-limit", self.memory_limit_mb.map(|size| size.cast_signed().into())),
             ("signature", text(&self.signature)),
             ("compare", self.compare.map(CompareBy::name).map(Value::from)),
-            ("tolerance", self.tolerance.map(Value::from)),
+            ("tolerance", tolerance),
             ("checker", checker),
             ("interactive", self.interactive.then(|| true.into())),
             ("input-file", text(&self.input_file)),
             ("output-file", text(&self.output_file)),
+            ("case", cases),
         ];
         settings
             .into_iter()

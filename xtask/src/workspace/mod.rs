@@ -3,24 +3,47 @@
 mod examples;
 mod facts;
 mod features;
+mod keys;
+pub mod limits;
 mod manifest;
 mod places;
+mod spelling;
+mod tables;
 mod testdata;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
-pub use facts::{CompareBy, Facts, HelperChoice, JsIntegers, is_plain_file_name};
+pub use facts::{
+    CompareBy, Facts, HelperChoice, JsIntegers, is_plain_file_name, is_standard_stream,
+};
 pub use features::{Features, LOCAL_FEATURE};
+pub use limits::Tolerance;
 pub use manifest::{Manifest, Setting};
+pub use spelling::{is_misspelling, nearest, squashed};
 pub use testdata::Testdata;
 
 /// A Cargo workspace: its members only, so loading needs no network and no lock file.
 pub struct Workspace {
     pub metadata: Metadata,
+    members: Vec<Member>,
+    /// For each name of a package or a binary, the indices of the members that use it.
+    users_of_name: HashMap<String, Vec<usize>>,
+    /// Set once the root manifest has passed [`Self::check_root_tables`].
+    is_checked: OnceLock<()>,
+}
+
+/// A package, with what all its problems share. It may have thousands of them.
+struct Member {
+    package: Arc<Package>,
+    binary_count: usize,
+    /// Set once its manifest has passed [`Workspace::check_tables_of`].
+    is_checked: OnceLock<()>,
 }
 
 /// One binary of the workspace.
@@ -28,7 +51,7 @@ pub struct Workspace {
 pub struct Problem {
     /// The package's name, or the binary's where the package has several.
     pub name: String,
-    pub package: Package,
+    pub package: Arc<Package>,
     pub binary: Target,
     pub facts: Facts,
     pub testdata: Testdata,
@@ -46,6 +69,27 @@ impl Problem {
     }
 }
 
+impl From<Metadata> for Workspace {
+    fn from(metadata: Metadata) -> Self {
+        let (mut members, mut users_of_name) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+        for (index, package) in metadata.packages.iter().enumerate() {
+            for name in
+                binaries_of(package).map(|it| it.name.as_str()).chain([package.name.as_str()])
+            {
+                let users = users_of_name.entry(name.to_owned()).or_default();
+                users.extend((users.last() != Some(&index)).then_some(index));
+            }
+            let binary_count = binaries_of(package).count();
+            members.push(Member {
+                package: package.clone().into(),
+                binary_count,
+                is_checked: OnceLock::new(),
+            });
+        }
+        Self { metadata, members, users_of_name, is_checked: OnceLock::new() }
+    }
+}
+
 impl Workspace {
     /// Finds the workspace of `manifest_path`, or of the current directory.
     pub fn load(manifest_path: Option<&Path>) -> Result<Self> {
@@ -53,7 +97,7 @@ impl Workspace {
         if let Some(path) = manifest_path {
             command.manifest_path(path);
         }
-        Ok(Self { metadata: read_metadata(command.no_deps())? })
+        Ok(read_metadata(command.no_deps())?.into())
     }
 
     /// Like [`Self::load`], but it is no error if the current directory is in no workspace.
@@ -141,32 +185,34 @@ impl Workspace {
     }
 
     fn binaries(&self) -> impl Iterator<Item = Binary<'_>> {
-        self.metadata.packages.iter().flat_map(|package| {
-            let targets = package.targets.iter().filter(|target| target.is_bin());
-            targets.map(move |target| Binary { package, target })
-        })
+        self.members.iter().flat_map(Member::binaries)
+    }
+
+    /// The members that are called `name`, or have a binary that is.
+    fn members_using(&self, name: &str) -> impl Iterator<Item = &Member> {
+        self.users_of_name.get(name).into_iter().flatten().map(|&index| &self.members[index])
     }
 
     /// The shortest name that means `binary` and no other.
     fn name_of(&self, binary: Binary) -> String {
-        let Binary { package, target } = binary;
+        let Binary { package, target, .. } = binary;
         if !binary.has_siblings() {
             return package.name.to_string();
         }
-        let is_taken = self.binaries().any(|other| {
-            other.package.id != package.id
-                && (other.target.name == target.name || other.package.name == target.name)
-        });
+        let mut users = self.members_using(&target.name);
+        let is_taken = users.any(|other| other.package.id != package.id && other.binary_count > 0);
         if is_taken { binary.full_name() } else { target.name.clone() }
     }
 
     fn describe(&self, binary: Binary) -> Result<Problem> {
-        let facts = Facts::of(self, binary)?;
+        once(&self.is_checked, || self.check_root_tables())?;
+        once(&binary.member.is_checked, || self.check_tables_of(binary.package))?;
+        let facts = self.facts_of(binary)?;
         Ok(Problem {
             name: self.name_of(binary),
-            package: binary.package.clone(),
+            package: Arc::clone(&binary.member.package),
             binary: binary.target.clone(),
-            testdata: self.testdata(binary, &facts),
+            testdata: self.testdata(binary, &facts)?,
             facts,
         })
     }
@@ -205,8 +251,29 @@ impl fmt::Display for SeveralBinaries {
 
 impl std::error::Error for SeveralBinaries {}
 
+impl Member {
+    fn binaries(&self) -> impl Iterator<Item = Binary<'_>> {
+        let package = &*self.package;
+        binaries_of(package).map(move |target| Binary { member: self, package, target })
+    }
+}
+
+fn binaries_of(package: &Package) -> impl Iterator<Item = &Target> {
+    package.targets.iter().filter(|target| target.is_bin())
+}
+
+/// Runs `check`, unless it `has_passed` before.
+fn once(has_passed: &OnceLock<()>, check: impl FnOnce() -> Result<()>) -> Result<()> {
+    if has_passed.get().is_none() {
+        check()?;
+        has_passed.get_or_init(|| ());
+    }
+    Ok(())
+}
+
 #[derive(Clone, Copy)]
 struct Binary<'a> {
+    member: &'a Member,
     package: &'a Package,
     target: &'a Target,
 }
@@ -218,7 +285,7 @@ impl Binary<'_> {
 
     /// Whether its package has other binaries.
     fn has_siblings(&self) -> bool {
-        self.package.targets.iter().filter(|target| target.is_bin()).count() > 1
+        self.member.binary_count > 1
     }
 
     fn is_default(&self) -> bool {
@@ -254,14 +321,4 @@ pub fn relative_path(from: &Path, to: &Path) -> String {
         }
         _ => to.display().to_string(),
     }
-}
-
-/// The candidate that a mistyped `name` most likely meant.
-pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let name = name.to_lowercase();
-    let likeness = |candidate: &str| {
-        let holds_name = if candidate.contains(&name) { 1.0 } else { 0.0 };
-        strsim::jaro_winkler(&name, candidate) + holds_name
-    };
-    candidates.max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }

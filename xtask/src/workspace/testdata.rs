@@ -5,10 +5,14 @@
 //! read only while it can belong to no other problem.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use cargo_metadata::Package;
 
-use super::{Binary, Facts, Workspace};
+use super::facts::Facts;
+use super::spelling::is_misspelling;
+use super::{Binary, Member, Workspace, binaries_of};
 use crate::files::real_path;
 use crate::ui;
 
@@ -16,10 +20,10 @@ use crate::ui;
 pub struct Testdata {
     /// Where new cases are saved; it may not exist.
     pub folder: PathBuf,
-    /// The folders under a short name that are read too.
-    short_named: Vec<PathBuf>,
-    /// The subfolders that hold the cases of the package's other binaries.
-    pub foreign: Vec<PathBuf>,
+    /// Other folders that are read too, such as one under a short name.
+    others: Vec<PathBuf>,
+    /// The package, with its folder in `testdata`. That has a subfolder for each binary.
+    contest: Option<(Arc<Package>, PathBuf)>,
     /// What the user must move before the cases are known.
     ambiguity: Option<String>,
 }
@@ -34,7 +38,15 @@ impl Testdata {
         if let Some(ambiguity) = &self.ambiguity {
             bail!("{ambiguity}");
         }
-        Ok(self.short_named.iter().chain([&self.folder]).map(PathBuf::as_path).collect())
+        Ok(self.others.iter().chain([&self.folder]).map(PathBuf::as_path).collect())
+    }
+
+    /// Whether `subfolder` is where one of the package's binaries keeps its cases.
+    pub fn is_for_one_binary(&self, subfolder: &Path) -> bool {
+        self.contest.as_ref().is_some_and(|(package, folder)| {
+            subfolder.parent() == Some(folder)
+                && binaries_of(package).any(|it| subfolder.ends_with(&it.name))
+        })
     }
 }
 
@@ -45,35 +57,40 @@ impl Workspace {
         if binary == package { folder } else { folder.join(binary) }
     }
 
-    pub(super) fn testdata(&self, binary: Binary, facts: &Facts) -> Testdata {
+    /// Naming a folder never hides the cases that are in the usual one.
+    pub(super) fn testdata(&self, binary: Binary, facts: &Facts) -> Result<Testdata> {
         let usual = self.usual_testdata(binary);
-        let Some(named) = &facts.testdata else { return usual };
+        let Some(named) = &facts.testdata else { return Ok(usual) };
         let named = named.replace("{bin}", &binary.target.name);
         let folder =
             real_path(binary.package.manifest_path.with_file_name("").join(named).as_ref());
-        let is_left_out = |it: &&PathBuf| holds_cases(it) && real_path(it) != folder;
-        let left_out = usual.short_named.iter().chain([&usual.folder]).find(is_left_out);
-        if let Some(filled) = left_out {
+        let mut others = Vec::from_iter(usual.others.iter().chain([&usual.folder]).cloned());
+        others.retain(|other| holds_cases(other) && real_path(other) != folder);
+        if let Some(filled) = others.first().filter(|_| !folder.is_dir()) {
             let (filled, named) = (self.display(filled), self.display(&folder));
-            // The key may be a note of the user's own, and that must not hide the cases.
-            if !folder.is_dir() {
-                ui::warn_once(format!("`testdata` names no folder ({named}), so {filled} is read"));
-                return usual;
+            if let Some(meant) = similar_folder(&folder) {
+                let (manifest, meant) =
+                    (binary.package.manifest_path.as_ref(), self.display(&meant));
+                bail!(
+                    "{}: `testdata`: there is no {named}; did you mean {meant}?",
+                    self.display(manifest)
+                );
             }
-            ui::warn_once(format!("{filled} is not read, since `testdata` names {named}"));
+            // The key may be a note of the user's own.
+            ui::warn_once(format!("`testdata` names no folder ({named}), so {filled} is read"));
+            return Ok(usual);
         }
-        Testdata::only(folder)
+        Ok(Testdata { folder, others, contest: usual.contest, ambiguity: None })
     }
 
     fn usual_testdata(&self, binary: Binary) -> Testdata {
         let (package, name) = (binary.package.name.as_str(), binary.target.name.as_str());
-        let siblings = self.binaries().filter(|other| other.package.id == binary.package.id);
         let mut testdata = Testdata {
-            foreign: siblings.map(|it| self.short_named(package).join(&it.target.name)).collect(),
+            contest: Some((Arc::clone(&binary.member.package), self.short_named(package))),
             ..Testdata::only(self.testdata_of(package, name))
         };
         if name == package {
-            testdata.short_named.push(testdata.folder.join(name));
+            testdata.others.push(testdata.folder.join(name));
             return testdata;
         }
         let is_in_doubt = binary.has_siblings() && !testdata.folder.is_dir();
@@ -84,7 +101,7 @@ impl Workspace {
             }
             let claimants = self.claimants(short_name);
             match claimants[..] {
-                [only] if only.is(binary) => testdata.short_named.push(folder),
+                [only] if only.is(binary) => testdata.others.push(folder),
                 // Another problem has it by its package's name, so it never was this one's, unless
                 // that package came later. A folder of this one's own settles the doubt.
                 [owner]
@@ -115,7 +132,8 @@ impl Workspace {
             &|it| it.package.name == short_name,
             &|it| it.target.name == short_name,
         ];
-        let mut groups = claims.into_iter().map(|claim| self.binaries().filter(claim).collect());
+        let candidates = || self.members_using(short_name).flat_map(Member::binaries);
+        let mut groups = claims.into_iter().map(|claim| candidates().filter(claim).collect());
         groups.find(|group: &Vec<_>| !group.is_empty()).unwrap_or_default()
     }
 
@@ -140,4 +158,17 @@ impl Workspace {
 fn holds_cases(folder: &Path) -> bool {
     let mut entries = folder.read_dir().into_iter().flatten().flatten();
     entries.any(|entry| entry.path().extension().is_some_and(|extension| extension == "in"))
+}
+
+/// The folder that exists and whose path differs from that of `missing` by a slip.
+fn similar_folder(missing: &Path) -> Option<PathBuf> {
+    let first_missing = missing.ancestors().take_while(|path| !path.exists()).last()?;
+    let written = first_missing.file_name()?.to_str()?;
+    let is_similar = |name: &str| {
+        is_misspelling(written, name) || written.trim_end_matches('s') == name.trim_end_matches('s')
+    };
+    let siblings = first_missing.parent()?.read_dir().ok()?.flatten();
+    let similar = siblings.filter(|entry| entry.file_name().to_str().is_some_and(is_similar));
+    let rest = missing.strip_prefix(first_missing).ok()?;
+    similar.map(|entry| entry.path().iter().chain(rest).collect::<PathBuf>()).find(|it| it.is_dir())
 }

@@ -91,3 +91,15 @@ fn without_an_interactor_bundle_only_compiles_and_run_hands_over_its_streams() {
     let replies = format!("right\n{}", ">\n".repeat(7));
     project.xtask(&["run", "app"]).stdin(replies).run().success().says("! 100");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_solver_that_quits_is_at_fault_unless_the_interactor_fails_by_itself() {
+    let project = app(r#"fn main() { println!("? 3"); }"#, "interactor = ['sh', 'judge.sh']");
+    project.write("testdata/app/1.in", "");
+    project.write("judge.sh", "read question; read answer || { echo 'no line' >&2; exit 101; }");
+    let report = project.run(&["test", "app"]).failure().says("WA   1");
+    report.says("the solver ended while the interactor was waiting").says("no line");
+    project.write("judge.sh", "read question; exit 101");
+    project.run(&["test", "app"]).failure().says("is broken");
+}

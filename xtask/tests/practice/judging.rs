@@ -110,11 +110,32 @@ fn named_files_live_in_a_folder_of_the_runs_own() {
 }
 
 #[test]
-fn notes_under_newer_keys_only_get_a_warning() {
-    let notes = "checker = 'by eye'\ncompare = 3\ninteractive = 'no'\nbin = 'a'\ncheckers = 2\n\
-                 testdata = 'from the site'\ninput-file = '../x'\n[workspace.metadata]\nproblem = 1";
+fn notes_under_newer_keys_still_open() {
+    let notes = "checker = 'by eye'\ninteractive = 'no'\nbin = 'a'\nchecked = true\ninput = 3\n\
+                 testdata = 'from the site'\n[workspace.metadata]\nproblem = 1";
     let project = app(DIVISOR, notes);
     add_case(&project, "1", "12\n", "6\n");
-    let report = project.run(&["test", "app"]).success().says("1 case passed");
-    report.says("`checker`: expected a command").says("did you mean `checker`? (ignored)");
+    project.run(&["test", "app"]).success().says("1 case passed").says("is no command (ignored)");
+}
+
+#[test]
+fn a_judges_rules_hold_for_a_problem_at_its_address() {
+    let solver = r#"fn main() {
+        let text = std::io::read_to_string(std::io::stdin()).unwrap();
+        print!("{}", "yes ".repeat(text.trim().parse().unwrap()));
+    }"#;
+    let project = app(solver, "url = 'https://open.kattis.com/problems/a'");
+    add_case(&project, "tokens", "2", "YES\nYES\n");
+    project.write("testdata/app/flood.in", "2200000");
+    project.write("testdata/app/flood.any", "");
+    project.run(&["test", "app"]).failure().says("AC   tokens").says("OLE  flood");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_request_for_a_second_pass_is_no_acceptance() {
+    let project = app(DIVISOR, "checker = ['sh', 'check.sh', '{feedback}']");
+    project.write("check.sh", r#"echo 1 > "$1/nextpass.in"; exit 42"#);
+    add_case(&project, "1", "12\n", "6\n");
+    project.run(&["test", "app"]).failure().says("asks for a second pass");
 }

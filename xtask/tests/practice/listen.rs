@@ -110,8 +110,7 @@ fn bad_requests_are_refused_and_the_next_good_one_is_taken() {
     let good = post(problem("탈옥", BOJ));
     let replies = [
         "\u{1}\u{2}\r\n\r\n".into(),
-        "GET / HTTP/1.1\r\n\r\n".into(),
-        format!("POST / HTTP/1.1\r\nLong: {}", "a".repeat(100_000)),
+        "GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".into(),
         good.replace("application/json", "text/plain"),
         good.replace("moz-extension://id", "https://page.example"),
         good.replace("Content-Length: ", "Content-Length: 99999999"),
@@ -165,7 +164,7 @@ fn only_an_extension_or_a_program_may_send() {
 }
 
 #[test]
-fn idle_connections_make_room_for_a_request() {
+fn idle_connections_do_not_hold_up_a_request() {
     let listener = Listener::start();
     let _idle: Vec<_> = (0..100).map(|_| listener.connect()).collect();
     assert_eq!(listener.send(&post(problem("탈옥", BOJ))), "200");

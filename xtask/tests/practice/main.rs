@@ -17,6 +17,7 @@ mod listen;
 mod new;
 mod one_build;
 mod processes;
+mod slips;
 mod stress;
 mod usage;
 mod verdicts;

@@ -13,6 +13,8 @@ use crate::fixture::app;
 #[case("test app --memory-limit 0", "expected whole MB above 0")]
 #[case("test app --tolerance inf", "expected a number of 0 or more")]
 #[case("test app --tolerance -1e-6", "expected a number of 0 or more")]
+#[case("test app --tolerance 1e6", "such as 1e-6")]
+#[case("test app --time-limit 2000", "2000ms")]
 #[case("stress app --cases 0", "--cases")]
 #[case("stress app --max-size 0", "--max-size")]
 #[case("case app --name ../up", "expected letters, digits")]
@@ -36,4 +38,10 @@ use crate::fixture::app;
 fn it_is_refused(#[case] command: &str, #[case] reason: &str) {
     let outcome = app("", "").run(&command.split(' ').collect::<Vec<_>>()).says(reason);
     assert_eq!(outcome.code, Some(2));
+}
+
+#[test]
+fn completions_need_no_workspace() {
+    let nowhere = crate::support::Project::new("");
+    nowhere.run(&["completions", "bash"]).success().says("-F _xtask").says("--time-limit");
 }

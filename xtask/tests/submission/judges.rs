@@ -53,11 +53,18 @@ fn an_unknown_judge_on_the_command_line() {
 }
 
 #[test]
-fn an_unknown_judge_in_a_manifest_only_warns() {
-    let project = workspace("");
-    append(&project, "app/Cargo.toml", "[package.metadata.problem]\njudge = \"katis\"");
-    assert_outcome!(project.run(&["bundle", "app", "--no-check"]));
-    assert!(project.path(BUNDLE).exists());
+fn a_manifest_may_name_a_judge_of_its_own_but_no_mistyped_one() {
+    let bundle = |judge: &str| {
+        let project = workspace("");
+        append(
+            &project,
+            "app/Cargo.toml",
+            &format!("[package.metadata.problem]\njudge = '{judge}'"),
+        );
+        project.run(&["bundle", "app"])
+    };
+    bundle("katis").failure().says("app/Cargo.toml").says("did you mean `kattis`?");
+    bundle("my club").success();
 }
 
 #[test]

@@ -35,7 +35,7 @@ impl Graph {
             options,
             nodes: FxHashMap::default(),
         };
-        resolver.add(problem.package.clone())?;
+        resolver.add(Package::clone(&problem.package))?;
         let solver = &problem.package.id;
         for entry in problem.features().entries() {
             resolver.turn_on(solver, entry, Reason::Asked)?;

@@ -91,7 +91,7 @@ fn files_below(top: &Path, testdata: &Testdata) -> Result<Vec<PathBuf>> {
         for entry in entries.into_iter().filter(|entry| !file_name(entry).starts_with('.')) {
             if !entry.is_dir() {
                 files.push(entry);
-            } else if !testdata.foreign.contains(&entry)
+            } else if !testdata.is_for_one_binary(&entry)
                 && !entry.join("CACHEDIR.TAG").exists()
                 && visited.insert(real_path(&entry))
             {
@@ -106,7 +106,7 @@ fn files_below(top: &Path, testdata: &Testdata) -> Result<Vec<PathBuf>> {
 fn looks_like_a_case(path: &str) -> bool {
     const WORDS: [&str; 9] =
         ["in", "input", "out", "output", "ans", "answer", "expected", "sample", "interaction"];
-    const NO_DATA: [&str; 4] = [".md", ".rs", ".py", ".cpp"];
+    const NO_DATA: [&str; 5] = [".md", ".rs", ".py", ".cpp", ".invented"];
     let path = path.to_lowercase();
     let mut words = path.split(|character: char| !character.is_alphabetic());
     // Polygon keeps the answer to `01` in `01.a`.

@@ -1,18 +1,22 @@
 //! A case: `<case>.in`, and beside it what is known of its answer.
 
+mod content;
 mod listing;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+pub use self::content::{Expected, Text};
 pub use self::listing::{find_cases, warn_of_unused_files};
-use super::{Comparison, Expected, Text, text};
+use super::{Comparison, text};
 use crate::files;
 use crate::workspace::{Testdata, Workspace, nearest};
 
 /// The extension of the file that stands in for an answer where any output passes.
 const ANY: &str = "any";
+/// The extension of the file that marks an input as one that `stress` made up.
+const INVENTED: &str = "invented";
 
 /// An input file and the file with its answer.
 #[derive(Clone, Debug)]
@@ -95,10 +99,22 @@ impl Case {
         }
     }
 
+    /// Whether nothing vouches that the statement allows its input.
+    pub fn is_invented(&self) -> bool {
+        self.input.with_extension(INVENTED).is_file()
+    }
+
+    /// Marks the input as invented, with a `note` for whoever opens the mark.
+    pub fn mark_invented(&self, note: &str) -> Result<()> {
+        files::replace(&self.input.with_extension(INVENTED), note.as_bytes())
+    }
+
     /// Whether any of its files exists.
     pub fn exists(&self) -> bool {
         self.input.exists()
-            || ["out", "ans", ANY].iter().any(|it| self.answer.with_extension(it).exists())
+            || ["out", "ans", ANY, INVENTED]
+                .iter()
+                .any(|it| self.answer.with_extension(it).exists())
     }
 
     /// Writes both files or neither, and never over another file.

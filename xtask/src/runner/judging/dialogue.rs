@@ -63,8 +63,7 @@ impl Dialogue {
         self.record().last_heard.elapsed()
     }
 
-    /// The sum of the silences that the interactor has ended. It cannot have been waiting for the
-    /// solver in those, so they are its own time.
+    /// The time that the interactor took to reply, which is not charged to the solver.
     pub fn interactor_time(&self) -> Duration {
         self.record().interactor_time
     }

@@ -13,19 +13,19 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
 
-use super::Text;
+use crate::runner::cases::Text;
 use crate::runner::process::start_and_supervise;
 use crate::runner::{Build, Ending, Input, Limits, Outcome, Run, Start, text};
 use crate::workspace::{HelperChoice, Problem, Workspace};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum HelperKind {
     Checker,
     Interactor,
 }
 
 pub struct Helper {
-    role: Role,
+    kind: HelperKind,
     /// What messages call it.
     name: String,
     program: PathBuf,
@@ -35,12 +35,12 @@ pub struct Helper {
 }
 
 /// The files through which a helper learns of one run.
-pub struct Papers {
+pub struct HelperFiles {
     folder: TempDir,
     has_answer: bool,
 }
 
-/// Each of these is a file of the [`Papers`], and in braces a placeholder for its path.
+/// Each of these is a file of the [`HelperFiles`], and in braces a placeholder for its path.
 const INPUT: &str = "input";
 const OUTPUT: &str = "output";
 const ANSWER: &str = "answer";
@@ -57,28 +57,29 @@ const SIGNS_OF_A_CRASH: [&str; 6] = [
 ];
 
 impl Helper {
-    /// Finds the problem's helper for `role`, and builds it if it is an example.
+    /// Finds the problem's helper for `kind`, and builds it if it is an example.
     pub fn prepare(
         workspace: &Workspace,
         problem: &Problem,
-        role: Role,
+        kind: HelperKind,
         choice: &HelperChoice,
     ) -> Result<Option<Self>> {
         let folder: PathBuf = problem.package.manifest_path.with_file_name("").into();
         let (name, program, arguments) = match choice {
             HelperChoice::None => return Ok(None),
             HelperChoice::Example => {
-                let Some(target) = problem.example(&role.to_string())? else { return Ok(None) };
+                let Some(target) = problem.example(&kind.to_string())? else { return Ok(None) };
                 let build = Build { target, ..Build::solver(workspace, problem) };
                 (target.name.clone(), build.program(&Limits::of(&problem.facts))?, Vec::new())
             }
-            HelperChoice::Command(words) => {
+            HelperChoice::Command(_) | HelperChoice::Source(_) => {
+                let words = choice.words();
                 // An interpreter that misses its script ends with a code that means WA.
                 if let Some(script) = words.get(1).filter(|word| is_script(word)) {
                     let script = folder.join(script);
                     ensure!(
                         script.exists(),
-                        "the {role} {} does not exist",
+                        "the {kind} {} does not exist",
                         workspace.display(&script)
                     );
                 }
@@ -88,7 +89,7 @@ impl Helper {
                 (words.join(" "), program, words[1..].to_vec())
             }
         };
-        Ok(Some(Self { role, name, program, arguments, folder }))
+        Ok(Some(Self { kind, name, program, arguments, folder }))
     }
 
     /// A helper may be slower and larger than the solver.
@@ -98,37 +99,42 @@ impl Helper {
     }
 
     /// Runs a checker, and returns what it has against the output.
-    pub fn check(&self, papers: &Papers, solver: &Limits, start: Start) -> Result<Option<String>> {
-        let output = papers.path(OUTPUT);
+    pub fn check(
+        &self,
+        files: &HelperFiles,
+        solver: &Limits,
+        start: Start,
+    ) -> Result<Option<String>> {
+        let output = files.path(OUTPUT);
         let run = start_and_supervise(
-            self.command(papers),
+            self.command(files),
             Input::File(&output),
             &Self::limits(solver),
             start,
         );
-        self.objection(&run.map_err(|error| self.broken(format_args!("{error:#}")))?, papers)
+        self.objection(&run.map_err(|error| self.broken(format_args!("{error:#}")))?, files)
     }
 
-    pub fn command(&self, papers: &Papers) -> Command {
+    pub fn command(&self, files: &HelperFiles) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.folder);
         if self.arguments.iter().any(|argument| placeholder(argument).is_some()) {
             command.args(self.arguments.iter().map(|argument| match placeholder(argument) {
-                Some(name) => papers.path(name).into_os_string(),
+                Some(name) => files.path(name).into_os_string(),
                 None => OsString::from(argument),
             }));
         } else {
-            command.args(&self.arguments).args([INPUT, OUTPUT].map(|name| papers.path(name)));
+            command.args(&self.arguments).args([INPUT, OUTPUT].map(|name| files.path(name)));
             // testlib's checkers insist on an answer file, so a case without one gives an empty one.
-            if self.role == Role::Checker || papers.has_answer {
-                command.arg(papers.path(ANSWER));
+            if self.kind == HelperKind::Checker || files.has_answer {
+                command.arg(files.path(ANSWER));
             }
         }
         command
     }
 
     /// Why the helper rejects the solver, if it does. An error means that the helper is broken.
-    pub fn objection(&self, run: &Run, papers: &Papers) -> Result<Option<String>> {
+    pub fn objection(&self, run: &Run, files: &HelperFiles) -> Result<Option<String>> {
         const SHOWN: usize = 8;
         let is_kattis = self.arguments.iter().any(|it| placeholder(it) == Some(FEEDBACK));
         let code = match run.ending {
@@ -150,25 +156,32 @@ impl Helper {
             _ => {
                 let outcome = Outcome::of_failed(run).expect("exit code 0 is handled above");
                 let lack =
-                    if papers.has_answer { "" } else { "\nnote: the case has no answer file" };
+                    if files.has_answer { "" } else { "\nnote: the case has no answer file" };
                 return Err(self.broken(format_args!("{outcome}{lack}")));
             }
         };
         if is_accepted {
+            // A Kattis validator asks for another run of the solver with this file.
+            ensure!(
+                !files.path(FEEDBACK).join("nextpass.in").exists(),
+                "the {} `{}` asks for a second pass, which xtask cannot run, so there is no verdict",
+                self.kind,
+                self.name
+            );
             return Ok(None);
         }
-        let feedback = fs::read(papers.path(FEEDBACK).join("judgemessage.txt")).unwrap_or_default();
+        let feedback = fs::read(files.path(FEEDBACK).join("judgemessage.txt")).unwrap_or_default();
         let lines: Vec<_> = [&feedback, &run.stdout, &run.stderr]
             .iter()
             .flat_map(|message| text::last_lines(message, SHOWN))
-            .map(|line| format!("{}: {line}", self.role))
+            .map(|line| format!("{}: {line}", self.kind))
             .collect();
-        let silent = || format!("the {} rejects it, and does not say why", self.role);
+        let silent = || format!("the {} rejects it, and does not say why", self.kind);
         Ok(Some(if lines.is_empty() { silent() } else { lines.join("\n") }))
     }
 
     pub fn broken(&self, why: impl Display) -> anyhow::Error {
-        anyhow!("the {} `{}` is broken: {why}", self.role, self.name)
+        anyhow!("{why}").context(format!("the {} `{}` is broken", self.kind, self.name))
     }
 }
 
@@ -183,16 +196,16 @@ fn is_script(word: &str) -> bool {
     !word.starts_with('-') && EXTENSIONS.iter().any(|known| extension == *known)
 }
 
-impl Papers {
+impl HelperFiles {
     /// The helper gets copies, which are clean text and which it cannot spoil.
     pub fn new(input: Text, answer: Option<Text>) -> Result<Self> {
         let folder = tempfile::tempdir().context("cannot create a temporary folder")?;
-        let papers = Self { folder, has_answer: answer.is_some() };
-        papers.write(INPUT, &input.read()?)?;
-        papers.write(ANSWER, &answer.unwrap_or(Text::Bytes(b"")).read()?)?;
-        papers.write_output(b"")?;
-        fs::create_dir(papers.path(FEEDBACK)).context("cannot create a temporary folder")?;
-        Ok(papers)
+        let files = Self { folder, has_answer: answer.is_some() };
+        files.write(INPUT, &input.read()?)?;
+        files.write(ANSWER, &answer.unwrap_or(Text::Bytes(b"")).read()?)?;
+        files.write_output(b"")?;
+        fs::create_dir(files.path(FEEDBACK)).context("cannot create a temporary folder")?;
+        Ok(files)
     }
 
     pub fn write_output(&self, output: &[u8]) -> Result<()> {
@@ -210,7 +223,7 @@ impl Papers {
     }
 }
 
-impl Display for Role {
+impl Display for HelperKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
             Self::Checker => "checker",

@@ -9,14 +9,20 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 
 use super::dialogue::{Dialogue, Speaker};
-use super::helper::{Helper, Papers};
+use super::helper::{Helper, HelperFiles};
 use super::{Judged, Trial};
-use crate::runner::platform::Process;
+use crate::runner::platform::{Activity, Process};
 use crate::runner::process::{spawn, supervise};
 use crate::runner::{Ending, Limits, Outcome, Run, Start, text};
 
 /// How long one side gets to end by itself once the other has failed.
 const GRACE: Duration = Duration::from_millis(500);
+
+/// An interactor that has been idle for this long is taken to wait for input. Only Linux tells
+/// whether a program is idle, so elsewhere it gets longer.
+const IDLE: Duration = if cfg!(target_os = "linux") { Duration::from_millis(50) } else { GRACE };
+
+const EARLY_END: &str = "the solver ended while the interactor was waiting for more";
 
 const FLUSH_HINT: &str = "both sides are waiting: end each question with a line break and flush \
                           it, and read one reply at a time, not the whole input";
@@ -25,10 +31,10 @@ const FLUSH_HINT: &str = "both sides are waiting: end each question with a line 
 pub fn judge(trial: Trial, interactor: &Helper, checker: Option<&Helper>) -> Result<Judged> {
     const LINES_SHOWN: usize = 10;
     let Trial { command, input, expected, limits, start } = trial;
-    let papers = Papers::new(input, expected.answer())?;
+    let files = HelperFiles::new(input, expected.answer())?;
     let Ended { solver: run, ruling, is_deadlocked } =
-        Table::set(command, interactor, &papers, limits, start)?
-            .play(interactor, &papers, limits)?;
+        Session::start(command, interactor, &files, limits, start)?
+            .finish(interactor, &files, limits)?;
 
     let last_lines = text::last_lines(&run.stdout, LINES_SHOWN);
     let with_dialogue = |error: anyhow::Error| anyhow!("{error:#}\n{}", last_lines.join("\n"));
@@ -41,7 +47,7 @@ pub fn judge(trial: Trial, interactor: &Helper, checker: Option<&Helper>) -> Res
         (Some(objection), ..) => Outcome::of_finished(&run, Some(objection)),
         (None, Some(failure), _) => failure,
         (None, None, Some(checker)) => {
-            Outcome::of_finished(&run, checker.check(&papers, limits, start)?)
+            Outcome::of_finished(&run, checker.check(&files, limits, start)?)
         }
         (None, None, None) => Outcome::of_finished(&run, None),
     };
@@ -54,7 +60,7 @@ pub fn judge(trial: Trial, interactor: &Helper, checker: Option<&Helper>) -> Res
 }
 
 /// The two programs, started and connected.
-struct Table {
+struct Session {
     solver: Process,
     interactor: Process,
     dialogue: Dialogue,
@@ -72,26 +78,26 @@ struct Ended {
     is_deadlocked: bool,
 }
 
-impl Table {
-    fn set(
+impl Session {
+    fn start(
         solver: Command,
         interactor: &Helper,
-        papers: &Papers,
+        files: &HelperFiles,
         limits: &Limits,
         start: Start,
     ) -> Result<Self> {
         let pipe = || io::pipe().context("cannot create a pipe");
         let ((solver_in, to_solver), (from_solver, solver_out)) = (pipe()?, pipe()?);
         let ((judge_in, to_judge), (from_judge, judge_out)) = (pipe()?, pipe()?);
-        let seat = |mut command: Command, stdin, stdout| {
+        let connect = |mut command: Command, stdin, stdout| {
             command.stdin(stdin).stdout(stdout).stderr(Stdio::piped());
             spawn(command, limits, start)
         };
         let dialogue = Dialogue::new();
         Ok(Self {
-            interactor: seat(interactor.command(papers), judge_in, judge_out)
+            interactor: connect(interactor.command(files), judge_in, judge_out)
                 .map_err(|error| interactor.broken(format_args!("{error:#}")))?,
-            solver: seat(solver, solver_in, solver_out)?,
+            solver: connect(solver, solver_in, solver_out)?,
             line_to_interactor: to_judge.try_clone()?,
             relays: [
                 dialogue.relay(Speaker::Solver, from_solver, to_judge)?,
@@ -103,7 +109,7 @@ impl Table {
 
     /// When one side fails, the other usually fails for lack of it. So the interactor is not told
     /// of a solver's failure, and counts only if it still comes to a decision.
-    fn play(self, helper: &Helper, papers: &Papers, limits: &Limits) -> Result<Ended> {
+    fn finish(self, helper: &Helper, files: &HelperFiles, limits: &Limits) -> Result<Ended> {
         let Self { solver, interactor, dialogue, relays, line_to_interactor } = self;
         let (solver_failed, interactor_objected) = (OnceLock::new(), OnceLock::new());
         let is_over =
@@ -123,7 +129,7 @@ impl Table {
                     is_dismissed = is_over(&solver_failed);
                     is_dismissed.then_some(Ending::TimeLimit)
                 });
-                let ruling = run.map_err(Into::into).and_then(|run| helper.objection(&run, papers));
+                let ruling = run.map_err(Into::into).and_then(|run| helper.objection(&run, files));
                 if !matches!(ruling, Ok(None)) {
                     interactor_objected.get_or_init(Instant::now);
                 }
@@ -149,12 +155,19 @@ impl Table {
                 Some(Ending::TimeLimit)
             });
             let solver = solver.map(|run| without_waiting(run, dialogue.interactor_time(), limits));
+            let mut was_left_waiting = false;
             if solver.as_ref().is_ok_and(|run| Outcome::of_failed(run).is_none()) {
+                was_left_waiting = comes_to_wait(interactor_activity, || interactor.is_finished());
                 drop(line_to_interactor);
             } else {
                 solver_failed.get_or_init(Instant::now);
             }
-            (solver, interactor.join().expect("supervising does not panic"))
+            let ruling = match interactor.join().expect("supervising does not panic") {
+                // Most interactors crash or hang when their input ends in mid-dialogue.
+                Some(Err(failure)) if was_left_waiting => Some(Ok(Some(early_end(&failure)))),
+                ruling => ruling,
+            };
+            (solver, ruling)
         });
 
         // A process that escaped may hold a pipe open, so the relays are not awaited for ever.
@@ -164,6 +177,25 @@ impl Table {
         }
         Ok(Ended { solver: Run { stdout: dialogue.take_text(), ..solver? }, ruling, is_deadlocked })
     }
+}
+
+/// Waits until the interactor `is_finished` or waits for input, and tells whether it waits.
+fn comes_to_wait(interactor: Activity, is_finished: impl Fn() -> bool) -> bool {
+    let mut last_busy = Instant::now();
+    while !is_finished() {
+        if interactor.is_busy() {
+            last_busy = Instant::now();
+        } else if last_busy.elapsed() > IDLE {
+            return true;
+        }
+        thread::sleep(Duration::from_micros(200));
+    }
+    false
+}
+
+/// Blames the solver, and shows how the interactor took it in case that has a fault too.
+fn early_end(failure: &anyhow::Error) -> String {
+    format!("{EARLY_END}\nthe interactor then {}", failure.root_cause())
 }
 
 /// The solver's `run` under its own `limits`, less the time that the interactor took.

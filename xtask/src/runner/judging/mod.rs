@@ -5,20 +5,21 @@ mod helper;
 mod interaction;
 mod named_files;
 
-use std::borrow::Cow;
-use std::path::Path;
+use std::collections::BTreeMap;
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use self::helper::{Helper, Papers, Role};
+use self::helper::{Helper, HelperFiles, HelperKind};
 use self::named_files::NamedFiles;
 use super::cases::warn_of_unused_files;
-use super::{Case, Comparison, Limits, Outcome, Run, Start, find_cases, text};
+pub use super::cases::{Expected, Text};
+use super::{Case, Comparison, Limits, Outcome, Run, Start, find_cases};
 use crate::function::Signature;
 use crate::judges::Judges;
 use crate::ui;
-use crate::workspace::{Facts, Problem, Workspace};
+use crate::workspace::{Facts, Problem, Workspace, is_misspelling};
 
 /// A problem's way of judging, with its checker and interactor built.
 pub struct Judging {
@@ -30,24 +31,16 @@ pub struct Judging {
     interactor: Option<Helper>,
     is_interactive: bool,
     files: NamedFiles,
+    /// The judge's limit on the output, in bytes.
+    output_limit: Option<u64>,
+    /// The cases that have facts of their own, by name.
+    exceptions: BTreeMap<String, Exception>,
 }
 
-/// An input or an answer. A file is read as late as possible: see [`Run::peak_memory`].
-#[derive(Clone, Copy)]
-pub enum Text<'a> {
-    /// It is read through [`text::read`].
-    File(&'a Path),
-    Bytes(&'a [u8]),
-}
-
-/// What is known of the right output.
-#[derive(Clone, Copy)]
-pub enum Expected<'a> {
-    Answer(Text<'a>),
-    /// A checker or an interactor decides alone. Without one, any output passes.
-    Unknown,
-    /// Any output passes, and no checker is asked.
-    Anything,
+/// How one case is judged, where that differs from the rest.
+struct Exception {
+    judging: Judging,
+    time_limit: Option<Duration>,
 }
 
 /// One run to make and to judge.
@@ -69,15 +62,30 @@ pub struct Judged {
 impl Judging {
     /// `facts` are the problem's own, or those with the command line's flags applied.
     pub fn of(workspace: &Workspace, problem: &Problem, facts: &Facts) -> Result<Self> {
-        let helper = |role, choice| Helper::prepare(workspace, problem, role, choice);
-        let interactor = helper(Role::Interactor, &facts.interactor)?;
+        let judges = Judges::of(workspace)?;
+        let judge = judges
+            .of_problem(facts)
+            .with_context(|| workspace.display(problem.package.manifest_path.as_ref()))?;
+        let with_judges_defaults = Facts {
+            compare: facts.compare.or(judge.and_then(|judge| judge.compare)),
+            ignore_case: facts.ignore_case.or(judge.and_then(|judge| judge.ignore_case)),
+            ..facts.clone()
+        };
+        let exception = |(name, own): (&String, &Facts)| {
+            let judging = Self::of(workspace, problem, &facts.for_case(own))?;
+            Ok((name.clone(), Exception { judging, time_limit: own.time_limit }))
+        };
+        let helper = |kind, choice| Helper::prepare(workspace, problem, kind, choice);
+        let interactor = helper(HelperKind::Interactor, &facts.interactor)?;
         Ok(Self {
-            comparison: Comparison::of(&with_judges_defaults(workspace, facts)),
+            comparison: Comparison::of(&with_judges_defaults),
             signature: Signature::if_readable(workspace, problem)?,
-            checker: helper(Role::Checker, &facts.checker)?,
+            checker: helper(HelperKind::Checker, &facts.checker)?,
             is_interactive: facts.interactive || interactor.is_some(),
             interactor,
             files: NamedFiles::of(facts),
+            output_limit: judge.and_then(|judge| judge.output_bytes),
+            exceptions: facts.cases.iter().map(exception).collect::<Result<_>>()?,
         })
     }
 
@@ -116,12 +124,19 @@ impl Judging {
                 Err(error) => return Err(error),
             }
         }
+        let names = || cases.iter().map(|case| case.name.as_str());
+        for stated in self.exceptions.keys().filter(|stated| !names().any(|name| name == *stated)) {
+            if let Some(meant) = names().find(|name| is_misspelling(stated, name)) {
+                bail!("`case`: `{}` has no case `{stated}`; did you mean `{meant}`?", problem.name);
+            }
+        }
         warn_of_unused_files(workspace, &problem.testdata, &cases)?;
         Ok(cases)
     }
 
     pub fn ensure_judgeable(&self, case: &Case) -> Result<()> {
-        if self.needs_answer() && matches!(case.expected(), Expected::Unknown) {
+        let judging = self.exceptions.get(&case.name).map_or(self, |it| &it.judging);
+        if judging.needs_answer() && matches!(case.expected(), Expected::Unknown) {
             let advice = match case.answer.file_name() {
                 Some(answer) => format!("add {}", answer.display()),
                 None => "`cargo xtask run` needs none".into(),
@@ -133,6 +148,10 @@ impl Judging {
 
     /// Runs `command` on a case and judges it.
     pub fn check(&self, case: &Case, command: Command, limits: &Limits) -> Result<Outcome> {
+        if let Some(Exception { judging, time_limit }) = self.exceptions.get(&case.name) {
+            let time = time_limit.unwrap_or(limits.time);
+            return judging.check(case, command, &Limits { time, ..*limits });
+        }
         let (input, expected) = (Text::File(&case.input), case.expected());
         let judged = self.judge(Trial { command, input, expected, limits, start: Start::Measured });
         Ok(judged
@@ -145,7 +164,10 @@ impl Judging {
     pub fn judge(&self, trial: Trial) -> Result<Judged> {
         self.ensure_interactor()?;
         let answer_size = trial.expected.answer().map(Text::size);
-        let output = trial.limits.output.max(2 * answer_size.unwrap_or(0));
+        let generous = trial.limits.output.max(2 * answer_size.unwrap_or(0));
+        // A problem whose answer passes the judge's usual limit must have a larger one.
+        let output =
+            self.output_limit.filter(|&limit| answer_size < Some(limit)).unwrap_or(generous);
         let limits = &Limits { output, ..*trial.limits };
         let Trial { input, expected, start, .. } = trial;
         let checker = self.checker.as_ref().filter(|_| !matches!(expected, Expected::Anything));
@@ -160,9 +182,9 @@ impl Judging {
         let objection = match (missing_file, checker, expected.answer()) {
             (Some(name), ..) => Some(format!("wrote no file {name}")),
             (None, Some(checker), answer) => {
-                let papers = Papers::new(input, answer)?;
-                papers.write_output(&run.stdout)?;
-                checker.check(&papers, limits, start)?
+                let files = HelperFiles::new(input, answer)?;
+                files.write_output(&run.stdout)?;
+                checker.check(&files, limits, start)?
             }
             (None, None, Some(answer)) => self.difference(&answer.read()?, &run.stdout),
             (None, None, None) => None,
@@ -185,46 +207,5 @@ impl Judging {
     /// Runs a program that reads and writes as the solver does, such as a brute force, unjudged.
     pub fn run(&self, command: Command, input: Text, limits: &Limits, start: Start) -> Result<Run> {
         Ok(self.files.execute(command, input, limits, start)?.0)
-    }
-}
-
-/// A judge that is unknown or badly described gives no defaults; `bundle` is what reports that.
-fn with_judges_defaults(workspace: &Workspace, facts: &Facts) -> Facts {
-    let mut facts = facts.clone();
-    let Some(name) = &facts.judge else { return facts };
-    match Judges::of(workspace) {
-        Ok(judges) => {
-            if let Ok(judge) = judges.named(name) {
-                facts.compare = facts.compare.or(judge.compare);
-                facts.ignore_case = facts.ignore_case.or(judge.ignore_case);
-            }
-        }
-        Err(error) => ui::warn_once(format!("{error:#} (ignored)")),
-    }
-    facts
-}
-
-impl<'a> Text<'a> {
-    pub fn read(self) -> Result<Cow<'a, [u8]>> {
-        Ok(match self {
-            Self::File(path) => text::read(path)?.into(),
-            Self::Bytes(bytes) => bytes.into(),
-        })
-    }
-
-    fn size(self) -> u64 {
-        match self {
-            Self::File(path) => path.metadata().map_or(0, |file| file.len()),
-            Self::Bytes(bytes) => bytes.len() as u64,
-        }
-    }
-}
-
-impl<'a> Expected<'a> {
-    pub fn answer(self) -> Option<Text<'a>> {
-        match self {
-            Self::Answer(answer) => Some(answer),
-            Self::Unknown | Self::Anything => None,
-        }
     }
 }

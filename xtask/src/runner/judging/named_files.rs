@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::Text;
+use crate::runner::cases::Text;
 use crate::runner::process::start_and_supervise;
 use crate::runner::{Ending, Input, Limits, Run, Start};
 use crate::workspace::Facts;
