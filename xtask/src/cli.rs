@@ -8,6 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::choice::NoProblemNamed;
 use crate::commands::{self, bench, bundle, case, judges, list, new, stress, test, trace};
+use crate::interrupt;
 use crate::ui::{self, complain};
 use crate::workspace::Workspace;
 
@@ -52,7 +53,11 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    match dispatch(Cli::parse()) {
+    let (cli, guard) = (Cli::parse(), interrupt::guard());
+    let result = dispatch(cli);
+    // An error that an interrupt caused is not reported, since xtask ends here.
+    drop(guard);
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             complain(&error);

@@ -8,11 +8,12 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use crate::ui;
+use crate::{interrupt, ui};
 
 /// Writes `path` whole or not at all. A file that was there hands on its permissions, and a
 /// symbolic link stays a link to the new content.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    let _until_renamed = interrupt::postpone();
     let write = || {
         let real = real_path(path);
         let file = staged(&real, content)?;
@@ -26,6 +27,7 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
 
 /// Writes `path` whole or not at all, and fails if it exists.
 pub fn create(path: &Path, content: &[u8]) -> Result<()> {
+    let _until_renamed = interrupt::postpone();
     let write = || anyhow::Ok(staged(path, content)?.persist_noclobber(path).map_err(|e| e.error)?);
     write().map(drop).with_context(|| format!("cannot create {}", path.display()))
 }

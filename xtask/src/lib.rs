@@ -11,6 +11,7 @@ mod destination;
 mod files;
 mod function;
 mod import;
+mod interrupt;
 mod judges;
 mod listen;
 mod once;

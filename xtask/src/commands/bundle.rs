@@ -9,7 +9,7 @@ use super::choice;
 use super::failures::Failures;
 use super::features::FeatureOptions;
 use crate::bundler::Minify;
-use crate::destination::{Destination, Output};
+use crate::destination::Destination;
 use crate::judges::{Fact, Judge, Judges, Language, judge_of};
 use crate::submission::{Submission, SubmissionRequest, clipboard};
 use crate::ui::{note, status, style, warn};
@@ -27,6 +27,10 @@ pub struct Args {
     /// Where to write; `-` is standard output [default: target/submissions/<PROBLEM>.rs or .js]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+
+    /// Replace a file that xtask did not write, or that was edited since
+    #[arg(long)]
+    force: bool,
 
     /// The judge to submit to, from `cargo xtask judges` [default: the problem's own]
     #[arg(long, value_name = "NAME")]
@@ -128,11 +132,13 @@ fn submit(request: SubmissionRequest, args: &Args) -> Result<()> {
     let SubmissionRequest { workspace, problem, language, .. } = request;
     let path = args.output.clone().unwrap_or_else(|| {
         let name = format!("{}.{}", problem.name, language.extension());
-        workspace.target_dir().join("submissions").join(name)
+        workspace.submissions_dir().join(name)
     });
     let submission = Submission::new(request)?;
-    let output = Output::Submission { sources: &submission.bundle.sources };
-    let destination = Destination::new(workspace, &path, output)?;
+    let sources = &submission.bundle.sources;
+    let destination =
+        Destination { workspace, path: &path, option: "-o", force: args.force, sources };
+    destination.check(Some(submission.text()))?;
     submission.warnings().into_iter().for_each(warn);
     let size = submission.measure()?;
     let proof = if args.no_check { "not checked".into() } else { submission.check()?.to_string() };

@@ -50,7 +50,9 @@ pub fn problem_and_inputs<'a>(
         let (Some(first), Ok(here)) = (first.map(Path::new), problem(workspace, None)) else {
             return Err(error);
         };
-        if first != Path::new("-") && Case::meant_by(workspace, &here.testdata, first).is_err() {
+        let is_source = first.extension().is_some_and(|it| it.eq_ignore_ascii_case("rs"));
+        let is_case = || Case::meant_by(workspace, &here.testdata, first).is_ok();
+        if is_source || first != Path::new("-") && !is_case() {
             return Err(error);
         }
         inputs.insert(0, first);

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::choice::{self, Chosen};
 use super::features::FeatureOptions;
 use super::options::RunOptions;
-use crate::destination::{Destination, Output};
+use crate::destination::Destination;
 use crate::trace::{self, FrameRange, Pen, Selection, Trace};
 use crate::ui::{self, counted, say, say_indented, style, warn};
 use crate::workspace::{Problem, Workspace};
@@ -20,9 +20,13 @@ pub struct Args {
     /// A file, the name of a case, or `-` for standard input [default: the first case]
     input: Option<PathBuf>,
 
-    /// Write one self-contained page instead, or `-` to print it; it replaces only such a page
+    /// Write one self-contained page instead, or `-` to print it
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+
+    /// Replace a file that xtask did not write, or that was edited since
+    #[arg(long, requires = "html")]
+    force: bool,
 
     /// Show only these frames, counted from 1: `7`, `10-20`, `90-`, `last`, or several with commas
     #[arg(long, value_name = "RANGE", value_delimiter = ',', conflicts_with = "html")]
@@ -44,9 +48,10 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         choice::problem_and_inputs(workspace, args.problem.as_deref(), args.input.as_deref())?;
     ensure!(inputs.len() <= 1, "`trace` takes one input");
     let problem = args.features.applied_to(problem)?;
-    let output = Output::Page { signature: trace::PAGE_SIGNATURE };
-    let page =
-        args.html.as_ref().map(|file| Destination::new(workspace, file, output)).transpose()?;
+    let destination =
+        |path| Destination { workspace, path, option: "--html", force: args.force, sources: &[] };
+    let page = args.html.as_deref().map(destination);
+    page.iter().try_for_each(|page| page.check(None))?;
     let facts = args.options.applied_to(&trace::without_limits(&problem.facts));
     let trace = Trace::record(workspace, &problem, &facts, inputs.first().copied())?;
     let selection = Selection { frames: &args.frames, labels: &args.label };

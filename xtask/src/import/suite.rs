@@ -3,12 +3,12 @@
 use anyhow::Result;
 use toml_edit::Item;
 
-use crate::files;
 use crate::judges::Judge;
 use crate::runner::{Case, text};
 use crate::samples::{Sample, Saved, case_name};
 use crate::ui::printable;
 use crate::workspace::{CompareBy, Facts, Manifest, Problem, Setting};
+use crate::{files, interrupt};
 
 /// What one file of another tool says.
 #[derive(Default)]
@@ -42,6 +42,8 @@ impl Suite {
         let Self { mut facts, cases, mut caveats } = self;
         let mut manifest = Manifest::read(problem.package.manifest_path.as_ref())?;
         let has_checker = problem.has_checker_or_interactor() || !facts.checker.words().is_empty();
+        // Cases without their facts would be judged in the wrong way.
+        let _cases_and_facts = interrupt::postpone();
         let mut saved = 0;
         for foreign in &cases {
             let has_checker = has_checker || !foreign.facts.checker.words().is_empty();

@@ -1,7 +1,7 @@
 //! Puts the files of a new crate into the workspace: all of them, or none.
 //!
-//! The crate is written elsewhere and moved into place by one rename, so Ctrl-C or a full disk
-//! never leaves half of it. Should xtask die just before it lists the crate in the root manifest,
+//! The crate is written elsewhere and moved into place by one rename, so a full disk never leaves
+//! half of it. Should xtask be killed just before it lists the crate in the root manifest,
 //! the same command finishes the job.
 
 use std::fs;
@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::files;
+use crate::interrupt::{self, Postponed};
 use crate::runner::Case;
 use crate::samples::Sample;
 use crate::workspace::{Testdata, Workspace};
@@ -26,6 +27,7 @@ pub struct SourceFile {
 pub struct Installation<'a> {
     workspace: &'a Workspace,
     changes: Vec<Change>,
+    _until_kept_or_undone: Postponed,
 }
 
 enum Change {
@@ -38,7 +40,7 @@ enum Change {
 
 impl<'a> Installation<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, changes: Vec::new() }
+        Self { workspace, changes: Vec::new(), _until_kept_or_undone: interrupt::postpone() }
     }
 
     /// Saves those of the `samples` that `folder` does not have yet.

@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 
 pub use self::drawing::Pen;
 use self::frame::Frame;
-pub use self::page::{PAGE_SIGNATURE, html};
+pub use self::page::html;
 pub use self::selection::{FrameRange, Selection};
 use crate::runner::{
     self, Build, Case, Expected, Judged, Judging, Limits, Outcome, Start, Text, Trial, text,

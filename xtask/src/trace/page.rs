@@ -12,9 +12,6 @@ const PAGE: &str = include_str!("../../templates/trace/page.html");
 const STYLE: &str = include_str!("../../templates/trace/page.css");
 const SCRIPT: &str = include_str!("../../templates/trace/page.js");
 
-/// How every page of ours begins.
-pub const PAGE_SIGNATURE: &str = "<!doctype html>\n<!-- Written by cargo xtask trace";
-
 pub fn html(problem: &Problem, trace: &Trace) -> Result<String> {
     let run = json!({
         "problem": problem.name,

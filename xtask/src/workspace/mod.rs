@@ -7,6 +7,7 @@ mod keys;
 pub mod limits;
 mod manifest;
 mod places;
+mod sources;
 mod spelling;
 mod tables;
 mod testdata;
@@ -25,6 +26,7 @@ pub use facts::{
 pub use features::{Features, LOCAL_FEATURE};
 pub use limits::Tolerance;
 pub use manifest::{Manifest, Setting};
+pub use sources::sources_of;
 pub use spelling::{is_misspelling, nearest, squashed};
 pub use testdata::Testdata;
 
@@ -129,6 +131,16 @@ impl Workspace {
         self.target_dir().join("xtask")
     }
 
+    /// Where a submission goes unless the user names a file.
+    pub fn submissions_dir(&self) -> PathBuf {
+        self.target_dir().join("submissions")
+    }
+
+    /// The problems whose facts have no error.
+    pub fn readable_problems(&self) -> impl Iterator<Item = Problem> {
+        self.binaries().filter_map(|found| self.describe(found).ok())
+    }
+
     /// Every binary except xtask's own, by name.
     pub fn problems(&self) -> Result<Vec<Problem>> {
         let mut problems = (self.binaries().filter(|found| found.package.name != "xtask"))
@@ -161,7 +173,10 @@ impl Workspace {
         let is_source = path.is_file() && path.extension().is_some_and(|it| it == "rs");
         let is_folder = path.is_dir() && (name == "." || name.contains(std::path::is_separator));
         let found = if is_source || is_folder { self.problem_at(path)? } else { None };
-        found.ok_or_else(|| self.no_such_problem(name))
+        found.ok_or_else(|| match is_source {
+            true => anyhow!("{name} is not the source of any binary, nor a module of one"),
+            false => self.no_such_problem(name),
+        })
     }
 
     /// The problem that fits the first of the `meanings` that fits any. `name` is what was asked for.

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::sources::sources_of;
 use super::{Binary, Problem, Workspace};
 use crate::files::real_path;
 
 impl Workspace {
-    /// The problem whose source or folder `path` is, or in whose folder it lies. It is an error
-    /// if that fits several, and `None` if it fits none.
+    /// The problem that is compiled from the file `path`, or in whose folder the folder `path`
+    /// lies. It is an error if that fits several, and `None` if it fits none.
     pub fn problem_at(&self, path: &Path) -> Result<Option<Problem>> {
         let path = real_path(path);
         let source = |binary: &Binary| real_path(binary.target.src_path.as_ref());
@@ -26,8 +27,14 @@ impl Workspace {
         let is_in_package =
             |it: &Binary| it.package.name != "xtask" && Some(package(it)) == innermost;
 
-        let meanings: [&dyn Fn(&Binary) -> bool; 5] = [
-            &|it| source(it) == path,
+        if path.is_file() {
+            // A file that merely lies in a problem's folder may be another program.
+            let has_module = |it: &Binary| is_in_package(it) && is_module_of(*it, &path);
+            let meanings: [&dyn Fn(&Binary) -> bool; 3] =
+                [&|it| source(it) == path, &|it| it.is_default() && has_module(it), &has_module];
+            return self.first_that_fits(&meanings, None);
+        }
+        let meanings: [&dyn Fn(&Binary) -> bool; 4] = [
             &|it| testdata(it) == path,
             // A binary in `src/bin/a/main.rs` has that folder to itself.
             &|it| {
@@ -42,4 +49,12 @@ impl Workspace {
         ];
         self.first_that_fits(&meanings, None)
     }
+}
+
+/// Whether `file` is compiled into `binary` or its package's library, and is no program's root.
+fn is_module_of(Binary { package, target, .. }: Binary, file: &Path) -> bool {
+    let (libraries, programs): (Vec<_>, Vec<_>) =
+        package.targets.iter().partition(|it| it.is_lib() || it.is_rlib());
+    programs.iter().all(|it| real_path(it.src_path.as_ref()) != file)
+        && sources_of(package, libraries.into_iter().chain([target])).contains(file)
 }

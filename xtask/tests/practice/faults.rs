@@ -89,3 +89,16 @@ fn a_folder_or_a_source_stands_for_its_problem() {
     assert_eq!(test_in("round", &[]).says("name one of: a, b").code, Some(2));
     assert_eq!(test_in(".", &[]).says("<PROBLEM>").code, Some(2));
 }
+
+#[test]
+fn a_source_file_never_stands_for_another_program() {
+    let project = app("mod part;\nfn main() {}", "");
+    project.write("src/part.rs", "");
+    project.run(&["test", "src/part.rs"]).says("`app` has no cases");
+    for (file, code) in [("old/b.rs", "fn main() {}"), ("src/c.rs", "pub fn f() {}")] {
+        project.write(file, code);
+        for command in ["run", "test", "trace", "bundle"] {
+            project.run(&[command, file]).failure().says("is not the source of any binary");
+        }
+    }
+}

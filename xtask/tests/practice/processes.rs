@@ -43,11 +43,46 @@ fn the_end_of_xtask_ends_the_solver_and_its_child(
     }"#;
     project.write("examples/generator.rs", generator);
     project.write("examples/brute.rs", "fn main() {}");
-    let mut xtask = crate::fixture::Running::start(project.xtask(&[command, "app"]));
+    std::fs::create_dir(project.path("tmp")).unwrap();
+    let xtask = project.xtask(&[command, "app"]).env("TMPDIR", project.path("tmp"));
+    let mut xtask = crate::fixture::Running::start(xtask);
     wait_until("the solver runs", || project.path("solver.lock").exists());
-    let kill = format!("kill -{signal} {}", xtask.child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    assert!(!xtask.child.wait().unwrap().success());
+    assert!(!is_empty(&project, "tmp"));
+    assert!(!interrupt(&mut xtask, signal).success());
+    // After SIGKILL, another process has to do it.
+    assert!(signal == "KILL" || is_empty(&project, "tmp"));
+    wait_until("the temporary folder has gone", || is_empty(&project, "tmp"));
     assert_ends(&project, "solver");
     assert_ends(&project, "child");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_import_leaves_whole_cases_with_their_facts() {
+    const CASES: usize = 150;
+    let project = crate::fixture::app("", "");
+    let cases = (0..CASES).map(|it| format!("- {{ name: n{it}, in: '{it}', out: '1' }}\n"));
+    project.write(
+        "a.yml",
+        format!("type: Batch\ntimelimit: 3s\ncases:\n{}", String::from_iter(cases)),
+    );
+    let mut xtask =
+        crate::fixture::Running::start(project.xtask(&["case", "app", "--import", "a.yml"]));
+    wait_until("a case is saved", || project.path("testdata/app/n0.in").exists());
+    interrupt(&mut xtask, "INT");
+    assert_eq!(project.path("testdata/app").read_dir().unwrap().count(), 2 * CASES);
+    assert!(project.read("Cargo.toml").contains("time-limit = 3"));
+}
+
+/// Sends the signal, and waits until xtask has ended.
+#[cfg(unix)]
+fn interrupt(xtask: &mut crate::fixture::Running, signal: &str) -> std::process::ExitStatus {
+    let kill = format!("kill -{signal} {}", xtask.child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    xtask.child.wait().unwrap()
+}
+
+#[cfg(unix)]
+fn is_empty(project: &Project, folder: &str) -> bool {
+    project.path(folder).read_dir().unwrap().next().is_none()
 }

@@ -56,14 +56,16 @@ fn wrong_usage_is_exit_code_2(#[case] args: &[&str]) {
     assert_eq!(workspace("").run(args).code, Some(2));
 }
 
+fn force(project: &Project, file: &str) -> crate::support::Outcome {
+    project.run(&["bundle", "app", "--no-check", "--force", "-o", file])
+}
+
 const UNREAD: &str = "
 -- maths/src/bin/other.rs --
 fn main() {}
 -- maths/src/empty.rs --
 -- maths/tests/table.txt --
 1 2
--- shared/helper.rs --
-pub fn helper() {}
 -- excluded/Cargo.toml --
 [workspace]
 -- excluded/src/main.rs --
@@ -74,14 +76,13 @@ version = 3
 ";
 
 #[rstest]
-fn the_users_files_stay(
+fn sources_and_test_data_stay_even_with_force(
     #[values(
         "app/src/main.rs",
         "app/../maths/src/lib.rs",
         "maths/src/bin/other.rs",
         "maths/src/empty.rs",
         "maths/tests/table.txt",
-        "shared/helper.rs",
         "excluded/src/main.rs",
         "Cargo.toml",
         "Cargo.lock",
@@ -93,8 +94,15 @@ fn the_users_files_stay(
 ) {
     let project = workspace(UNREAD);
     let before = project.read(file);
-    write_to(&project, file).failure().says("will not write over");
+    force(&project, file).failure().says("will not write over");
     assert_eq!(project.read(file), before);
+}
+
+#[test]
+fn so_do_cases_in_a_named_folder() {
+    let project = workspace("-- app/data/1.in --\n-- app/data/1.ans --\n");
+    append(&project, "app/Cargo.toml", "[package.metadata.problem]\ntestdata = 'data'");
+    force(&project, "app/data/1.ans").failure().says("it is test data");
 }
 
 #[test]
@@ -122,22 +130,22 @@ fn links_do_not_hide_them(
     let before = project.read(file);
     std::fs::hard_link(project.path(file), project.path("hard.rs")).unwrap();
     write_to(&project, "hard.rs").failure().says("will not write over");
+    force(&project, "hard.rs").success();
     project.write("target/submissions/.keep", "");
     std::os::unix::fs::symlink(project.path(file), project.path(BUNDLE)).unwrap();
     project.run(&["bundle", "app", "--no-check"]).failure().says("will not write over");
     assert_eq!(project.read(file), before);
 }
 
-#[rstest]
-#[case::empty("out.rs", "")]
-#[case::scratch("app/out.txt", "anything")]
-#[case::note("out.rs", "// an earlier file\n")]
-#[case::earlier_bundle("app/submit.rs", "use std::io;\nfn main() {}\n")]
-fn scratch_files_are_replaced(#[case] file: &str, #[case] content: &str) {
-    let project = workspace("");
-    project.write(file, content);
-    write_to(&project, file).success();
-    assert!(project.read(file).contains("fn double"));
+#[test]
+fn a_file_is_replaced_where_nothing_can_be_lost() {
+    let project = workspace("-- empty.rs --\n");
+    project.write(BUNDLE, "// From a run whose receipt has gone.");
+    for file in ["empty.rs", BUNDLE] {
+        write_to(&project, file).success();
+    }
+    std::fs::remove_dir_all(project.path("target")).unwrap();
+    write_to(&project, "empty.rs").success();
 }
 
 #[test]
@@ -167,38 +175,26 @@ fn devices_and_links_stay_what_they_are() {
     assert!(project.path("link.rs").is_symlink() && project.read("real.rs").contains("fn double"));
 }
 
-/// The file that a report names as the copy of what was replaced.
-#[track_caller]
-fn kept_copy(report: &str) -> &str {
-    let (_, rest) = report.split_once("is kept as ").unwrap_or_else(|| panic!("{report}"));
-    rest.lines().next().unwrap()
-}
-
 #[rstest]
-#[case::notes("notes.md", "My notes.\n")]
-#[case::hand_written_solution("old/mine.rs", "use std::io;\nfn main() {}\n")]
-#[case::edited_submission(BUNDLE, "// My edit.\nfn main() {}\n")]
-fn any_other_file_is_copied_before_it_is_replaced(#[case] file: &str, #[case] content: &str) {
+fn any_other_file_needs_force(#[values("notes.md", "old/mine.rs", ".gitignore")] file: &str) {
     let project = workspace("");
-    let replace = |content: &str| {
-        project.write(file, content);
-        write_to(&project, file).success().stderr
-    };
-    let (first, second) = (replace(content), replace("A later version."));
-    assert!(project.read(file).contains("fn double"));
-    assert!(kept_copy(&first).starts_with("target/"), "{first}");
-    assert_eq!(project.read(kept_copy(&first)), content);
-    assert_eq!(project.read(kept_copy(&second)), "A later version.");
-
+    project.write(file, "fn main() {}");
+    write_to(&project, file).failure().says("no record of writing it; add --force");
+    assert_eq!(project.read(file), "fn main() {}");
+    force(&project, file).success();
     append(&project, "app/src/main.rs", "// Second version.");
-    assert!(!write_to(&project, file).success().stderr.contains("copy"));
+    write_to(&project, file).success();
+    assert!(project.read(file).contains("Second version"));
 }
 
 #[test]
-fn a_file_stays_if_no_copy_can_be_kept() {
-    let project = workspace("-- notes.md --\nMine.\n-- target/xtask/replaced --\nIn the way.\n");
-    write_to(&project, "notes.md").failure().says("cannot keep a copy");
-    assert_eq!(project.read("notes.md"), "Mine.\n");
+fn so_does_an_edited_submission() {
+    let project = workspace("");
+    project.run(&["bundle", "app", "--no-check"]).success();
+    append(&project, BUNDLE, "// My edit.");
+    project.run(&["bundle", "app", "--no-check"]).failure().says("has changed since");
+    assert!(project.read(BUNDLE).contains("My edit"));
+    project.run(&["bundle", "--all", "--no-check", "--force"]).success();
 }
 
 #[test]
@@ -223,42 +219,29 @@ pub fn main() { include!("body.in") }
     for file in ["shared/solution.rs", "shared/inner/part.rs", "shared/body.in", "maths/table.txt"]
     {
         let before = project.read(file);
-        write_to(&project, file).failure().says("it is a source file");
+        force(&project, file).failure().says("it is a source file");
         assert_eq!(project.read(file), before);
     }
 }
 
 #[test]
-fn version_controls_files_stay() {
-    let files = [".git/HEAD", ".gitignore", "app/.git", ".hg/hgrc", "bare/HEAD", "bare/refs/main"];
-    let project = workspace("-- bare/objects/pack --\n");
-    files.iter().for_each(|file| project.write(file, "mine"));
-    for file in files {
-        write_to(&project, file).failure().says("version control");
-        assert_eq!(project.read(file), "mine");
+fn nothing_is_written_among_gits_files() {
+    let project = workspace("-- .git/HEAD --\nmine\n");
+    for file in [".git/HEAD", ".git/index.lock"] {
+        force(&project, file).failure().says("version control");
     }
-    write_to(&project, ".git/index.lock").failure().says("version control");
-}
-
-#[test]
-fn a_work_tree_inside_a_bare_repository_takes_bundles() {
-    let project = Project::new(
-        "-- HEAD --\n-- objects/pack --\n-- refs/main --\n-- tree/src/main.rs --\nfn main() {}\n",
-    );
-    project.write("tree/Cargo.toml", "[package]\nname = 'app'\n");
-    project.run(&["bundle", "app", "--no-check", "--manifest-path", "tree/Cargo.toml"]).success();
+    assert_eq!(project.read(".git/HEAD"), "mine\n");
 }
 
 #[cfg(unix)]
 #[test]
-fn a_replaced_file_and_its_copy_keep_the_mode() {
+fn a_replaced_file_keeps_its_mode() {
     use std::os::unix::fs::PermissionsExt;
 
     let project = workspace("-- out.rs --\n// Private.\n");
     std::fs::set_permissions(project.path("out.rs"), PermissionsExt::from_mode(0o700)).unwrap();
-    let report = write_to(&project, "out.rs").success().stderr;
-    let mode = |file| project.path(file).metadata().unwrap().permissions().mode() & 0o777;
-    assert_eq!(["out.rs", kept_copy(&report)].map(mode), [0o700; 2]);
+    force(&project, "out.rs").success();
+    assert_eq!(project.path("out.rs").metadata().unwrap().permissions().mode() & 0o777, 0o700);
 }
 
 #[cfg(unix)]

@@ -101,6 +101,9 @@ fn a_page_replaces_an_earlier_page_and_nothing_else() {
     let again = project.xtask(&["trace", "app", "-", "--html", "out/page.html"]).stdin("panic");
     again.run().failure().says("wrote out/page.html: 2 frames");
     assert!(project.read("out/page.html").contains("off the board"));
+    project.write("out/page.html", project.read("out/page.html") + "<p>My remark.");
+    project.run(&["trace", "app", "--html", "out/page.html"]).failure().says("has changed since");
+    project.run(&["trace", "app", "--html", "out/page.html", "--force"]).success();
 }
 
 #[test]
@@ -108,7 +111,7 @@ fn a_detour_through_a_missing_folder_does_not_hide_a_file_from_html() {
     let project = project();
     project.write("README.md", "Mine.");
     let outcome = project.run(&["trace", "app", "--html", "gone/../README.md"]);
-    outcome.failure().says("is not a trace page");
+    outcome.failure().says("add --force");
     assert_eq!(project.read("README.md"), "Mine.");
     assert!(!project.path("gone").exists());
 }

@@ -10,8 +10,8 @@ use anyhow::{Context, Result};
 pub use self::content::{Expected, Text};
 pub use self::listing::{find_cases, warn_of_unused_files};
 use super::{Comparison, text};
-use crate::files;
 use crate::workspace::{Testdata, Workspace, nearest};
+use crate::{files, interrupt};
 
 /// The extension of the file that stands in for an answer where any output passes.
 const ANY: &str = "any";
@@ -134,6 +134,7 @@ impl Case {
     }
 
     fn create_beside(&self, input: &[u8], other: &Path, content: &[u8]) -> Result<()> {
+        let _both_or_neither = interrupt::postpone();
         files::create(other, content)?;
         files::create(&self.input, input).inspect_err(|_| drop(std::fs::remove_file(other)))
     }

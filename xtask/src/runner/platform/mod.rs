@@ -1,17 +1,13 @@
 //! What std cannot do with a process: measure it, size its stack, and end all that it started.
-//! This is the only `unsafe` code in xtask.
+//! This and `interrupt` hold the only `unsafe` code in xtask.
 #![allow(unsafe_code)]
 
 #[cfg(unix)]
 mod calls;
 #[cfg(unix)]
-mod interrupt;
-#[cfg(unix)]
 mod pipes;
 #[cfg(unix)]
 mod unix;
-#[cfg(unix)]
-mod watchdog;
 #[cfg(windows)]
 mod windows;
 

@@ -7,9 +7,9 @@ use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
 use super::calls::retry;
-use super::interrupt::KillOnInterrupt;
 use super::pipes::Pipes;
 use super::{Activity, Output, Start, Usage};
+use crate::interrupt::{KillOnInterrupt, descendants};
 
 /// A running program. Dropping it kills the program and all that it started.
 pub struct Process {
@@ -72,18 +72,7 @@ impl Process {
 
     /// Kills the descendants that have left the process group, where `/proc` lists them.
     pub fn kill_strays(&self) {
-        let mut family = vec![self.id];
-        let mut visited = 0;
-        while let Some(&parent) = family.get(visited) {
-            visited += 1;
-            let threads = std::fs::read_dir(format!("/proc/{parent}/task"));
-            for thread in threads.into_iter().flatten().flatten() {
-                let list = std::fs::read_to_string(thread.path().join("children"));
-                let list = list.unwrap_or_default();
-                family.extend(list.split_whitespace().flat_map(str::parse::<libc::pid_t>));
-            }
-        }
-        for member in family {
+        for member in [self.id].into_iter().chain(descendants(self.id)) {
             // SAFETY: the call takes no pointers.
             unsafe { libc::kill(member, libc::SIGKILL) };
         }

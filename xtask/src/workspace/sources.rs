@@ -1,31 +1,31 @@
-//! Finds the files that a workspace's code pulls in with `mod`, `#[path]` or `include!`.
+//! Finds the files that code pulls in with `mod`, `#[path]` or `include!`.
 //!
 //! rustc would list them for one target and one set of features at a time. This reads tokens
 //! instead, so it also covers code that is switched off or does not compile. It may name a file
-//! too many, which only makes the guard more careful.
+//! too many.
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cargo_metadata::{Package, Target};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
 use crate::files::real_path;
-use crate::workspace::Workspace;
 
-/// Every file that some target of the workspace may read when it is compiled.
-pub fn all(workspace: &Workspace) -> BTreeSet<PathBuf> {
+/// The real path of every file that these `targets` of `package` may read when they are compiled.
+pub fn sources_of<'a>(
+    package: &Package,
+    targets: impl IntoIterator<Item = &'a Target>,
+) -> BTreeSet<PathBuf> {
+    let package_folder = package.manifest_path.as_std_path().with_file_name("");
+    let mut waiting = Vec::from_iter(targets.into_iter().map(|it| PathBuf::from(&it.src_path)));
     let mut found = BTreeSet::new();
-    for package in &workspace.metadata.packages {
-        let package_folder = package.manifest_path.as_std_path().with_file_name("");
-        let mut waiting: Vec<PathBuf> =
-            package.targets.iter().map(|target| target.src_path.clone().into()).collect();
-        while let Some(file) = waiting.pop() {
-            let real = real_path(&file);
-            if real.is_file() && found.insert(real) {
-                waiting.extend(named_in(&file, &package_folder));
-            }
+    while let Some(file) = waiting.pop() {
+        let real = real_path(&file);
+        if real.is_file() && found.insert(real) {
+            waiting.extend(named_in(&file, &package_folder));
         }
     }
     found
