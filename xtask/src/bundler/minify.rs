@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use rustc_hash::FxHashSet;
 
-use super::Bundle;
 use super::origins::Origins;
 use super::syntax::{Tokens, any_token, is_listed, std_names};
+use super::{Bundle, libraries};
 
 /// A line break costs no more than the space that it replaces, and editors choke on one huge line.
 const LINE_WIDTH: usize = 200;
@@ -22,8 +22,7 @@ pub enum Minify {
 }
 
 pub fn minify(bundle: &Bundle, part: Minify) -> Result<Bundle> {
-    let tokens: TokenStream =
-        bundle.text.parse().map_err(|error| anyhow!("cannot minify: {error}"))?;
+    let tokens = bundle.tokens()?;
     let mut minifier = Minifier {
         bundle,
         prints_tokens: !bundle.externs.is_empty()
@@ -72,21 +71,15 @@ impl Minifier<'_> {
     /// Minifies the body of each library's module. The licence notices stand above those modules.
     fn libraries(&mut self, file: TokenStream) {
         let mut copied = 0;
-        for item in Tokens::new(file).0.windows(3) {
-            if let [TokenTree::Ident(keyword), TokenTree::Ident(name), TokenTree::Group(body)] =
-                item
-                && keyword == "mod"
-                && self.bundle.library_modules.contains(&name.to_string())
-            {
-                let braces = body.span().byte_range();
-                self.copy(copied..braces.start + 1);
+        for library in libraries::find(self.bundle, file) {
+            let braces = library.body.span().byte_range();
+            self.copy(copied..braces.start + 1);
+            self.end_line();
+            self.level(library.body.stream(), Inside::Code, false);
+            if self.text.len() > self.line_start {
                 self.end_line();
-                self.level(body.stream(), Inside::Code, false);
-                if self.text.len() > self.line_start {
-                    self.end_line();
-                }
-                copied = braces.end - 1;
             }
+            copied = braces.end - 1;
         }
         self.copy(copied..self.bundle.text.len());
     }

@@ -9,6 +9,7 @@ mod editions;
 mod idle;
 mod index;
 mod layout;
+mod libraries;
 mod load;
 mod macro_rules;
 mod minify;
@@ -22,24 +23,27 @@ mod rewrite;
 mod rounds;
 mod shake;
 mod source;
-mod syntax;
+pub mod syntax;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 pub use cargo_metadata::Edition;
 pub use compiler::{Compiler, ProvidedCrate, Provision};
 pub use idle::{Census, Likeness};
 pub use layout::Margin;
 pub use minify::Minify;
+use proc_macro2::TokenStream;
 pub use source::Location;
 
 use crate::rustc::Platform;
 use crate::workspace::{Problem, Workspace};
+use libraries::LibraryModule;
 use load::Loaded;
 use origins::{Origin, Origins};
 use plan::{BundlePlan, Dependency};
@@ -76,14 +80,45 @@ pub struct Bundle {
     pub warnings: Vec<String>,
     origins: Origins,
     notices: Vec<String>,
-    /// The top-level modules that hold crates from other packages than the solver's.
-    library_modules: Vec<String>,
+    libraries: Vec<LibraryModule>,
 }
 
 impl Bundle {
     /// The source line that the byte at `offset` of the text came from.
     pub fn locate(&self, offset: usize) -> Option<Location> {
         self.origins.find(offset).map(Origin::location)
+    }
+
+    /// Call this inside [`on_deep_stack`].
+    pub fn tokens(&self) -> Result<TokenStream> {
+        self.text.parse().map_err(|error| anyhow!("cannot split the bundle into tokens: {error}"))
+    }
+
+    /// Whether the top-level module `name` holds a crate from a registry or from git.
+    pub fn is_foreign_module(&self, name: &str) -> bool {
+        self.libraries.iter().any(|library| library.is_foreign && library.name == name)
+    }
+
+    /// The part of the text that comes from the solver's own package.
+    pub fn solver_text(&self) -> Result<String> {
+        on_deep_stack(|| libraries::solver_text(self))
+    }
+
+    /// A copy in which each range is replaced with a text. The ranges must be in order.
+    pub fn with_replacements<'a>(
+        &self,
+        replacements: impl Iterator<Item = (Range<usize>, &'a str)>,
+    ) -> Bundle {
+        let (mut text, mut origins, mut copied) = (String::new(), Origins::default(), 0);
+        let end = self.text.len();
+        for (range, replacement) in replacements.chain([(end..end, "")]) {
+            origins.add_copied(text.len(), &self.origins, copied..range.start);
+            text += &self.text[copied..range.start];
+            self.origins.find(range.start).inspect(|origin| origins.add(text.len(), origin));
+            text += replacement;
+            copied = range.end;
+        }
+        Bundle { text, origins, ..self.clone() }
     }
 
     /// The same program without the code that rustc shows to be idle. The answer is kept in the
@@ -160,8 +195,8 @@ fn assemble(
         warnings: rendered.warnings.into_iter().chain(reconciled.warning).collect(),
         origins: rendered.origins,
         notices: rendered.notices,
-        library_modules: (layout.modules.into_iter())
-            .filter_map(|(krate, name)| (!plan.is_solvers(krate)).then_some(name))
+        libraries: (layout.modules.into_iter().filter(|(krate, _)| !plan.is_solvers(*krate)))
+            .map(|(krate, name)| LibraryModule { name, is_foreign: plan.crates[krate].is_foreign })
             .collect(),
     })
 }
@@ -185,7 +220,7 @@ fn provided_crates(plan: &BundlePlan, is_used: impl Fn(&str) -> bool) -> Vec<Pro
 }
 
 /// The parser recurses. A thread of its own also frees proc-macro2's record of every source text.
-fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+pub fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(syntax::limits::STACK_BYTES);
         let thread =

@@ -104,6 +104,12 @@ impl Toolchain {
         Ok(fs::read_dir(folder.trim()).is_ok_and(|mut files| files.next().is_some()))
     }
 
+    /// Where the sources of std are if rustup's `rust-src` component is installed.
+    pub fn std_sources(&self) -> Result<PathBuf> {
+        let sysroot = PathBuf::from(self.ask(&["--print=sysroot"])?.trim());
+        Ok(["lib", "rustlib", "src", "rust"].iter().fold(sysroot, |path, name| path.join(name)))
+    }
+
     fn ask(&self, arguments: &[&str]) -> Result<String> {
         let question = format!("rustc {}", arguments.join(" "));
         let output = self.rustc().args(arguments).output();

@@ -1,6 +1,6 @@
 //! Counts a bundle's idle functions, for the benchmark.
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
 use super::configurations::Configurations;
 use super::oracle::{Job, Oracle, Outcome};
@@ -19,7 +19,7 @@ pub struct Census {
 
 impl Census {
     pub fn of(bundle: &Bundle, options: &Options) -> Result<Self> {
-        let tokens = bundle.text.parse().map_err(|error| anyhow!("{error}"))?;
+        let tokens = bundle.tokens()?;
         let outline = scan::outline(tokens).context("the bundle is no list of items")?;
         let text = TrialText::new(&bundle.text, &outline, &Configurations::only_one());
         let job = Job { text: text.whole(), flags: Vec::new() };

@@ -6,7 +6,7 @@ mod import_tree;
 
 use std::ops::Range;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use super::Bundle;
@@ -29,7 +29,7 @@ pub enum Margin {
 
 pub fn lay_out(bundle: &Bundle, margin: Margin) -> Result<Bundle> {
     let text = &bundle.text;
-    let tokens = text.parse().map_err(|error| anyhow!("cannot lay out the bundle: {error}"))?;
+    let tokens = bundle.tokens()?;
     let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
     let lines = line_starts.map(|start| Line { start, shift: String::new() }).collect();
     let mut page = Page { text, margin, lines, lists: Vec::new() };

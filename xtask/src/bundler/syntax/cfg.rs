@@ -23,7 +23,7 @@ pub enum Truth {
 }
 
 /// Options that no submission is built with, unless [`Config::options`] says so.
-const OFF: [&str; 6] = ["test", "doc", "doctest", "docsrs", "clippy", "JS_JUDGE"];
+const OFF: [&str; 5] = ["test", "doc", "doctest", "docsrs", "clippy"];
 
 /// What stands in the brackets of `cfg(…)`.
 pub enum Predicate {

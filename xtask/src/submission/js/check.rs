@@ -4,14 +4,13 @@ use anyhow::{Result, anyhow, ensure};
 use serde::de::IgnoredAny;
 
 use super::{NOT_INTERACTIVE, Runner, Script};
-use crate::bundler::Bundle;
 use crate::function::{Origin, Signature};
 use crate::runner::{Case, Limits, text};
 use crate::submission::cases::Exam;
 use crate::submission::{Proof, SubmissionRequest};
 use crate::ui::counted;
 
-pub fn check(request: &SubmissionRequest, script: &Script, bundle: &Bundle) -> Result<Proof> {
+pub fn check(request: &SubmissionRequest, script: &Script) -> Result<Proof> {
     let (judging, cases) = match Exam::of(request)? {
         Exam::Cases { judging, cases } => (judging, cases),
         Exam::Waived(reason) => return Ok(Proof::waived("compiled to WebAssembly", reason)),
@@ -24,7 +23,7 @@ pub fn check(request: &SubmissionRequest, script: &Script, bundle: &Bundle) -> R
     if let Some(signature) = &script.signature {
         setting += &calls(request, signature, &cases)?;
     }
-    Proof::by_running(request, bundle, &cases, setting, |case| {
+    Proof::by_running(request, &script.source, &cases, setting, |case| {
         judging.check(case, runner.command(), &limits)
     })
 }

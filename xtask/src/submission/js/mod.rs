@@ -5,6 +5,7 @@
 mod check;
 mod runner;
 mod script;
+mod usize_checks;
 mod wasm;
 
 use anyhow::{Result, bail, ensure};
@@ -12,11 +13,11 @@ use anyhow::{Result, bail, ensure};
 pub use check::check;
 pub use runner::Runner;
 use script::Function;
-use wasm::Aim;
+use wasm::{Aim, Module};
 pub use wasm::{Builder, TARGET};
 
-use super::SubmissionRequest;
-use crate::bundler::Bundle;
+use super::{SubmissionRequest, fits};
+use crate::bundler::{Bundle, Minify};
 use crate::function::Signature;
 use crate::ui::grouped;
 
@@ -30,6 +31,8 @@ const SAFE_BYTES: usize = 64_000;
 pub struct Script {
     pub text: String,
     pub warnings: Vec<String>,
+    /// The Rust that the module was compiled from, which panic messages refer to.
+    pub source: Bundle,
     /// Present where the judge calls a function instead of feeding standard input.
     signature: Option<Signature>,
 }
@@ -38,7 +41,6 @@ impl Script {
     /// Optimises for speed, or for size where the script would be too large.
     pub fn new(request: &SubmissionRequest, bundle: &Bundle) -> Result<Self> {
         let SubmissionRequest { workspace, problem, judge, minify, .. } = *request;
-        let minify = minify.is_some();
         let manifest = workspace.display(problem.package.manifest_path.as_std_path());
         let facts = &problem.facts;
         ensure!(!facts.interactive, NOT_INTERACTIVE);
@@ -52,15 +54,26 @@ impl Script {
         let builder = Builder::new()?;
         let build = |aim| {
             let module = builder.build(bundle, aim)?;
-            let text = script::render(&problem.name, function.as_ref(), &module.bytes);
-            anyhow::Ok((if minify { script::minify(&text) } else { text }, module.warnings))
+            let code = script::code(function.as_ref(), &module.bytes);
+            anyhow::Ok((if minify.is_some() { script::minify(&code) } else { code }, module))
         };
+        let solver =
+            (minify != Some(Minify::Everything)).then(|| bundle.solver_text()).transpose()?;
+        let header = script::header(&problem.name, solver.as_deref());
         let limit = judge.and_then(|judge| judge.source_limit);
-        let (mut text, mut warnings) = build(if minify { Aim::Size } else { Aim::Speed })?;
-        if !minify && text.len() > limit.unwrap_or(SAFE_BYTES).min(SAFE_BYTES) {
-            (text, warnings) = build(Aim::Size)?;
+        let most_bytes = limit.unwrap_or(SAFE_BYTES).min(SAFE_BYTES);
+        let (mut code, mut module) = build(if minify.is_some() { Aim::Size } else { Aim::Speed })?;
+        if minify.is_none() && header.len() + code.len() > most_bytes {
+            (code, module) = build(Aim::Size)?;
         }
 
+        let Module { mut warnings, source, .. } = module;
+        let mut text = header + &code;
+        let without_solver = script::header(&problem.name, None) + &code;
+        if judge.is_some_and(|judge| !fits(judge, &text) && fits(judge, &without_solver)) {
+            warnings.push("the solver's Rust is left out, to stay within the judge's limit".into());
+            text = without_solver;
+        }
         if limit.is_none() && text.len() > SAFE_BYTES {
             let safe = grouped(SAFE_BYTES);
             warnings.push(format!("the script is over {safe} bytes, which some judges refuse"));
@@ -73,6 +86,6 @@ impl Script {
                 judge.name
             ));
         }
-        Ok(Self { text, warnings, signature })
+        Ok(Self { text, warnings, source, signature })
     }
 }

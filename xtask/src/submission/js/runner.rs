@@ -43,7 +43,7 @@ impl Runner {
 
     pub fn command(&self) -> Command {
         let mut node = Command::new("node");
-        node.arg(self.room.path(FILE));
+        node.arg(self.room.path(FILE)).env_remove("NODE_OPTIONS");
         node
     }
 

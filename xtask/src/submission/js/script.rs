@@ -21,29 +21,38 @@ const RESERVED: &str = "arguments await break case catch class const continue de
     instanceof interface let new null package private protected public return static super switch \
     this throw true try typeof var void while with yield";
 
+/// The script's opening comment: what it is, and then the `solver`'s Rust.
+pub fn header(name: &str, solver: Option<&str>) -> String {
+    let mut text = format!(
+        "{name}: a solver written in Rust, compiled to WebAssembly and embedded below, deflated.\n\
+         Made by `cargo xtask bundle {name} --lang js`. It needs Node and nothing else."
+    );
+    if let Some(solver) = solver {
+        text += &format!("\nThis is its source, without the libraries that it uses:\n\n{solver}");
+    }
+    // Each of these characters ends a `//` comment in JavaScript.
+    let lines = text.trim_end().split(['\n', '\r', '\u{2028}', '\u{2029}']);
+    lines.map(|line| format!("// {line}").trim_end().to_owned() + "\n").collect()
+}
+
 /// With a `function` the script only declares functions; without one it runs as a program.
 ///
 /// Each helper has a `$` in its name, so that it clashes with no parameter and with nothing that
 /// a judge appends.
-pub fn render(name: &str, function: Option<&Function>, module: &[u8]) -> String {
-    let code = match function {
+pub fn code(function: Option<&Function>, module: &[u8]) -> String {
+    let entry = match function {
         Some(Function(declaration)) => format!("{declaration}\n{CALL}"),
         None => format!("rust$main();\n\n{STDIO}"),
     };
     let module = STANDARD.encode(compress_to_vec(module, BEST_COMPRESSION));
-    format!(
-        "// {name}: a solver written in Rust, compiled to WebAssembly and embedded below, deflated.\n\
-         // Made by `cargo xtask bundle {name} --lang js`. It needs Node and nothing else.\n\
-         \n{code}\n{RUN}\nfunction rust$module() {{\n  return \"{module}\";\n}}\n"
-    )
+    format!("\n{entry}\n{RUN}\nfunction rust$module() {{\n  return \"{module}\";\n}}\n")
 }
 
-/// The script without indentation, blank lines and comments, except for its header.
-pub fn minify(script: &str) -> String {
-    let (header, code) = script.split_once("\n\n").unwrap_or(("", script));
+/// `code` without indentation, blank lines and comments.
+pub fn minify(code: &str) -> String {
     let lines = code.lines().map(str::trim_start);
     let kept = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
-    std::iter::once(header).chain(kept).flat_map(|line| [line, "\n"]).collect()
+    kept.flat_map(|line| [line, "\n"]).collect()
 }
 
 /// The JavaScript that declares the function which the judge calls, and describes its types.

@@ -5,7 +5,7 @@ use std::process::Command;
 use super::{SCRIPT, bundle, node};
 use crate::support::{Outcome, Project};
 
-fn solver(edition: &str, dependencies: &str, main: &str) -> Project {
+pub fn solver(edition: &str, dependencies: &str, main: &str) -> Project {
     Project::new(&format!(
         "-- Cargo.toml --\n[workspace]\n[package]\nname = 'app'\nversion = '0.1.0'\n\
          edition = '{edition}'\n[dependencies]\n{dependencies}\n-- src/main.rs --\n{main}"

@@ -5,6 +5,7 @@
 mod any_solver;
 mod failures;
 mod functions;
+mod narrow_usize;
 mod problems;
 mod values;
 

@@ -5,11 +5,8 @@ use crate::assert_outcome;
 
 /// Prints its only argument as it came, and fails if it has been called before.
 const ECHO: &str = r#"-- src/main.rs --
-use std::io::Write;
+use std::io::{Write, stdin, stdout};
 use std::sync::atomic::{AtomicBool, Ordering};
-
-#[cfg(JS_JUDGE)]
-use judge_host::{stdin, stdout};
 
 static CALLED: AtomicBool = AtomicBool::new(false);
 

@@ -93,5 +93,14 @@ macro_rules! dbg {
 /// The script calls this before `main`, since a panic's message would be lost otherwise.
 #[no_mangle]
 extern "C" fn show_panics() {
-    std::panic::set_hook(Box::new(|panic| io::_eprint(format_args!("the solver {panic}\n"))));
+    std::panic::set_hook(Box::new(|panic| {
+        let message = panic.to_string();
+        io::_eprint(format_args!("the solver {message}\n"));
+        if ["overflow", "Overflow", "too large"].iter().any(|word| message.contains(word)) {
+            io::_eprint(format_args!(
+                "note: `usize` and `isize` have only 32 bits in a script; use `u64` or `i64` for \
+                 large values, or a `wrapping_` method to wrap on purpose\n"
+            ));
+        }
+    }));
 }
