@@ -127,7 +127,7 @@ impl<'a> Submission<'a> {
     /// Builds and runs the file alone, as the judge would.
     pub fn check(&self) -> Result<Proof> {
         match &self.script {
-            Some(script) => js::check(&self.request, script, &self.bundle),
+            Some(script) => js::check(&self.request, script),
             None => rust::check(&self.request, &self.compiler, &self.bundle),
         }
     }
@@ -177,11 +177,11 @@ impl SubmissionRequest<'_> {
             None => bundle.laid_out(margin),
         };
         let indented = lay_out(Margin::Indented)?;
-        if fits(judge, &indented) {
+        if fits(judge, &indented.text) {
             return Ok(indented);
         }
         let mut flush = lay_out(Margin::Flush)?;
-        if !fits(judge, &flush) {
+        if !fits(judge, &flush.text) {
             return Ok(indented);
         }
         let name = &judge.name;
@@ -192,6 +192,6 @@ impl SubmissionRequest<'_> {
     }
 }
 
-fn fits(judge: &Judge, bundle: &Bundle) -> bool {
-    judge.source_limit.is_none_or(|limit| judge.source_limit_unit.measure(&bundle.text) <= limit)
+fn fits(judge: &Judge, text: &str) -> bool {
+    judge.source_limit.is_none_or(|limit| judge.source_limit_unit.measure(text) <= limit)
 }

@@ -103,10 +103,12 @@ impl Solver {
         let activity = format!("building `{}` from its bundle", problem.name);
         let submission = ui::with_spinner(activity, || Submission::new(request))?;
         submission.warnings().into_iter().for_each(ui::warn);
-        let Submission { compiler, bundle, script, .. } = submission;
+        let Submission { compiler, mut bundle, script, .. } = submission;
         let form = if let Some(script) = script {
             limits = js::Runner::limits(&limits);
-            Form::Script(js::Runner::new(&script)?)
+            let runner = js::Runner::new(&script)?;
+            bundle = script.source;
+            Form::Script(runner)
         } else {
             let flags: &[_] = if options.is_checked { &CHECKED_FLAGS } else { &[] };
             match rust::compile(&request, &compiler, &bundle, &limits, flags)? {

@@ -130,7 +130,8 @@ impl Builder {
         rustc.args(["-Clto", "-Cstrip=symbols", "-Clink-arg=--compress-relocations"]);
         rustc.args(EXPORTS.map(|name| format!("-Clink-arg=--export={name}")));
         rustc.arg(format!("-Clink-arg=-zstack-size={STACK_BYTES}"));
-        let compilation = self.room.compile(rustc, &source, "main.wasm").map_err(explain_overflow)?;
+        let compilation =
+            self.room.compile(rustc, &source, "main.wasm").map_err(explain_overflow)?;
         let warnings = diagnostics::warnings(&compilation, &source);
         let bytes = std::fs::read(self.room.path("main.wasm")).context("rustc wrote no module")?;
         Ok(Module { bytes, warnings, source })

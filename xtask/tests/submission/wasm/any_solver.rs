@@ -75,6 +75,28 @@ fn std_works_unchanged(#[values("2018", "2024")] edition: &str) {
 }
 
 #[test]
+#[ignore = "needs Node and the WebAssembly target"]
+fn a_script_opens_with_the_solver_and_holds_nothing_of_this_machine() {
+    let main = "// Ends */ a\u{2028}throw 1;\u{2029}throw 2;\rthrow 3;\n\
+        fn main() {\n    println!(\"{:?} {}\", option_env!(\"PATH\"), kit::first(&[2, 1]));\n}\n";
+    let project = solver("2021", "kit = { path = 'kit' }", "");
+    project.write("src/main.rs", main);
+    project.write("kit/Cargo.toml", "[package]\nname = 'kit'\nedition = '2021'\n");
+    let library =
+        "pub fn first(all: &[u8]) -> u8 { let mut all = all.to_vec(); all.sort(); all[0] }";
+    project.write("kit/src/lib.rs", library);
+    bundle(&project, &["--no-check"]).success();
+
+    let script = project.read(SCRIPT);
+    let (header, _) = script.split_once("\n\n").unwrap();
+    assert!(
+        header.contains("// fn main() {\n//     println!") && !header.contains("sort"),
+        "{header}"
+    );
+    assert_eq!(node(&project.path(SCRIPT), b"").success().stdout, "None 1\n");
+}
+
+#[test]
 #[ignore = "needs Node, the WebAssembly target and the registry"]
 fn proconio_from_the_registry_works_unchanged() {
     let main = r#"

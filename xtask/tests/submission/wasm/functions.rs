@@ -115,8 +115,8 @@ fn test_runs_the_script_where_usize_is_narrower() {
     let script = with_wasm(project.xtask(&["test", "app", "--lang", "js"])).run().failure();
     script
         .says("failed 2 of 4")
-        .says("WA   wide")
-        .says("found:    0")
+        .says("RE   wide")
+        .says("have only 32 bits in a script")
         .says("panicked at src/lib.rs:3");
 }
 

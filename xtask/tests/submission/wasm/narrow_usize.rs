@@ -11,7 +11,7 @@ use crate::support::Outcome;
 /// Each is the body of a `println!` in which `n` is the `usize` 20, unknown to the compiler.
 const STOPS: &[&str] = &[
     "(1..=n).fold(1, |f, i| f * i % 1_000_000_007)",
-    "{ let mut sum = 4_000_000_000; sum += n * 100_000_000; sum }",
+    "{ let mut sum = n * 200_000_000; sum += n * 100_000_000; sum }",
     "(1..=n).product::<usize>()",
     "vec![n * 100_000_000; 3].iter().sum::<usize>()",
     "n.pow(9)",

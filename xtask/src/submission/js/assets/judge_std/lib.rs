@@ -35,7 +35,7 @@ pub mod prelude {
     pub mod v1 {
         pub use std::prelude::v1::*;
 
-        pub use crate::{dbg, eprint, eprintln, print, println};
+        pub use crate::{dbg, eprint, eprintln, option_env, print, println};
     }
 
     pub use self::{v1 as rust_2015, v1 as rust_2018};
@@ -43,7 +43,7 @@ pub mod prelude {
     pub mod rust_2021 {
         pub use std::prelude::rust_2021::*;
 
-        pub use crate::{dbg, eprint, eprintln, print, println};
+        pub use crate::{dbg, eprint, eprintln, option_env, print, println};
     }
 
     // The real one of this name is missing before Rust 1.85.
@@ -88,6 +88,15 @@ macro_rules! dbg {
         }
     };
     ($($value:expr),+ $(,)?) => { ($($crate::dbg!($value)),+,) };
+}
+
+/// A script is compiled on the user's machine, whose variables must not end up in it. The bundler
+/// has already filled in those that Cargo sets.
+#[macro_export]
+macro_rules! option_env {
+    ($name:expr $(,)?) => {
+        $crate::option::Option::<&'static str>::None
+    };
 }
 
 /// The script calls this before `main`, since a panic's message would be lost otherwise.
