@@ -21,6 +21,7 @@ mod samples;
 mod scaffold;
 mod stress;
 mod submission;
+mod testing;
 mod toolchain;
 mod trace;
 mod ui;

@@ -1,33 +1,26 @@
 //! What people feel through `cargo xtask`, which builds and runs an unoptimised xtask.
 
-use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
+use super::Bench;
+use super::edits::Checkout;
 use super::race::{Measured, race};
 use super::table::{Table, time, verdict};
 use super::workloads::{LARGE_LIBRARY_BYTES, Workload};
-use super::{Bench, output_of};
 use crate::toolchain;
 use crate::ui::note;
 
 pub fn measure(bench: &Bench) -> Result<Table> {
-    let clone = bench.scratch.join("clone");
     note("building xtask in a fresh clone of the last commit");
-    output_of(
-        Command::new("git").args(["clone", "--quiet"]).arg(bench.workspace.root()).arg(&clone),
-    )?;
-    let problem = bench.workspace.problems()?.pop().context("the workspace has no problem")?;
-    let main = clone.join(bench.workspace.display(problem.binary.src_path.as_std_path()));
-    let (source, problem) = (std::fs::read_to_string(&main)?, problem.name);
+    let checkout = Checkout::new(bench, "fresh")?;
+    let problem = &checkout.problem;
     let alias = |arguments: &[&str]| {
-        let mut cargo = toolchain::cargo();
-        cargo.args(["xtask", "bundle"]).args(arguments).current_dir(&clone);
-        toolchain::hide_package_variables(cargo.env_remove("CARGO_TARGET_DIR"));
-        Measured::once(cargo, None)
+        let arguments = [&["xtask", "bundle"], arguments].concat();
+        Measured::once(checkout.command(toolchain::cargo(), &arguments), None)
     };
-    let first = alias(&[&problem])?;
+    let first = alias(&[problem])?;
 
     let library = Workload::library_of_size(bench.scratch.join("large"), LARGE_LIBRARY_BYTES)?;
     let manifest = library.root.join("Cargo.toml").display().to_string();
@@ -35,10 +28,10 @@ pub fn measure(bench: &Bench) -> Result<Table> {
         library.touch()?;
         alias(&["app", "--no-check", "--manifest-path", &manifest])
     };
-    let warm = race(&[&|| alias(&[&problem]), &bundle_library], bench.patience)?;
+    let warm = race(&[&|| alias(&[problem]), &bundle_library], bench.patience)?;
     let bundle_edited = || {
-        std::fs::write(&main, format!("{source}// {:08x}\n", fastrand::u32(..)))?;
-        alias(&[&problem])
+        checkout.edit()?;
+        alias(&[problem])
     };
     let edited = race(&[&bundle_edited], bench.patience)?;
 

@@ -3,6 +3,7 @@
 mod alias;
 mod bundler;
 mod dependencies;
+mod edits;
 mod race;
 mod sizes;
 mod solvers;
@@ -46,6 +47,8 @@ pub enum Part {
     Sizes,
     /// The inputs a second that `stress` tries on a solver alone
     Stress,
+    /// `test`, `test --watch` and `bundle` after an edit, beside the compiler alone
+    Edits,
     /// `cargo xtask` in a fresh clone, when warm, and on a 600 KB library
     Alias,
 }
@@ -71,8 +74,9 @@ pub fn measure(
     let wants_solvers = parts.contains(&Part::Solvers) || parts.contains(&Part::Scaling);
     let solvers = if wants_solvers { solvers::build(&bench, scope)? } else { Vec::new() };
 
-    let wants_bundler =
-        [Part::Bundler, Part::Chains, Part::Dependencies].iter().any(|it| parts.contains(it));
+    let wants_bundler = [Part::Bundler, Part::Chains, Part::Dependencies, Part::Edits]
+        .iter()
+        .any(|it| parts.contains(it));
     let xtask = if wants_bundler { bench.installed_xtask()? } else { env::current_exe()? };
 
     report(&format!("{}\n", machine()?))?;
@@ -82,8 +86,10 @@ pub fn measure(
                 note("no solver is measured, since no problem has a plan in xtask/bench");
                 continue;
             }
-            Part::Alias if !bench.holds_xtask() => {
-                note("the alias is not measured, since xtask is not part of this workspace");
+            Part::Edits | Part::Alias if !bench.holds_xtask() => {
+                note(
+                    "edits and the alias are not measured, since xtask is not part of this workspace",
+                );
                 continue;
             }
             Part::Solvers => solvers::against_baselines(&bench, &solvers)?,
@@ -93,6 +99,7 @@ pub fn measure(
             Part::Dependencies => vec![dependencies::measure(&bench, &xtask)?],
             Part::Sizes => vec![sizes::measure(&bench, scope.problems, scope.is_whole_workspace)?],
             Part::Stress => stress::measure(&bench)?.into_iter().collect(),
+            Part::Edits => vec![edits::measure(&bench, &xtask)?],
             Part::Alias => vec![alias::measure(&bench)?],
         };
         tables.iter().try_for_each(|table| report(&format!("\n{table}")))?;

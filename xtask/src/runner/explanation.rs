@@ -47,7 +47,8 @@ impl<'a> Explainer<'a> {
 
     /// This is only a hint, so a build or a run that fails gives none.
     fn run_local_build(&self, case: &Case) -> Option<Judged> {
-        let program = self.program.get_or_init(|| self.build.program_quietly(self.limits).ok()?);
+        let program =
+            self.program.get_or_init(|| Some(self.build.run_quietly(self.limits).ok()??.program));
         let command = Command::new(program.as_ref()?);
         let mut trial = Panic::trial(command, Text::File(&case.input), self.limits);
         trial.expected = case.expected();

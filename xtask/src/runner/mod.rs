@@ -19,7 +19,7 @@ mod process;
 pub mod text;
 mod verdict;
 
-pub use build::{Build, Built};
+pub use build::{Build, Built, Mode};
 pub use cases::{Case, find_cases};
 pub use compare::Comparison;
 pub use explanation::Explainer;

@@ -39,9 +39,11 @@ impl Compilation {
         self.exit_code == Some(0)
     }
 
-    /// A compiler that was killed has said nothing about the code.
-    pub fn was_killed(&self) -> bool {
-        self.exit_code.is_none()
+    /// Whether the same code would end the same way again. It might not if rustc was killed, or
+    /// failed for a reason that it places in no source, such as a full disk.
+    pub fn is_about_the_code(&self) -> bool {
+        let is_placed = |error: &Diagnostic| !error.spans.is_empty();
+        self.has_succeeded() || self.exit_code.is_some() && self.errors().any(is_placed)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {

@@ -37,6 +37,8 @@ pub struct Template<'a> {
     style: Style,
     /// The manifest's line for grid-utils, where the workspace has it.
     grid_utils: Option<String>,
+    /// Whether `cargo xtask` works in the workspace. Otherwise an installed `xtask` is used.
+    has_xtask: bool,
 }
 
 impl<'a> Template<'a> {
@@ -63,6 +65,7 @@ impl<'a> Template<'a> {
             own: OwnTemplate::of(workspace),
             style,
             grid_utils,
+            has_xtask: workspace.metadata.packages.iter().any(|package| package.name == "xtask"),
         }
     }
 
@@ -99,6 +102,7 @@ impl<'a> Template<'a> {
         let file =
             |path: &str, text: &str| SourceFile { path: path.into(), text: name.fill_in(text) };
         let mut files = vec![file("src/lib.rs", lib), file("src/main.rs", main)];
+        files.push(file("tests/cases.rs", &self.test_of_cases()));
         // With grid-utils, `stress` takes its inputs from the solver itself.
         if self.style == Style::Std {
             let generator = template!("generator-std.rs");
@@ -106,6 +110,16 @@ impl<'a> Template<'a> {
             files.push(file(&format!("examples/{name}-brute.rs"), template!("brute.rs")));
         }
         files
+    }
+
+    fn test_of_cases(&self) -> String {
+        let (program, arguments) = match self.has_xtask {
+            true => (r#"env!("CARGO")"#, r#""xtask", "#),
+            false => (r#""xtask""#, ""),
+        };
+        template!("cases.rs")
+            .replace("XTASK_PROGRAM", program)
+            .replace("XTASK_ARGUMENTS", arguments)
     }
 
     fn manifest(&self) -> Result<String> {

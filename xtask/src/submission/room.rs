@@ -33,7 +33,14 @@ impl Room {
 
     /// Compiles `bundle` to the file `output` of this room. Code that does not
     /// compile gives a [`CompileError`].
-    pub fn compile(
+    pub fn compile(&self, rustc: Command, bundle: &Bundle, output: &str) -> Result<Compilation> {
+        let compilation = self.try_compile(rustc, bundle, output)?;
+        ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
+        Ok(compilation)
+    }
+
+    /// The same, but code that does not compile is no error.
+    pub fn try_compile(
         &self,
         mut rustc: Command,
         bundle: &Bundle,
@@ -42,9 +49,7 @@ impl Room {
         rustc.args(["--edition", bundle.edition.as_str()]);
         rustc.arg(self.write(FILE_NAME, &bundle.text)?);
         hide_users_variables(&mut rustc, &bundle.text);
-        let compilation = self.run_rustc(rustc, output)?;
-        ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
-        Ok(compilation)
+        self.run_rustc(rustc, output)
     }
 
     /// Runs from the current directory, where `rust-toolchain.toml` and a relative `RUSTC` mean

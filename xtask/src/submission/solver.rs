@@ -14,7 +14,7 @@ use super::rust::{self, Compiled};
 use super::{Submission, SubmissionRequest, js};
 use crate::bundler::Bundle;
 use crate::judges::{JudgeBuild, Language, judge_of};
-use crate::runner::{Build, Judging, Limits, Panic, Text};
+use crate::runner::{Build, Built, Judging, Limits, Mode, Panic, Text};
 use crate::rustc::CHECKED_FLAGS;
 use crate::ui;
 use crate::workspace::{Problem, Workspace};
@@ -66,8 +66,8 @@ impl Solver {
         if options.language == Language::Js {
             return Self::from_bundle(workspace, problem, options, limits);
         }
-        let cargo = Build { is_checked: options.is_checked, ..Build::solver(workspace, problem) };
-        let cargo = cargo.for_judge(&judge);
+        let mode = if options.is_checked { Mode::Checked } else { Mode::Release };
+        let cargo = Build { mode, ..Build::solver(workspace, problem).for_judge(&judge) };
         if !judge.toolchain()?.is_default() {
             // If the sources are at fault, Cargo's errors say so best.
             let bundled = Self::from_bundle(workspace, problem, options, limits);
@@ -77,6 +77,31 @@ impl Solver {
         if rust::cargo_may_differ(&built, problem, &judge)? {
             return Self::from_bundle(workspace, problem, options, limits);
         }
+        Self::from_cargo(built, judge, limits)
+    }
+
+    /// The judge's program without the optimiser, for an early look at its answers. There is none
+    /// if it does not compile, or if only its bundle would be the judge's program.
+    pub fn unoptimised(
+        workspace: &Workspace,
+        problem: &Problem,
+        limits: &Limits,
+    ) -> Result<Option<Self>> {
+        let judge = JudgeBuild::of(workspace, problem)?;
+        if !judge.toolchain()?.is_default() {
+            return Ok(None);
+        }
+        let limits = limits.on_judge(&judge);
+        let cargo = Build::solver(workspace, problem).for_judge(&judge);
+        match (Build { mode: Mode::Unoptimised, ..cargo }).run_quietly(&limits)? {
+            Some(built) if !rust::cargo_may_differ(&built, problem, &judge)? => {
+                Self::from_cargo(built, judge, limits).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn from_cargo(built: Built, judge: JudgeBuild, limits: Limits) -> Result<Self> {
         let form = Form::Native { program: built.program, room: Room::new()? };
         Ok(Self { form, judge, bundle: None, limits })
     }

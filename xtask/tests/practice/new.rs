@@ -1,5 +1,9 @@
 //! `new <name>`, in workspaces of every shape.
 
+use std::env;
+use std::path::Path;
+use std::process::Command;
+
 use rstest::rstest;
 
 use crate::fixture::{app, manifest};
@@ -33,6 +37,26 @@ fn without_grid_utils_the_crate_uses_std_alone() {
     assert!(project.path(&format!("testdata/{name}")).is_dir());
     assert_clean_and_unwritten(&project, name);
     project.run(&["stress", name]).failure().says(&format!("fill in crates/{name}/examples"));
+}
+
+#[test]
+fn cargo_test_runs_a_new_problems_saved_cases() {
+    let project = app("fn main() {}\n", "");
+    project.run(&["new", "two"]).success();
+    project.write("crates/two/src/main.rs", "fn main() { println!(\"2\") }");
+    project.write("testdata/two/1.in", "");
+    let installed = Path::new(env!("CARGO_BIN_EXE_xtask")).with_file_name("");
+    let path = env::var_os("PATH").unwrap();
+    let path = env::join_paths([installed].into_iter().chain(env::split_paths(&path))).unwrap();
+    let cargo_test = |answer: &str| {
+        project.write("testdata/two/1.out", answer);
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["test", "-p", "two", "--test", "cases"]).env("PATH", &path);
+        cargo.env_remove("CARGO_TARGET_DIR").current_dir(project.root());
+        Outcome::of(&mut cargo, b"", project.root())
+    };
+    cargo_test("2").success().says("1 passed");
+    assert_eq!(cargo_test("3").says("found:    2").code, Some(101));
 }
 
 fn workspace_like_ours() -> Project {

@@ -34,6 +34,8 @@ pub fn value() -> u32 { 1 }
     project.write("helper/src/lib.rs", "pub fn value() -> u32 { 22 }");
     // Had either of the first two files counted, this line would name it.
     assert_eq!(xtask.expect("changed:"), "changed: helper/src/lib.rs");
+    xtask.expect("unoptimised preview: 1 fails");
+    xtask.expect("WA   1");
     xtask.expect("found:    22");
 
     after_saving("testdata/app/1.out", "22", "1 case passed");

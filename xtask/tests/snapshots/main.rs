@@ -5,6 +5,7 @@ mod support;
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -19,43 +20,89 @@ fn bundle(root: &Path, problem: &str, flags: &[&str]) -> String {
     Xtask::in_folder(root, &arguments).run().success().stdout
 }
 
-/// Every binary under `crates/`, so that a new problem needs no entry here.
-fn problems() -> BTreeSet<String> {
+/// Every binary of the workspace at `root` that does not say `snapshot = false`. So a new problem
+/// needs no entry here.
+fn problems(root: &Path) -> BTreeSet<String> {
     let mut cargo = cargo_metadata::MetadataCommand::new();
-    let metadata = cargo.current_dir(repository()).no_deps().exec().unwrap();
-    let packages = metadata.packages.iter().filter(|package| package.name != "xtask");
-    let binaries = packages.flat_map(|package| &package.targets).filter(|target| target.is_bin());
-    binaries.map(|binary| binary.name.clone()).collect()
+    let metadata = cargo.current_dir(root).no_deps().exec().unwrap();
+    let mut names = BTreeSet::new();
+    for package in metadata.packages.iter().filter(|package| package.name != "xtask") {
+        for binary in package.targets.iter().filter(|target| target.is_bin()) {
+            let facts = &package.metadata["problem"];
+            let tables =
+                [&facts["bin"][&binary.name], facts, &metadata.workspace_metadata["problem"]];
+            if tables.iter().find_map(|table| table["snapshot"].as_bool()).unwrap_or(true) {
+                names.insert(binary.name.clone());
+            }
+        }
+    }
+    names
+}
+
+/// The bundle to pin. There is none for a problem that is still being written: one that has never
+/// had a snapshot in the folder `snapshots`, and does not bundle yet.
+fn bundle_to_pin(root: &Path, snapshots: &Path, problem: &str) -> Option<String> {
+    let outcome = Xtask::in_folder(root, &["bundle", problem, "-o", "-"]).run();
+    let is_pinned = snapshots.join(format!("{problem}.snap")).exists();
+    (is_pinned || outcome.code == Some(0)).then(|| outcome.success().stdout)
 }
 
 #[test]
 fn each_bundle_matches_its_snapshot() {
+    let snapshots = repository().join("xtask/tests/snapshots/bundles");
     let mut settings = insta::Settings::clone_current();
-    settings.set_snapshot_path("bundles");
+    settings.set_snapshot_path(&snapshots);
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    // One library change alters several bundles, and all of them should be up for review at once.
-    let differs = |problem: &String| {
-        let compare = || {
-            settings.bind(|| {
-                insta::assert_snapshot!(problem.as_str(), bundle(repository(), problem, &[]))
-            })
+    let mut changed = Vec::new();
+    for problem in problems(repository()) {
+        let Some(text) = bundle_to_pin(repository(), &snapshots, &problem) else {
+            // The test harness would hide what `eprintln!` prints.
+            writeln!(io::stderr(), "`{problem}` does not bundle yet, and is passed over").unwrap();
+            continue;
         };
-        std::panic::catch_unwind(std::panic::AssertUnwindSafe(compare)).is_err()
-    };
-    let changed: Vec<_> = problems().into_iter().filter(differs).collect();
+        // One library change alters several bundles, and all should be up for review at once.
+        let compare = || settings.bind(|| insta::assert_snapshot!(problem.as_str(), text));
+        if std::panic::catch_unwind(std::panic::AssertUnwindSafe(compare)).is_err() {
+            changed.push(problem);
+        }
+    }
     assert!(changed.is_empty(), "review the bundles of {changed:?} with `cargo insta review`");
 }
 
 #[test]
+fn our_problems_are_pinned_whatever_the_workspaces_default() {
+    assert!(problems(repository()).is_superset(&OURS.map(String::from).into()));
+}
+
+#[test]
+fn a_problem_may_be_left_out_or_unfinished_but_a_pinned_one_must_bundle() {
+    let project = Project::new(
+        "-- Cargo.toml --
+package = { name = 'round', edition = '2021', metadata.problem.bin.a.snapshot = true }
+workspace.metadata.problem.snapshot = false
+-- src/bin/a.rs --
+fn main() { unfinished }
+-- src/bin/b.rs --
+fn main() {}
+",
+    );
+    assert_eq!(problems(project.root()), ["a".to_owned()].into());
+    let pin = || bundle_to_pin(project.root(), project.root(), "a");
+    assert_eq!(pin(), None);
+    project.write("a.snap", "");
+    assert!(std::panic::catch_unwind(pin).is_err());
+}
+
+#[test]
 fn no_snapshot_outlives_its_problem() {
-    let problems = problems();
+    let problems = problems(repository());
     let stale: Vec<_> = (files_below(&repository().join("xtask/tests/snapshots/bundles"))
         .into_iter())
     .filter(|file| file.extension().is_some_and(|extension| extension == "snap"))
     .filter(|file| !problems.contains(file.file_stem().unwrap().to_str().unwrap()))
     .collect();
-    assert!(stale.is_empty(), "these belong to no problem; delete them: {stale:?}");
+    assert!(stale.is_empty(), "these belong to no pinned problem; delete them: {stale:?}");
 }
 
 #[rstest]
@@ -192,7 +239,7 @@ fn no_snapshot_outlives_its_test() {
         .filter(|file| has(file, "rs"))
         .map(|file| fs::read_to_string(file).unwrap())
         .collect();
-    let mut names = problems();
+    let mut names = problems(repository());
     names.extend(files.iter().filter(|file| has(file, "txtar")).map(stem));
     let is_asked_for = |snapshot: &String| {
         let name = snapshot.rsplit("__").next().unwrap();

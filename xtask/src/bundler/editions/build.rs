@@ -141,7 +141,7 @@ impl<'a> Builder<'a> {
             output.functions = generated::read(&String::from_utf8_lossy(&code), &is_ours);
             let _ = fs::remove_file(path);
         }
-        if !output.compilation.was_killed() {
+        if output.compilation.is_about_the_code() {
             memo.keep(Inputs::default(), &output);
         }
         Ok(BuiltCrate { unit, output, file_name, folder })

@@ -17,7 +17,7 @@ use crate::judges::JudgeBuild;
 use crate::workspace::{Problem, Workspace};
 use crate::{files, toolchain, ui};
 
-/// A problem's binary, or an example beside it, to be built optimised.
+/// A problem's binary, or an example beside it, and how to build it.
 #[derive(Clone, Copy)]
 pub struct Build<'a> {
     pub workspace: &'a Workspace,
@@ -26,8 +26,16 @@ pub struct Build<'a> {
     /// Whose flags, `cfg`s and features it gets. Without one it is the local build, which has the
     /// user's own.
     pub judge: Option<&'a JudgeBuild>,
-    /// Whether every crate has overflow checks, debug assertions and line numbers.
-    pub is_checked: bool,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Release,
+    /// Release, with overflow checks, debug assertions and line numbers in every crate.
+    Checked,
+    /// Release without the optimiser, which builds soonest. Only a judge's build has this mode.
+    Unoptimised,
 }
 
 /// A program, and what went into it.
@@ -48,7 +56,7 @@ impl Built {
 impl<'a> Build<'a> {
     /// The local build of the problem's binary.
     pub fn solver(workspace: &'a Workspace, problem: &'a Problem) -> Self {
-        Self { workspace, problem, target: &problem.binary, judge: None, is_checked: false }
+        Self { workspace, problem, target: &problem.binary, judge: None, mode: Mode::Release }
     }
 
     pub fn for_judge(self, judge: &'a JudgeBuild) -> Self {
@@ -57,7 +65,7 @@ impl<'a> Build<'a> {
 
     /// The same program, but one that panics where an integer overflows.
     pub fn checked(self) -> Self {
-        Self { is_checked: true, ..self }
+        Self { mode: Mode::Checked, ..self }
     }
 
     /// Builds the program, shows what the compiler has to say, and returns the program's path.
@@ -70,9 +78,10 @@ impl<'a> Build<'a> {
         Ok(self.run(limits, true)?.program)
     }
 
-    /// Like [`Self::program`], for a second build whose warnings have been shown already.
-    pub fn program_quietly(self, limits: &Limits) -> Result<Option<PathBuf>> {
-        Ok(self.attempt(limits, &[])?.built.map(|built| built.program))
+    /// Builds the program and shows nothing, for a build that only gives a hint. The result is
+    /// `None` if it does not compile.
+    pub fn run_quietly(self, limits: &Limits) -> Result<Option<Built>> {
+        Ok(self.attempt(limits, &[])?.built)
     }
 
     /// A program that `runs_often` is linked statically where that works, because loading shared

@@ -5,14 +5,14 @@ use std::process::Command;
 use anyhow::Result;
 use serde_json::json;
 
-use super::Build;
+use super::{Build, Mode};
 use crate::judges::JudgeBuild;
 use crate::rustc::{CHECKED_FLAGS, Toolchain};
 use crate::{toolchain, ui};
 
 /// A `cargo` that runs `subcommand` with the settings of `build`.
 pub fn cargo(build: Build, subcommand: &str) -> Result<Command> {
-    let Build { workspace, problem, judge, is_checked, .. } = build;
+    let Build { workspace, problem, judge, mode, .. } = build;
     let mut cargo = toolchain::cargo();
     toolchain::hide_package_variables(&mut cargo);
     cargo.args([subcommand, "--quiet", "--color", ui::colour_choice()]);
@@ -27,28 +27,30 @@ pub fn cargo(build: Build, subcommand: &str) -> Result<Command> {
     cargo.arg(format!("--config=build.dep-info-basedir={}", json!(workspace.root())));
 
     match judge {
-        Some(judge) => use_judges_settings(&mut cargo, judge, is_checked),
-        None if is_checked => use_checked_profile(&mut cargo),
+        Some(judge) => use_judges_settings(&mut cargo, judge, mode),
+        None if mode == Mode::Checked => use_checked_profile(&mut cargo),
         None => drop(cargo.arg("--release")),
     }
     Ok(cargo)
 }
 
-fn use_judges_settings(cargo: &mut Command, judge: &JudgeBuild, is_checked: bool) {
+fn use_judges_settings(cargo: &mut Command, judge: &JudgeBuild, mode: Mode) {
     // These flags replace the user's `RUSTFLAGS`. Cargo passes them after those of the profile,
     // so they also win over any table under `[profile.release]`.
     let mut flags = judge.flags_for_sources();
-    flags.extend(CHECKED_FLAGS.iter().filter(|_| is_checked).map(ToString::to_string));
+    match mode {
+        Mode::Release => {}
+        Mode::Checked => flags.extend(CHECKED_FLAGS.map(String::from)),
+        Mode::Unoptimised => flags.push("-Copt-level=0".into()),
+    }
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
 
     // Cargo acts on these settings itself, so no flag for rustc undoes them.
     let settings = ["lto=false", "panic='unwind'", "codegen-units=16"];
     cargo.arg("--release").args(settings.map(|it| format!("--config=profile.release.{it}")));
-    cargo.envs([
-        ("CARGO_INCREMENTAL", "0"),
-        ("RUSTC_WRAPPER", ""),
-        ("RUSTC_WORKSPACE_WRAPPER", ""),
-    ]);
+    cargo.envs([("RUSTC_WRAPPER", ""), ("RUSTC_WORKSPACE_WRAPPER", "")]);
+    // After an edit, rustc then optimises only the modules that have changed.
+    cargo.env("CARGO_INCREMENTAL", "1");
     cargo.env("RUSTC", Toolchain::default().rustc().get_program());
     judge.set_compiler_environment(cargo);
 }

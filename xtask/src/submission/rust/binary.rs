@@ -1,21 +1,31 @@
-//! Compiles a bundle for the check. The binary of a problem's last check is kept, so that the same
-//! file is not compiled twice; its cases still run every time.
+//! Compiles a bundle as the judge does. The last result is cached, so that the same file is never
+//! compiled twice; its cases still run every time.
 
 use std::path::PathBuf;
 use std::{env, fs};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::JudgeCompiler;
 use crate::bundler::{Bundle, Compiler};
 use crate::compile::Memo;
 use crate::rustc::{Compilation, DepInfo};
 use crate::submission::SubmissionRequest;
+use crate::submission::diagnostics::CompileError;
 use crate::submission::room::Room;
 use crate::{files, toolchain, ui};
 
 /// The variables that change what rustc makes without the source naming them.
 const COMPILER_VARIABLES: [&str; 2] = ["PATH", "RUSTUP_TOOLCHAIN"];
+
+/// What to make of a bundle.
+#[derive(Clone, Copy, Hash)]
+pub enum Goal<'a> {
+    /// A program for this machine, with more flags than the judge's.
+    Program { flags: &'a [String] },
+    /// Only an answer to whether it compiles, for a target or else for this machine.
+    TypeCheck { target: Option<&'a str> },
+}
 
 /// A compiled bundle, in a folder of its own.
 pub struct Binary {
@@ -25,53 +35,63 @@ pub struct Binary {
 }
 
 impl Binary {
-    /// Compiles `bundle` as the judge does, and with `flags`.
+    /// Code that does not compile gives a [`CompileError`].
     pub fn compile(
         request: &SubmissionRequest,
         compiler: &JudgeCompiler,
         bundle: &Bundle,
-        flags: &[String],
+        goal: Goal,
     ) -> Result<Self> {
-        let (toolchain, libraries) =
-            (compiler.toolchain()?, compiler.libraries(&bundle.externs, None)?);
+        let toolchain = compiler.toolchain()?;
         let mut rustc = toolchain.rustc();
-        compiler.build.set_compiler_environment(&mut rustc);
-        rustc
-            .arg("-O")
-            .args(flags)
-            .args(compiler.platform().cfg_arguments())
-            .args(libraries.arguments);
+        compiler.build.set_compiler_environment(rustc.arg("-O"));
+        let (name, libraries) = match goal {
+            Goal::Program { flags } => {
+                rustc.args(flags).arg("--emit=link");
+                (toolchain::executable("main"), compiler.libraries(&bundle.externs, None)?)
+            }
+            Goal::TypeCheck { target } => {
+                rustc
+                    .args(target.map(|target| format!("--target={target}")))
+                    .arg("--emit=metadata");
+                ("main.rmeta".into(), compiler.libraries(&bundle.externs, target)?)
+            }
+        };
+        rustc.args(compiler.platform().cfg_arguments()).args(&libraries.arguments);
 
-        let (room, name) = (Room::new()?, toolchain::executable("main"));
-        let path = room.path(&name);
         let variables = COMPILER_VARIABLES.map(env::var_os);
         let (description, edition) = (toolchain.description()?, bundle.edition);
         let recipe = format!("{rustc:?} {description} {variables:?} {edition}\n{}", bundle.text);
-        // `test` and `bundle` compile different texts, and neither should evict the other's.
-        let purpose = (&request.problem.name, request.remove_idle, flags);
+        // One command may compile several texts for a problem, and none should evict another.
+        let purpose = (&request.problem.name, request.remove_idle, goal, &libraries.arguments);
         let folder = format!("checks/{}", files::fingerprint(purpose));
         // A target folder that cannot be written only costs time.
         let memo = Memo::open(request.workspace.state_dir().join(folder), recipe).ok();
+
+        let room = Room::new()?;
+        let path = room.path(&name);
         if let Some(memo) = &memo
-            && let Some(compilation) = memo.recall()
-            && fs::copy(memo.path(&name), &path).is_ok()
+            && let Some(compilation) = memo.recall::<Compilation>()
+            && (!compilation.has_succeeded() || fs::copy(memo.path(&name), &path).is_ok())
         {
+            ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
             return Ok(Self { room, path, compilation });
         }
 
         let dep_info = room.path("main.d");
-        rustc.arg("--emit=link").arg(format!("--emit=dep-info={}", dep_info.display()));
-        let compilation =
-            ui::announce_if_slow("compiling the bundle", || room.compile(rustc, bundle, &name))?;
-        let mut inputs = libraries.inputs;
-        if let Some(memo) = memo
-            && let Ok(read) = DepInfo::read(&dep_info, &room.path(""))
-            && fs::copy(&path, memo.path(&name)).is_ok()
+        rustc.arg(format!("--emit=dep-info={}", dep_info.display()));
+        let compile = || room.try_compile(rustc, bundle, &name);
+        let compilation = ui::announce_if_slow("compiling the bundle", compile)?;
+        if let Some(memo) = memo.filter(|_| compilation.is_about_the_code())
+            && (!compilation.has_succeeded() || fs::copy(&path, memo.path(&name)).is_ok())
         {
+            let mut inputs = libraries.inputs;
+            let read = DepInfo::read(&dep_info, &room.path("")).unwrap_or_default();
             inputs.add_dep_info(&read, &room.path(""));
             inputs.add_path(memo.path(&name));
             memo.keep(inputs, &compilation);
         }
+        ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
         Ok(Self { room, path, compilation })
     }
 }

@@ -13,13 +13,12 @@ use anyhow::{Context, Result, anyhow, ensure};
 use mentions::{Kind, Mention, System};
 
 use super::JudgeCompiler;
-use super::binary::Binary;
+use super::binary::{Binary, Goal};
 use crate::bundler::{Bundle, Compiler};
 use crate::judges::JudgeBuild;
 use crate::rustc::{Compilation, code_of, primary_spans};
 use crate::submission::SubmissionRequest;
 use crate::submission::diagnostics::CompileError;
-use crate::submission::room::Room;
 use crate::ui;
 
 /// rustc's codes for a name that it cannot find, `main` included.
@@ -39,7 +38,9 @@ pub fn compile(
     bundle: &Bundle,
     flags: &[String],
 ) -> Result<Compiled> {
-    let plain = || Binary::compile(request, compiler, bundle, flags).map(Compiled::Runnable);
+    let plain = || {
+        Binary::compile(request, compiler, bundle, Goal::Program { flags }).map(Compiled::Runnable)
+    };
     let toolchain = compiler.toolchain()?;
     let Some(target) = compiler.judge().target.as_deref() else { return plain() };
     if target == toolchain.host()? {
@@ -49,11 +50,8 @@ pub fn compile(
         format!("Cargo.toml: [workspace.metadata.judges.{}]: `target`", compiler.judge().name)
     })?;
     if is_type_checked {
-        let mut rustc = toolchain.rustc();
-        rustc.args(["--target", target, "-O", "--emit=metadata"]);
-        rustc.args(compiler.platform().cfg_arguments());
-        rustc.args(compiler.libraries(&bundle.externs, Some(target))?.arguments);
-        let compiled = Room::new()?.compile(rustc, bundle, "main.rmeta");
+        let goal = Goal::TypeCheck { target: Some(target) };
+        let compiled = Binary::compile(request, compiler, bundle, goal);
         compiled.with_context(|| format!("for {target}"))?;
     }
     let mentions = mentions::find(&bundle.text)?;
@@ -101,7 +99,7 @@ impl ForeignBuild<'_> {
         let mut disguised = self.bundle.clone();
         disguised.text = self.system.disguise(&self.bundle.text, &self.mentions);
         let flags = Vec::from_iter(self.flags.iter().cloned().chain(self.system.arguments()));
-        let error = match Binary::compile(self.request, self.compiler, &disguised, &flags) {
+        let error = match self.compile_with(&disguised, &flags) {
             Ok(binary) => return Ok(Compiled::Runnable(binary)),
             Err(error) => error,
         };
@@ -142,7 +140,7 @@ impl ForeignBuild<'_> {
                 "the code for {judge} uses {obstacle}, so it {extent}; {consequence}"
             ));
         };
-        let error = match Binary::compile(self.request, self.compiler, self.bundle, self.flags) {
+        let error = match self.compile_with(self.bundle, self.flags) {
             Ok(binary) => {
                 warn("the cases run the code for this machine's system");
                 return Ok(Compiled::Runnable(binary));
@@ -175,6 +173,10 @@ impl ForeignBuild<'_> {
         );
         warn("the file has no code for this machine's system");
         Ok(Compiled::NotRunnable(format!("only type-checked: it runs on {target} alone")))
+    }
+
+    fn compile_with(&self, bundle: &Bundle, flags: &[String]) -> Result<Binary> {
+        Binary::compile(self.request, self.compiler, bundle, Goal::Program { flags })
     }
 
     fn calls_foreign_functions(&self) -> bool {

@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::choice::{self, Chosen};
 use super::failures::Failures;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::judges::Language;
-use crate::runner::{Build, Case, Explainer, Judging, Limits};
-use crate::submission::{Solver, SolverOptions};
-use crate::ui::{self, counted, printable, say, say_indented, style};
+use crate::testing::{self, TestOptions};
+use crate::ui::{counted, say, style};
 use crate::watch;
 use crate::workspace::{Problem, Workspace};
 
@@ -75,69 +74,26 @@ impl Args {
             "the workspace has no problem; `cargo xtask new` starts one"
         );
         self.features.apply_to_each(&mut selection.problems)?;
+        for problem in &mut selection.problems {
+            problem.facts = self.options.applied_to(&problem.facts);
+        }
         Ok(selection)
     }
 }
 
 fn test_each(workspace: &Workspace, selection: &Selection, args: &Args) -> Result<()> {
     let Selection { problems, cases } = selection;
+    let options = TestOptions { cases, language: args.lang, has_preview: args.watch };
     if let [problem] = &problems[..] {
-        return test(workspace, problem, cases, args);
+        return testing::run(workspace, problem, options);
     }
     let mut failures = Failures::default();
     for problem in problems {
-        failures.record(problem, test(workspace, problem, cases, args));
+        failures.record(problem, testing::run(workspace, problem, options));
         say("");
     }
     let all = counted(problems.len(), "problem");
     failures.ensure_none(&all)?;
     say(style(format!("{all} passed")).green().bold());
-    Ok(())
-}
-
-fn test(workspace: &Workspace, problem: &Problem, named: &[&Path], args: &Args) -> Result<()> {
-    let name = &problem.name;
-    let facts = args.options.applied_to(&problem.facts);
-    let judging = Judging::of(workspace, problem, &facts)?;
-    judging.ensure_interactor().with_context(|| format!("cannot test `{name}`"))?;
-    let cases = match named {
-        [] => judging.cases(workspace, problem)?,
-        _ => {
-            let find = |given: &&Path| {
-                let case = Case::meant_by(workspace, &problem.testdata, given)?;
-                judging.ensure_judgeable(&case).map(|()| case)
-            };
-            named.iter().map(find).collect::<Result<_>>()?
-        }
-    };
-    if cases.is_empty() {
-        let folder = workspace.display(&problem.testdata.folder);
-        bail!("`{name}` has no cases in {folder}; add one with `cargo xtask case {name}`");
-    }
-    let limits = Limits::of(&facts);
-    let solver = Solver::build(workspace, problem, SolverOptions::plain(args.lang), &limits)?;
-    let explainer = Explainer::new(Build::solver(workspace, problem), &judging, &limits);
-
-    say(style(name).bold());
-    let labels: Vec<_> = cases.iter().map(|case| printable(case.name.as_bytes(), 80)).collect();
-    let width = labels.iter().map(|label| ui::width_of(label)).max().unwrap_or(0);
-    let mut failures = 0;
-    for (case, label) in cases.iter().zip(&labels) {
-        let spinner = ui::spinner(label.clone());
-        let outcome = judging.check(case, solver.command(), solver.limits())?;
-        drop(spinner);
-        let label = ui::pad_right(label, width);
-        say(format_args!("  {:<3}  {label}  {}", outcome.verdict.coloured(), outcome.usage()));
-        if !outcome.is_accepted() {
-            failures += 1;
-            say_indented(7, solver.with_source_lines(&outcome));
-            for line in explainer.explain(case, &outcome) {
-                say_indented(7, style(line).yellow());
-            }
-        }
-    }
-    let all = counted(cases.len(), "case");
-    ensure!(failures == 0, "`{name}` failed {failures} of {all}");
-    say(style(format!("{all} passed")).green());
     Ok(())
 }

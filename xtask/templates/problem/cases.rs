@@ -1,0 +1,12 @@
+//! `cargo test` runs this problem's saved cases, and judges them as `xtask test` does.
+
+use std::process::Command;
+
+#[test]
+fn the_saved_cases_pass() {
+    let mut xtask = Command::new(XTASK_PROGRAM);
+    xtask.args([XTASK_ARGUMENTS"test", env!("CARGO_PKG_NAME")]);
+    let output = xtask.output().expect("xtask should start");
+    let report = [output.stdout, output.stderr].concat();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&report));
+}
