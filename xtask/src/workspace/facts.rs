@@ -24,6 +24,8 @@ pub struct Facts {
     pub features: Features,
     pub compare: Option<CompareBy>,
     pub ignore_case: Option<bool>,
+    /// It is stated for a problem whose outputs get a score, and are not just right or wrong.
+    pub score: Option<ScoreGoal>,
     pub checker: HelperChoice,
     pub interactor: HelperChoice,
     /// Whether the judge talks with the solver, even if no interactor is at hand.
@@ -90,6 +92,14 @@ impl CompareBy {
             .into_iter()
             .find(|by| by.name().eq_ignore_ascii_case(name))
     }
+}
+
+/// Whether a higher or a lower score is the better one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ScoreGoal {
+    Max,
+    Min,
 }
 
 /// What a script's function returns for an integer of 64 bits or more.

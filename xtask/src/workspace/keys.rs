@@ -9,7 +9,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::Package;
 use serde_json::{Map, Value};
 
-use super::facts::{CompareBy, Facts, HelperChoice, is_plain_file_name, is_standard_stream};
+use super::facts::{
+    CompareBy, Facts, HelperChoice, ScoreGoal, is_plain_file_name, is_standard_stream,
+};
 use super::features::Features;
 use super::limits::{self, EMPTY_PROGRAM_MB, Tolerance};
 use super::spelling::{is_misspelling, squashed};
@@ -33,7 +35,8 @@ pub const DECISIVE_KEYS: [&str; 12] = [
     "testdata",
 ];
 
-const OTHER_KEYS: [&str; 10] = [
+const OTHER_KEYS: [&str; 11] = [
+    "score",
     "title",
     "url",
     "signature",
@@ -61,7 +64,7 @@ const SYNONYMS: [(&str, &[&str]); 7] = [
 ];
 
 /// Ordinary words for a note, which happen to be a letter or two from one of the keys.
-const OWN_WORDS: [&str; 8] = [
+const OWN_WORDS: [&str; 11] = [
     "checked",
     "compared",
     "generated",
@@ -69,6 +72,9 @@ const OWN_WORDS: [&str; 8] = [
     "inputs",
     "interaction",
     "judged",
+    "scored",
+    "scores",
+    "source",
     "validated",
 ];
 
@@ -194,6 +200,7 @@ impl Entry<'_> {
                     text.and_then(|it| serde_json::from_value(it.to_lowercase().into()).ok());
                 facts.js_integers = self.expect(r#""bigint" or "number""#, choice)?;
             }
+            "score" => facts.score = self.score_goal()?.or(facts.score),
             "ignore-case" => facts.ignore_case = Some(self.flag()?),
             "interactive" => facts.interactive = self.flag()?,
             "checker" | "interactor" if text.is_some_and(is_prose) => {
@@ -256,6 +263,24 @@ impl Entry<'_> {
             }
         }
         Ok(tolerance)
+    }
+
+    /// A value with a digit in it, such as `100` or `"30 of 100"`, is a note of the points won.
+    fn score_goal(&self) -> Result<Option<ScoreGoal>> {
+        let written = self.value.to_string().to_lowercase();
+        let goal = match written.trim_matches('"') {
+            _ if written.contains(|sign: char| sign.is_ascii_digit()) => return Ok(None),
+            word if word.starts_with("max") || word.starts_with("high") => Some(ScoreGoal::Max),
+            word if word.starts_with("min") || word.starts_with("low") => Some(ScoreGoal::Min),
+            // Other words, such as "full", are notes too, unless they are a slip for ours.
+            word if word != "true"
+                && ["max", "min"].iter().all(|it| strsim::osa_distance(word, it) > 1) =>
+            {
+                return Ok(None);
+            }
+            _ => None,
+        };
+        self.expect(r#""max" or "min""#, goal).map(Some)
     }
 
     fn flag(&self) -> Result<bool> {
@@ -367,6 +392,7 @@ mod tests {
     fn every_key_but_the_features_is_read() {
         let values = [
             json!("tokens"),
+            json!("max"),
             json!("number"),
             json!(0.5),
             json!(64),
@@ -413,6 +439,7 @@ mod tests {
     #[case(json!({"checker": "false"}), "expected false without quotes")]
     #[case(json!({"checker": "python3 c.py"}), r#"such as ["python3", "c.py"]"#)]
     #[case(json!({"checker": "sh check"}), r#"such as ["sh", "check"]"#)]
+    #[case(json!({"score": "mxa"}), r#"expected "max" or "min""#)]
     #[case(json!({"checker": true}), "expected a command")]
     #[case(json!({"interactor": []}), "expected a command")]
     #[case(json!({"compare": "token"}), r#""tokens""#)]
@@ -431,6 +458,7 @@ mod tests {
             "checked": true, "time": "12 ms", "memory": "2 MB", "tags": ["dp"], "urls": [], "cases": 3,
             "input": 5, "generator": true, "case": "upper", "checker": "by eye", "memory-limit": 1,
             "original": {"title": "A", "time-limit": 1}, "solved-on": "today", "difficulty": 3,
+            "score": "100 points", "source": "a book",
         });
         assert_eq!(format!("{:?}", read(&notes).unwrap()), format!("{:?}", Facts::default()));
     }

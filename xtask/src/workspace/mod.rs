@@ -21,7 +21,7 @@ use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
 pub use facts::{
-    CompareBy, Facts, HelperChoice, JsIntegers, is_plain_file_name, is_standard_stream,
+    CompareBy, Facts, HelperChoice, JsIntegers, ScoreGoal, is_plain_file_name, is_standard_stream,
 };
 pub use features::{Features, LOCAL_FEATURE};
 pub use limits::Tolerance;
