@@ -1,47 +1,23 @@
-//! What a trace shows: the starts whose ball is on the target after the queries so far.
+//! What a trace shows: the cells from which the queries undone so far lead to the target.
 
-use grid_utils::{trace, ClampedWalk, Dir, Pos, Rect};
+use std::ops::Range;
 
-use crate::Query;
+use grid_utils::trace::{self, Picture};
+use grid_utils::{Pos, Rect};
 
-/// Records a frame at the start, and one after each query.
-pub(crate) struct Frames {
-    target: Pos,
-    queries: usize,
+pub(crate) fn label(command: i32, dx: i32) -> String {
+    format!("before {} {dx}", ['←', '→', '↑', '↓'][command as usize])
 }
 
-impl Frames {
-    pub fn start(walk: &ClampedWalk, target: Pos) -> Self {
-        let frames = Self { target, queries: 0 };
-        frames.record(walk, || "no query yet".into());
-        frames
-    }
-
-    #[inline]
-    pub fn after_query(&mut self, walk: &ClampedWalk, Query { dir, distance }: Query) {
-        self.queries += 1;
-        self.record(walk, || format!("query {}: {dir} {distance}", self.queries));
-    }
-
-    #[inline]
-    fn record(&self, walk: &ClampedWalk, label: impl FnOnce() -> String) {
-        let starts = || walk.starts_for(self.target);
-        trace!(
-            label(),
-            trace::region(walk.bounds(), starts()),
-            marks = self.target,
-            note = describe(starts())
-        );
-    }
+pub(crate) fn picture(n: i64, m: i64, rows: &Range<i64>, cols: &Range<i64>) -> impl Picture {
+    let cells = Rect { start: Pos::new(rows.start, cols.start), end: Pos::new(rows.end, cols.end) };
+    trace::region(Rect::new(n, m), cells)
 }
 
-fn describe(starts: Rect) -> String {
-    let (first, last) = (starts.start, starts.end + Dir::UpLeft);
-    match starts.area() {
-        0 => "no start is on the target now".into(),
-        count => format!(
-            "starts that are on the target now: {count}, in rows {} to {} and columns {} to {}",
-            first.row, last.row, first.col, last.col
-        ),
+pub(crate) fn note(rows: &Range<i64>, cols: &Range<i64>) -> String {
+    if rows.is_empty() || cols.is_empty() {
+        return "no cell leads to the target".into();
     }
+    let (last_row, last_col) = (rows.end - 1, cols.end - 1);
+    format!("rows {} to {last_row} and columns {} to {last_col}", rows.start, cols.start)
 }

@@ -2,98 +2,79 @@
 //!
 //! A query pushes the ball some cells in one direction, or until it meets a wall. The grid can
 //! have 10¹⁸ cells, so the starts cannot be tried one by one. But rows and columns move
-//! independently, and along one axis balls never overtake each other. So three numbers describe
-//! all of them: where the balls from the two ends are, and how far a ball that met no wall has
-//! gone. `ClampedWalk` keeps those numbers for both axes, and from them tells which rectangle of
-//! starts ends on the target.
+//! independently, and along one axis balls never overtake each other. So the cells that lead to
+//! the target always form one range of rows and one range of columns. We begin with the target
+//! alone, and undo the queries from the last to the first.
 //!
-//! Each query joins the walk as soon as it is read. Time O(queries), space O(1).
+//! Time O(queries), and space O(1) beside the input.
+
+use std::ops::Range;
 
 use grid_utils::function::Arguments;
-use grid_utils::{ClampedWalk, Dir, Numbering, ParseError, Pos, Rect, Scanner};
+use grid_utils::{ParseError, Scanner};
 
 #[cfg(not(ONLINE_JUDGE))]
 mod frames;
+
+/// The function that the judge calls. Commands 0 to 3 push left, right, up and down.
+///
+/// ```
+/// let queries = [[2, 1], [0, 1], [1, 1], [0, 1], [2, 1]];
+/// assert_eq!(ball_simulation::solution(2, 2, 0, 0, &queries), 4);
+/// ```
+pub fn solution(n: i64, m: i64, x: i64, y: i64, queries: &[[i32; 2]]) -> i64 {
+    let (mut rows, mut cols) = (x..x + 1, y..y + 1);
+    grid_utils::trace!("the target", frames::picture(n, m, &rows, &cols));
+    for &[command, dx] in queries.iter().rev() {
+        let (cells, length) = if command < 2 { (&mut cols, m) } else { (&mut rows, n) };
+        let steps = if command % 2 == 0 { -dx } else { dx };
+        *cells = before_move(cells, steps.into(), length);
+        grid_utils::trace!(
+            frames::label(command, dx),
+            frames::picture(n, m, &rows, &cols),
+            marks = grid_utils::Pos::new(x, y),
+            note = frames::note(&rows, &cols)
+        );
+    }
+    (rows.end - rows.start) * (cols.end - cols.start)
+}
+
+/// The cells of an axis from which a move by `steps` ends in `cells`.
+fn before_move(cells: &Range<i64>, steps: i64, length: i64) -> Range<i64> {
+    // No ball crosses a wall, so an end of the range that lies on a wall stays there.
+    let moved_back =
+        |end: i64| if end == 0 || end == length { end } else { (end - steps).clamp(0, length) };
+    moved_back(cells.start)..moved_back(cells.end)
+}
 
 const MAX_SIDE: i64 = 1_000_000_000;
 const MAX_DISTANCE: i64 = 1_000_000_000;
 const MAX_QUERIES: usize = 10_000_000;
 
-const COMMANDS: Numbering =
-    Numbering { first: 0, order: &[Dir::Left, Dir::Right, Dir::Up, Dir::Down] };
-
-/// The target, and the queries as one walk.
+/// The arguments of [`solution`].
 pub struct Input {
-    target: Pos,
-    walk: ClampedWalk,
-}
-
-#[derive(Clone, Copy)]
-struct Query {
-    dir: Dir,
-    distance: i64,
-}
-
-impl Query {
-    /// The query that the statement writes `[command, dx]`, unless that is past the limits.
-    fn new(command: i64, distance: i64) -> Option<Self> {
-        let dir = COMMANDS.dir(command.try_into().ok()?)?;
-        (0..=MAX_DISTANCE).contains(&distance).then_some(Self { dir, distance })
-    }
-}
-
-/// Reads `n m x y`, then a count and lines `command dx`, or `[[command, dx], …]`. The arguments
-/// may have names or commas, or be one array.
-pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
-    let mut arguments = Arguments::open(scanner);
-    let rows = arguments.int("n", 1..=MAX_SIDE)?;
-    let cols = arguments.int("m", 1..=MAX_SIDE)?;
-    let target = Pos::new(arguments.int("x", 0..=rows - 1)?, arguments.int("y", 0..=cols - 1)?);
-
-    let mut walk = ClampedWalk::new(rows, cols);
-    #[cfg(not(ONLINE_JUDGE))]
-    let mut frames = frames::Frames::start(&walk, target);
-    let queries = arguments.rows("queries", "a query", MAX_QUERIES)?;
-    queries.for_each(["a command", "dx"], [0..=3, 0..=MAX_DISTANCE], |[command, distance]| {
-        let query = Query { dir: COMMANDS.order[command as usize], distance };
-        walk.push(query.dir, query.distance);
-        #[cfg(not(ONLINE_JUDGE))]
-        frames.after_query(&walk, query);
-    })?;
-    arguments.close()?;
-    Ok(Input { target, walk })
-}
-
-/// How many starts leave the ball on the target.
-pub fn solve(input: &Input) -> i64 {
-    input.walk.starts_for(input.target).area()
-}
-
-/// The function that the judge calls. Panics if an argument is past the limits.
-///
-/// ```
-/// let queries = [[2, 1], [0, 1], [1, 1], [0, 1], [2, 1]];
-/// assert_eq!(ball_simulation::solution(2, 2, 0, 0, queries), 4);
-/// assert_eq!(ball_simulation::solution(1, 3, 0, 1, vec![vec![0, 5]]), 0);
-/// ```
-pub fn solution(
     n: i64,
     m: i64,
     x: i64,
     y: i64,
-    queries: impl IntoIterator<Item = impl AsRef<[i64]>>,
-) -> i64 {
-    let target = Pos::new(x, y);
-    assert!(n.max(m) <= MAX_SIDE, "a grid of {n}×{m} is too large");
-    assert!(Rect::new(n, m).contains(target), "({x}, {y}) is outside {n}×{m}");
-    let mut walk = ClampedWalk::new(n, m);
-    for numbers in queries {
-        let query = match *numbers.as_ref() {
-            [command, distance] => Query::new(command, distance),
-            _ => None,
-        };
-        let query = query.unwrap_or_else(|| panic!("{:?} is not a query", numbers.as_ref()));
-        walk.push(query.dir, query.distance);
-    }
-    solve(&Input { target, walk })
+    queries: Vec<[i32; 2]>,
+}
+
+/// Reads the arguments in any of their forms, and checks the statement's limits.
+pub fn parse(scanner: &mut Scanner) -> Result<Input, ParseError> {
+    let mut arguments = Arguments::open(scanner);
+    let (n, m) = (arguments.int("n", 1..=MAX_SIDE)?, arguments.int("m", 1..=MAX_SIDE)?);
+    let (x, y) = (arguments.int("x", 0..=n - 1)?, arguments.int("y", 0..=m - 1)?);
+    let mut queries = Vec::new();
+    let rows = arguments.rows("queries", "a query", MAX_QUERIES)?;
+    rows.for_each(["a command", "dx"], [0..=3, 0..=MAX_DISTANCE], |[command, dx]| {
+        queries.push([command as i32, dx as i32]);
+    })?;
+    arguments.close()?;
+    Ok(Input { n, m, x, y, queries })
+}
+
+/// Calls [`solution`] as the judge does.
+pub fn solve(input: &Input) -> i64 {
+    solution(input.n, input.m, input.x, input.y, &input.queries)
 }

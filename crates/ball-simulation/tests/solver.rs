@@ -24,9 +24,8 @@ fn agrees_with_the_brute_force(#[case] size: u64, #[case] seeds: u64) {
     for seed in 0..seeds {
         let text = generator::generate(seed, size);
         let expected = brute::answer(&text) as i64;
-        let numbers: Vec<i64> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
+        let numbers: Vec<i32> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
         let [n, m, x, y, _, ref queries @ ..] = numbers[..] else { unreachable!() };
-        assert_eq!(ball_simulation::solution(n, m, x, y, queries.chunks(2)), expected, "{text}");
         for text in [format!("[{n},{m},{x},{y},{:?}]", Vec::from_iter(queries.chunks(2))), text] {
             let input = grid_utils::parse_all(text.as_bytes(), ball_simulation::parse).unwrap();
             assert_eq!(ball_simulation::solve(&input), expected, "{text}");
@@ -34,22 +33,24 @@ fn agrees_with_the_brute_force(#[case] size: u64, #[case] seeds: u64) {
     }
 }
 
-/// The starts along one axis that end on `target`, found by undoing the moves from the last.
-fn starts_by_undoing(length: i64, target: i64, moves: &[i64]) -> i64 {
-    let (mut low, mut high) = (target, target);
-    for &steps in moves.iter().rev() {
-        // A wall that the move runs into also gathers every ball that it stopped.
-        low = if low == 0 && steps < 0 { 0 } else { (low - steps).max(0) };
-        high = if high == length - 1 && steps > 0 { high } else { (high - steps).min(length - 1) };
-        if low > high {
-            return 0;
+/// The starts along one axis that end on `target`, by binary search over balls that are played
+/// forward.
+fn starts_by_search(length: i64, target: i64, moves: &[i64]) -> i64 {
+    let end_from =
+        |start| moves.iter().fold(start, |at: i64, steps| (at + steps).clamp(0, length - 1));
+    let starts_below = |end| {
+        let (mut low, mut high) = (0, length);
+        while low < high {
+            let middle = (low + high) / 2;
+            (low, high) = if end_from(middle) < end { (middle + 1, high) } else { (low, middle) };
         }
-    }
-    high - low + 1
+        low
+    };
+    starts_below(target + 1) - starts_below(target)
 }
 
 #[test]
-fn the_judges_largest_input_agrees_with_undoing_the_queries() {
+fn the_judges_largest_input_agrees_with_a_binary_search() {
     const SIDE: i64 = 1_000_000_000;
     const COUNT: usize = 200_000;
     let mut rng = fastrand::Rng::with_seed(1);
@@ -62,7 +63,7 @@ fn the_judges_largest_input_agrees_with_undoing_the_queries() {
         on_axis.map(|&[command, dx]| if command == back { -dx } else { dx }).collect()
     };
     let expected =
-        starts_by_undoing(SIDE, SIDE - 1, &moves(2, 3)) * starts_by_undoing(SIDE, 0, &moves(0, 1));
+        starts_by_search(SIDE, SIDE - 1, &moves(2, 3)) * starts_by_search(SIDE, 0, &moves(0, 1));
     assert!((1 << 53..SIDE * SIDE).contains(&expected), "{expected} is too plain an answer");
 
     let header = format!("{SIDE} {SIDE} {} 0", SIDE - 1);
@@ -127,22 +128,12 @@ fn bad_input_is_refused(#[case] input: &str, #[case] message: &str) {
     solver::assert_refused(input, message);
 }
 
-#[rstest]
-#[case::target_outside(2, &[0, 1])]
-#[case::no_such_command(0, &[4, 1])]
-#[case::negative_distance(0, &[0, -1])]
-#[case::three_numbers(0, &[0, 1, 1])]
-#[should_panic]
-fn the_function_panics_past_the_limits(#[case] x: i64, #[case] query: &[i64]) {
-    ball_simulation::solution(2, 2, x, 0, [query]);
-}
-
 #[test]
-fn the_starts_are_traced_query_by_query() {
-    let frames = solver::frames("small", "1 4 0 0 [[0,2],[1,1]]");
-    assert_eq!(solver::labels(&frames), ["no query yet", "query 1: ← 2", "query 2: → 1"]);
-    assert!(frames[1].contains(r##""cells":[["#","#","#","."]],"marks":[[0,0]]"##));
-    assert!(frames[2].contains(r#""cells":[[".",".",".","."]]"#));
+fn the_starts_are_traced_from_the_last_query_back() {
+    let frames = solver::frames("small", "1 4 0 1 [[0,2],[1,1]]");
+    assert_eq!(solver::labels(&frames), ["the target", "before → 1", "before ← 2"]);
+    assert!(frames[1].contains(r##""cells":[["#",".",".","."]],"marks":[[0,1]]"##));
+    assert!(frames[2].contains(r##""cells":[["#","#","#","."]]"##));
 }
 
 #[test]

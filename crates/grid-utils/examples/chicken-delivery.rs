@@ -10,7 +10,7 @@
 //! Input: `N M`, then N rows of N numbers, where 0 is an empty cell.
 
 use grid_utils::choices::combinations;
-use grid_utils::{Grid, ParseError, Pos, Rect, Scanner};
+use grid_utils::{ParseError, Pos, Rect, Scanner};
 
 const HOUSE: u8 = 1;
 const SHOP: u8 = 2;
@@ -24,8 +24,8 @@ pub struct City {
 
 /// Reads the map of the city.
 pub fn parse(scanner: &mut Scanner) -> Result<City, ParseError> {
-    let (size, staying) = scanner.read()?;
-    let map: Grid<u8> = scanner.read_grid(Rect::new(size, size))?;
+    let (size, staying) = (scanner.int("N", 2..=50)?, scanner.int("M", 1..=13)?);
+    let map = scanner.number_grid(Rect::new(size, size), |s| s.int("a cell", 0..=SHOP))?;
     let houses = map.find_all(|&cell| cell == HOUSE);
     let shops = map.find_all(|&cell| cell == SHOP);
     Ok(City { houses, shops, staying })

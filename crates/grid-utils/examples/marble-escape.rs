@@ -31,9 +31,9 @@ struct Marbles {
 
 /// Reads the board, and finds the marbles and the hole on it.
 pub fn parse(scanner: &mut Scanner) -> Result<Puzzle, ParseError> {
-    let (rows, cols) = scanner.read()?;
+    let (rows, cols) = (scanner.int("N", 3..=10)?, scanner.int("M", 3..=10)?);
     let symbol = |c| "#.ORB".contains(c).then_some(c);
-    let board = scanner.char_grid(Rect::new(rows, cols), "one of `#.ORB`", symbol)?;
+    let board = scanner.char_grid("one of `#.ORB`", Rect::new(rows, cols), symbol)?;
     let mut find = |wanted| match board.find_all(|&cell| cell == wanted)[..] {
         [pos] => Ok(pos),
         _ => Err(scanner.expected(format!("exactly one `{wanted}` on the board"))),

@@ -1,5 +1,5 @@
 use std::fmt;
-use std::ops::Mul;
+use std::ops::{AddAssign, Mul, Sub, SubAssign};
 
 use crate::Pos;
 
@@ -120,18 +120,9 @@ impl From<Dir> for Pos {
     /// The offset of one step.
     #[inline]
     fn from(dir: Dir) -> Self {
-        // A table is looked up without a branch, which a `match` does not promise.
-        const STEPS: [Pos; 8] = [
-            Pos::new(-1, 0),  // Up
-            Pos::new(-1, 1),  // UpRight
-            Pos::new(0, 1),   // Right
-            Pos::new(1, 1),   // DownRight
-            Pos::new(1, 0),   // Down
-            Pos::new(1, -1),  // DownLeft
-            Pos::new(0, -1),  // Left
-            Pos::new(-1, -1), // UpLeft
-        ];
-        STEPS[dir as usize]
+        const ROW_STEPS: [i64; 8] = [-1, -1, 0, 1, 1, 1, 0, -1];
+        const COL_STEPS: [i64; 8] = [0, 1, 1, 1, 0, -1, -1, -1];
+        Self::new(ROW_STEPS[dir as usize], COL_STEPS[dir as usize])
     }
 }
 
@@ -141,6 +132,42 @@ impl Mul<i64> for Dir {
     fn mul(self, steps: i64) -> Pos {
         let step = Pos::from(self);
         Pos::new(step.row * steps, step.col * steps)
+    }
+}
+
+impl Pos {
+    /// Turns an offset of a stencil that is drawn facing `from`, so that it faces `to`.
+    /// Panics unless the two are a whole number of quarter turns apart.
+    ///
+    /// ```
+    /// # use grid_utils::{Dir, Pos};
+    /// let two_ahead = Pos::new(0, -2);
+    /// assert_eq!(two_ahead.turned(Dir::Left, Dir::Down), Pos::new(2, 0));
+    /// ```
+    #[must_use]
+    pub fn turned(self, from: Dir, to: Dir) -> Self {
+        let eighths = (to as u8 + 8 - from as u8) % 8;
+        assert!(eighths & 1 == 0, "no quarter turns lead from {from:?} to {to:?}");
+        (0..eighths / 2).fold(self, |offset, _| offset.turn_right())
+    }
+}
+
+impl Sub<Dir> for Pos {
+    type Output = Self;
+    fn sub(self, dir: Dir) -> Self {
+        self.offset_from(dir.into())
+    }
+}
+
+impl AddAssign<Dir> for Pos {
+    fn add_assign(&mut self, dir: Dir) {
+        *self = *self + dir;
+    }
+}
+
+impl SubAssign<Dir> for Pos {
+    fn sub_assign(&mut self, dir: Dir) {
+        *self = *self - dir;
     }
 }
 
@@ -196,7 +223,7 @@ impl fmt::Display for Dir {
 /// ```
 /// use grid_utils::{Dir::*, Numbering};
 /// // "1 is east, 2 west, 3 north and 4 south."
-/// const COMMANDS: Numbering = Numbering { first: 1, order: &[Right, Left, Up, Down] };
+/// const COMMANDS: Numbering = Numbering::new(1, &[Right, Left, Up, Down]);
 /// assert_eq!(COMMANDS.dir(3), Some(Up));
 /// ```
 #[derive(Clone, Copy, Debug)]
@@ -208,11 +235,21 @@ pub struct Numbering {
 }
 
 impl Numbering {
+    /// The numbering in which the directions of `order` are `first`, `first + 1` and so on.
+    ///
+    /// ```
+    /// # use grid_utils::{Dir, Numbering};
+    /// assert_eq!(Numbering::new(0, &Dir::SIDES).dir(1), Some(Dir::Right));
+    /// ```
+    pub const fn new(first: usize, order: &'static [Dir]) -> Self {
+        Self { first, order }
+    }
+
     /// The direction with this number.
     ///
     /// ```
     /// # use grid_utils::{Dir, Numbering};
-    /// let numbering = Numbering { first: 1, order: &Dir::SIDES };
+    /// let numbering = Numbering::new(1, &Dir::SIDES);
     /// assert_eq!([0, 1, 5].map(|number| numbering.dir(number)), [None, Some(Dir::Up), None]);
     /// ```
     pub fn dir(self, number: usize) -> Option<Dir> {
@@ -223,7 +260,7 @@ impl Numbering {
     ///
     /// ```
     /// # use grid_utils::{Dir, Numbering};
-    /// let numbering = Numbering { first: 1, order: &Dir::SIDES };
+    /// let numbering = Numbering::new(1, &Dir::SIDES);
     /// assert_eq!(numbering.number(Dir::Down), Some(3));
     /// ```
     pub fn number(self, dir: Dir) -> Option<usize> {

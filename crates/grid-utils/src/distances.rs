@@ -1,4 +1,6 @@
-use crate::{Grid, Pos, Rect};
+use std::borrow::Borrow;
+
+use crate::{Pos, Rect};
 
 /// What a search found: how far each cell is from the nearest source, and by which way.
 ///
@@ -11,8 +13,8 @@ use crate::{Grid, Pos, Rect};
 #[must_use]
 pub struct Distances {
     pub(crate) bounds: Rect,
-    /// A grid starts at the origin, so this one is indexed by offsets from `bounds.start`.
-    visits: Grid<Visit>,
+    /// For each cell, in reading order.
+    visits: Vec<Visit>,
 }
 
 /// A cell that a search reached.
@@ -42,19 +44,18 @@ const UNREACHED: i64 = i64::MAX;
 impl Distances {
     pub(crate) fn new(bounds: Rect) -> Self {
         let unreached = Visit { distance: UNREACHED, from: bounds.start };
-        Self { bounds, visits: Grid::new(Rect::new(bounds.rows(), bounds.cols()), unreached) }
+        Self { bounds, visits: vec![unreached; bounds.area() as usize] }
     }
 
-    /// Records a way to `next` if it is the shortest so far, and says whether it was.
+    /// Records a way to `pos` if it is the shortest so far, and says whether it was.
     #[inline]
-    pub(crate) fn improve(&mut self, from: Pos, next: Reached) -> bool {
-        assert!(self.bounds.contains(next.pos), "{:?} is outside {:?}", next.pos, self.bounds);
-        let visit = &mut self.visits[next.pos.offset_from(self.bounds.start)];
-        let shorter = next.distance < visit.distance;
-        if shorter {
-            *visit = Visit { distance: next.distance, from };
+    pub(crate) fn improve(&mut self, from: Pos, pos: Pos, distance: i64) -> bool {
+        let visit = &mut self.visits[self.bounds.flat_index(pos)];
+        let is_shorter = distance < visit.distance;
+        if is_shorter {
+            *visit = Visit { distance, from };
         }
-        shorter
+        is_shorter
     }
 
     /// The distance to `pos`, unless it is outside or was not reached.
@@ -65,8 +66,9 @@ impl Distances {
     /// assert_eq!([1, 2].map(|col| distances.to(Pos::new(0, col))), [Some(1), None]);
     /// ```
     #[inline]
-    pub fn to(&self, pos: Pos) -> Option<i64> {
-        let distance = self.visits.get(pos.offset_from(self.bounds.start))?.distance;
+    pub fn to(&self, pos: impl Borrow<Pos>) -> Option<i64> {
+        let pos = Some(*pos.borrow()).filter(|&pos| self.bounds.contains(pos))?;
+        let distance = self.visits[self.bounds.flat_index(pos)].distance;
         (distance != UNREACHED).then_some(distance)
     }
 
@@ -79,10 +81,11 @@ impl Distances {
     /// let path = distances.path_to(Pos::new(1, 1)).unwrap();
     /// assert_eq!(path, [Pos::new(0, 0), Pos::new(1, 0), Pos::new(1, 1)]);
     /// ```
-    pub fn path_to(&self, pos: Pos) -> Option<Vec<Pos>> {
+    pub fn path_to(&self, pos: impl Borrow<Pos>) -> Option<Vec<Pos>> {
+        let pos = *pos.borrow();
         self.to(pos)?;
         let before = |&pos: &Pos| {
-            Some(self.visits[pos.offset_from(self.bounds.start)].from).filter(|&from| from != pos)
+            Some(self.visits[self.bounds.flat_index(pos)].from).filter(|&from| from != pos)
         };
         let mut path: Vec<Pos> = std::iter::successors(Some(pos), before).collect();
         path.reverse();

@@ -86,19 +86,13 @@ impl Seen {
 
     #[inline]
     fn contains(&self, pos: Pos) -> bool {
-        let bit = self.bit(pos);
+        let bit = self.bounds.flat_index(pos);
         (self.words[bit / 64] >> (bit % 64)) & 1 == 1
     }
 
     #[inline]
     fn insert(&mut self, pos: Pos) {
-        let bit = self.bit(pos);
+        let bit = self.bounds.flat_index(pos);
         self.words[bit / 64] |= 1 << (bit % 64);
-    }
-
-    #[inline]
-    fn bit(&self, pos: Pos) -> usize {
-        let Pos { row, col } = pos.offset_from(self.bounds.start);
-        (row * self.bounds.cols() + col) as usize
     }
 }

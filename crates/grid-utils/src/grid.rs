@@ -1,3 +1,4 @@
+use std::borrow::Borrow;
 use std::ops::{Index, IndexMut};
 
 use crate::{Pos, Rect};
@@ -253,11 +254,11 @@ impl<T> Grid<T> {
     /// grid.set_all(grid.bounds().ray(Pos::ORIGIN, Dir::Right), 0);
     /// assert_eq!(grid, Grid::from_rows([[1, 0, 0]]));
     /// ```
-    pub fn set_all(&mut self, cells: impl IntoIterator<Item = Pos>, value: T)
+    pub fn set_all(&mut self, cells: impl IntoIterator<Item = impl Borrow<Pos>>, value: T)
     where
         T: Clone,
     {
-        cells.into_iter().for_each(|pos| self[pos] = value.clone());
+        cells.into_iter().for_each(|pos| self[*pos.borrow()] = value.clone());
     }
 
     /// The grid as a judge wants it printed: a line for each row, and no final line end.
@@ -287,16 +288,6 @@ impl<T> Grid<T> {
     #[track_caller]
     pub fn swap(&mut self, a: Pos, b: Pos) {
         self.cells.swap(self.bounds.flat_index(a), self.bounds.flat_index(b));
-    }
-}
-
-impl Rect {
-    /// The place of `pos` in reading order, for bounds that start at the origin.
-    #[inline]
-    #[track_caller]
-    pub(crate) fn flat_index(self, pos: Pos) -> usize {
-        assert!(self.contains(pos), "{pos:?} is outside {self:?}");
-        (pos.row * self.end.col + pos.col) as usize
     }
 }
 

@@ -4,7 +4,7 @@
 //! use grid_utils::{Dir, Pos, Rect, Scanner};
 //! // Rows come first, positions count from 0, and rectangles are half-open.
 //! let (bounds, mut scanner) = (Rect::new(2, 3), Scanner::new(".#.\n...".as_bytes()));
-//! let open = scanner.char_grid(bounds, "`.` or `#`", |c| ".#".contains(c).then_some(c == '.'))?;
+//! let open = scanner.char_grid("`.` or `#`", bounds, |c| ".#".contains(c).then_some(c == '.'))?;
 //! let distances = bounds.bfs([Pos::ORIGIN], Dir::SIDES, |_, to| open[to]);
 //! assert_eq!(distances.to(Pos::new(0, 2)), Some(4));
 //! # Ok::<(), grid_utils::ParseError>(())
@@ -21,7 +21,6 @@ mod seam;
 pub mod answer;
 mod cell_set;
 pub mod choices;
-mod clamped_walk;
 mod dialogue;
 mod die;
 mod dir;
@@ -58,6 +57,7 @@ mod sums;
 pub mod trace;
 mod trace_macro;
 mod transform;
+mod walls;
 
 use std::fmt::{self, Display};
 use std::io::{stdin, stdout, BufRead, BufReader, Read, Write};
@@ -66,7 +66,6 @@ use std::process::ExitCode;
 use std::str::FromStr;
 
 pub use cell_set::{CellSet, Counters};
-pub use clamped_walk::ClampedWalk;
 pub use dialogue::Dialogue;
 pub use die::Die;
 pub use dir::{Dir, Numbering};
@@ -79,6 +78,7 @@ pub use read_graphs::Graph;
 pub use rect::Rect;
 pub use sums::{Differences, PrefixSums};
 pub use transform::Transform;
+pub use walls::Walls;
 
 type Parsed<T> = Result<T, ParseError>;
 

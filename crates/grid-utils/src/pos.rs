@@ -1,8 +1,6 @@
 use std::fmt;
 use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
-use crate::Dir;
-
 /// A cell, or the offset between two. Rows count down, and columns right.
 ///
 /// Positions sort in reading order, and are displayed as `row col`.
@@ -105,21 +103,6 @@ impl Pos {
     pub const fn turn_left(self) -> Self {
         Self::new(-self.col, self.row)
     }
-
-    /// Turns an offset of a stencil that is drawn facing `from`, so that it faces `to`.
-    /// Panics unless the two are a whole number of quarter turns apart.
-    ///
-    /// ```
-    /// # use grid_utils::{Dir, Pos};
-    /// let two_ahead = Pos::new(0, -2);
-    /// assert_eq!(two_ahead.turned(Dir::Left, Dir::Down), Pos::new(2, 0));
-    /// ```
-    #[must_use]
-    pub fn turned(self, from: Dir, to: Dir) -> Self {
-        let eighths = (to as u8 + 8 - from as u8) % 8;
-        assert!(eighths & 1 == 0, "no quarter turns lead from {from:?} to {to:?}");
-        (0..eighths / 2).fold(self, |offset, _| offset.turn_right())
-    }
 }
 
 impl<T: Into<Pos>> Add<T> for Pos {
@@ -134,13 +117,6 @@ impl Sub for Pos {
     type Output = Self;
     fn sub(self, other: Self) -> Self {
         self.offset_from(other)
-    }
-}
-
-impl Sub<Dir> for Pos {
-    type Output = Self;
-    fn sub(self, dir: Dir) -> Self {
-        self.offset_from(dir.into())
     }
 }
 
@@ -164,21 +140,9 @@ impl AddAssign for Pos {
     }
 }
 
-impl AddAssign<Dir> for Pos {
-    fn add_assign(&mut self, dir: Dir) {
-        *self = *self + dir;
-    }
-}
-
 impl SubAssign for Pos {
     fn sub_assign(&mut self, offset: Self) {
         *self = *self - offset;
-    }
-}
-
-impl SubAssign<Dir> for Pos {
-    fn sub_assign(&mut self, dir: Dir) {
-        *self = *self - dir;
     }
 }
 

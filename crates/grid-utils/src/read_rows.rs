@@ -56,7 +56,8 @@ impl Scanner<'_> {
             Some('\n' | '\r') => return Err(self.mismatch(what, "the end of the line")),
             Some(next) => next,
         };
-        let Some(value) = convert(next).filter(|_| next != char::REPLACEMENT_CHARACTER) else {
+        let is_text = |&c: &char| !c.is_control() && c != char::REPLACEMENT_CHARACTER;
+        let Some(value) = Some(next).filter(is_text).and_then(convert) else {
             // The error quotes one character, because the rest of its row may be fine.
             return Err(self.mismatch(what, format!("`{}`", next.escape_debug())));
         };

@@ -106,12 +106,12 @@ impl Scanner<'_> {
     /// let mut scanner = Scanner::new("S.*".as_bytes());
     /// let counted = [('S', 1..=1), ('*', 0..=10)];
     /// let cell = |c| ".S*".find(c);
-    /// assert!(scanner.counted_char_grid(Rect::new(1, 3), "a cell", &counted, cell).is_ok());
+    /// assert!(scanner.counted_char_grid("a cell", Rect::new(1, 3), &counted, cell).is_ok());
     /// ```
     pub fn counted_char_grid<T>(
         &mut self,
-        bounds: Rect,
         what: &str,
+        bounds: Rect,
         _counted: &[(char, RangeInclusive<usize>)],
         convert: impl FnMut(char) -> Option<T>,
     ) -> Parsed<Grid<T>> {
@@ -119,7 +119,7 @@ impl Scanner<'_> {
             let cells = bounds.end.row * bounds.end.col;
             crate::inventing::state_rule(&format!("has {symbol}"), cells, times);
         });
-        self.char_grid(bounds, what, convert)
+        self.char_grid(what, bounds, convert)
     }
 
     /// Reads items up to a closing line that holds just `mark`, and passes that line.

@@ -173,4 +173,12 @@ impl Rect {
             self.overlap(Self::at(start, rows, cols))
         })
     }
+
+    /// The place of `pos` in reading order. Panics if it is outside.
+    #[inline]
+    #[track_caller]
+    pub(crate) fn flat_index(self, pos: Pos) -> usize {
+        assert!(self.contains(pos), "{pos:?} is outside {self:?}");
+        ((pos.row - self.start.row) * self.cols() + pos.col - self.start.col) as usize
+    }
 }

@@ -1,3 +1,4 @@
+use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
@@ -15,15 +16,23 @@ impl Rect {
     /// ```
     pub fn bfs<const N: usize>(
         self,
-        sources: impl IntoIterator<Item = Pos>,
+        sources: impl IntoIterator<Item = impl Borrow<Pos>>,
         moves: [impl Into<Pos>; N],
         mut can_step: impl FnMut(Pos, Pos) -> bool,
     ) -> Distances {
-        let moves = moves.map(Into::<Pos>::into);
-        self.bfs_by(sources, |from| {
-            let next = moves.map(|offset| self.step(from, offset).filter(|&to| can_step(from, to)));
-            next.into_iter().flatten()
-        })
+        let (mut distances, moves) = (Distances::new(self), moves.map(Into::<Pos>::into));
+        let mut queue = start(&mut distances, sources);
+        while let Some(Reached { distance, pos: from }) = queue.pop_front() {
+            for pos in moves.map(|offset| from + offset) {
+                if self.contains(pos)
+                    && can_step(from, pos)
+                    && distances.improve(from, pos, distance + 1)
+                {
+                    queue.push_back(Reached { distance: distance + 1, pos });
+                }
+            }
+        }
+        distances
     }
 
     /// Breadth-first search where `next` gives the cells one step on: for a torus, portals or
@@ -37,15 +46,15 @@ impl Rect {
     /// ```
     pub fn bfs_by<I: IntoIterator<Item = Pos>>(
         self,
-        sources: impl IntoIterator<Item = Pos>,
+        sources: impl IntoIterator<Item = impl Borrow<Pos>>,
         mut next: impl FnMut(Pos) -> I,
     ) -> Distances {
         let mut distances = Distances::new(self);
-        let mut queue: VecDeque<_> = start(&mut distances, sources).into();
+        let mut queue = start(&mut distances, sources);
         while let Some(from) = queue.pop_front() {
             let steps = next(from.pos).into_iter();
             let steps = steps.map(|pos| Reached { distance: from.distance + 1, pos });
-            queue.extend(steps.filter(|&to| distances.improve(from.pos, to)));
+            queue.extend(steps.filter(|to| distances.improve(from.pos, to.pos, to.distance)));
         }
         distances
     }
@@ -61,12 +70,12 @@ impl Rect {
     /// ```
     pub fn bfs01<const N: usize>(
         self,
-        sources: impl IntoIterator<Item = Pos>,
+        sources: impl IntoIterator<Item = impl Borrow<Pos>>,
         moves: [impl Into<Pos>; N],
         mut cost: impl FnMut(Pos, Pos) -> Option<i64>,
     ) -> Distances {
         let (mut distances, moves) = (Distances::new(self), moves.map(Into::<Pos>::into));
-        let mut queue: VecDeque<_> = start(&mut distances, sources).into();
+        let mut queue = start(&mut distances, sources);
         let mut cost = |from, to| {
             let cost = cost(from, to)?;
             assert!(matches!(cost, 0 | 1), "a step costs {cost}, not 0 or 1");
@@ -95,7 +104,7 @@ impl Rect {
     /// ```
     pub fn dijkstra<const N: usize>(
         self,
-        sources: impl IntoIterator<Item = Pos>,
+        sources: impl IntoIterator<Item = impl Borrow<Pos>>,
         moves: [impl Into<Pos>; N],
         mut cost: impl FnMut(Pos, Pos) -> Option<i64>,
     ) -> Distances {
@@ -125,7 +134,7 @@ impl Rect {
             let Some(cost) = cost(from.pos, pos) else { continue };
             assert!(cost >= 0, "a step costs {cost}, which is negative");
             let to = Reached { distance: from.distance.saturating_add(cost), pos };
-            if distances.improve(from.pos, to) {
+            if distances.improve(from.pos, pos, to.distance) {
                 queue(to);
             }
         }
@@ -133,7 +142,10 @@ impl Rect {
 }
 
 /// Records the sources, and gives each once.
-fn start(distances: &mut Distances, sources: impl IntoIterator<Item = Pos>) -> Vec<Reached> {
-    let sources = sources.into_iter().map(|pos| Reached { distance: 0, pos });
-    sources.filter(|&source| distances.improve(source.pos, source)).collect()
+fn start(
+    distances: &mut Distances,
+    sources: impl IntoIterator<Item = impl Borrow<Pos>>,
+) -> VecDeque<Reached> {
+    let sources = sources.into_iter().map(|pos| Reached { distance: 0, pos: *pos.borrow() });
+    sources.filter(|source| distances.improve(source.pos, source.pos, 0)).collect()
 }

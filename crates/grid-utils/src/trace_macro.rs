@@ -5,7 +5,8 @@ macro_rules! trace {
     ($($ignored:tt)*) => {};
 }
 
-/// Records a frame for `cargo xtask trace`: a label, a picture and, if wanted, marks and a note.
+/// Records a frame for `cargo xtask trace`: a label, a picture and, if wanted, `marks`,
+/// `walls` and a `note`, in any order.
 ///
 /// The picture is any [`Picture`](crate::trace::Picture), a grid or a list of anything with
 /// `Debug`, or a list of such lists. The marks are any [`Marks`](crate::trace::Marks). The label
@@ -25,6 +26,8 @@ macro_rules! trace {
 macro_rules! trace {
     (@text $text:literal) => { ::std::format!($text) };
     (@text $text:expr) => { ::std::string::ToString::to_string(&$text) };
+    (@option note $text:expr) => { $crate::trace!(@text $text) };
+    (@option $option:ident $value:expr) => { $value };
     (@frame $label:expr, $picture:expr) => {{
         #[allow(unused_imports)]
         use $crate::trace::__private::{
@@ -36,11 +39,10 @@ macro_rules! trace {
         let frame = (&&&&$crate::trace::__private::Subject(&$picture)).trace_frame(label);
         frame
     }};
-    ($label:expr, $picture:expr $(, marks = $marks:expr)? $(, note = $note:expr)? $(,)?) => {
+    ($label:expr, $picture:expr $(, $option:ident = $value:expr)* $(,)?) => {
         if $crate::trace::is_on() {
             $crate::trace!(@frame $crate::trace!(@text $label), $picture)
-                $(.marks($marks))?
-                $(.note($crate::trace!(@text $note)))?
+                $(.$option($crate::trace!(@option $option $value)))*
                 .record();
         }
     };

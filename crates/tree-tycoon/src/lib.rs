@@ -20,7 +20,7 @@ const MAX_HEIGHT: u64 = 1_000_000_000;
 const MAX_DISTANCE: i64 = 1_000_000_000;
 
 const DIRECTIONS: Numbering =
-    Numbering { first: 1, order: &[Right, UpRight, Up, UpLeft, Left, DownLeft, Down, DownRight] };
+    Numbering::new(1, &[Right, UpRight, Up, UpLeft, Left, DownLeft, Down, DownRight]);
 
 /// The height that a tree loses when it is cut. A lower tree is not cut.
 const CUT: u64 = 2;
@@ -82,8 +82,12 @@ pub fn solve(input: &Input) -> u64 {
 
 /// The bottom-left 2×2 block.
 fn first_nutrients(field: Rect) -> CellSet {
-    let block = Rect::at(Pos::new(field.rows() - 2, 0), 2, 2);
-    CellSet::from_positions(field, block.positions())
+    let rows = field.rows();
+    let mut nutrients = CellSet::new(field);
+    for (row, col) in [(rows - 2, 0), (rows - 2, 1), (rows - 1, 0), (rows - 1, 1)] {
+        nutrients.set(Pos::new(row, col), true);
+    }
+    nutrients
 }
 
 /// Rule 1: every nutrient moves, and opposite edges are joined. Gives the cells that are fed.

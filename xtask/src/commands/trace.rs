@@ -8,7 +8,7 @@ use super::choice::{self, Chosen};
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::destination::Destination;
-use crate::trace::{self, FrameRange, Pen, Selection, Trace};
+use crate::trace::{self, Frame, FrameRange, Pen, Selection, Trace};
 use crate::ui::{self, counted, say, say_indented, style, warn};
 use crate::workspace::{Problem, Workspace};
 
@@ -36,6 +36,10 @@ pub struct Args {
     #[arg(long, value_name = "TEXT", conflicts_with = "html")]
     label: Vec<String>,
 
+    /// Number the rows and columns from 1, as most statements do
+    #[arg(long)]
+    one_based: bool,
+
     #[command(flatten)]
     options: RunOptions,
 
@@ -53,7 +57,10 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let page = args.html.as_deref().map(destination);
     page.iter().try_for_each(|page| page.check(None))?;
     let facts = args.options.applied_to(&trace::without_limits(&problem.facts));
-    let trace = Trace::record(workspace, &problem, &facts, inputs.first().copied())?;
+    let mut trace = Trace::record(workspace, &problem, &facts, inputs.first().copied())?;
+    if args.one_based {
+        trace.frames.iter_mut().for_each(Frame::count_from_one);
+    }
     let selection = Selection { frames: &args.frames, labels: &args.label };
     if !trace.frames.is_empty() {
         match &page {

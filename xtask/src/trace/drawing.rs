@@ -22,6 +22,8 @@ struct Cell {
     text: String,
     is_marked: bool,
     is_changed: bool,
+    has_wall_right: bool,
+    has_wall_below: bool,
 }
 
 /// Draws the frames of one trace.
@@ -35,6 +37,8 @@ pub struct Pen {
 struct Layout {
     spacing: Spacing,
     value_width: usize,
+    /// The room after each cell for a wall: 1 if the frame has any, and else 0.
+    wall_width: usize,
     /// The width of the row numbers.
     margin: usize,
     /// A wider grid is drawn in several parts, one below the other.
@@ -71,7 +75,8 @@ impl Pen {
         let row_numbers = frame.row_edges.iter().take(rows.len());
         let margin = 2 + row_numbers.map(|number| number.to_string().len()).max().unwrap_or(0);
         let room = self.width.saturating_sub(margin + 1);
-        let fitting = |spacing: Spacing| room / spacing.cell_width(value_width);
+        let wall_width = usize::from(frame.has_walls());
+        let fitting = |spacing: Spacing| room / (spacing.cell_width(value_width) + wall_width);
         let (spacing, columns_per_part) = if columns <= fitting(Spacing::Roomy) {
             (Spacing::Roomy, columns)
         } else if columns <= fitting(Spacing::Tight) {
@@ -82,7 +87,13 @@ impl Pen {
         } else {
             (Spacing::Tight, round_down(fitting(Spacing::Tight)))
         };
-        Layout { spacing, value_width, margin, columns_per_part: columns_per_part.max(1) }
+        Layout {
+            spacing,
+            value_width,
+            wall_width,
+            margin,
+            columns_per_part: columns_per_part.max(1),
+        }
     }
 
     /// The lines for these `columns`: their numbers, and then each row.
@@ -91,15 +102,33 @@ impl Pen {
         frame: &Frame,
         rows: &[Vec<Cell>],
         columns: Range<usize>,
-        &Layout { spacing, value_width, margin, .. }: &Layout,
+        layout: &Layout,
     ) -> Vec<String> {
-        let ruler = ruler(&frame.col_edges[columns.clone()], spacing, value_width, margin + 1);
-        let mut lines = vec![style(ruler).dim().to_string()];
+        let &Layout { spacing, value_width, wall_width, margin, .. } = layout;
+        let mut lines =
+            vec![style(ruler(&frame.col_edges[columns.clone()], layout)).dim().to_string()];
         for (row, number) in rows.iter().zip(&frame.row_edges) {
-            let cells = row[columns.clone()].iter();
-            let cells: String = cells.map(|c| spacing.cell(c, value_width, self.signs)).collect();
+            let row = &row[columns.clone()];
+            let with_wall = |cell: &Cell| {
+                let wall = if cell.has_wall_right { "│" } else { " " };
+                spacing.cell(cell, value_width, self.signs) + &wall.repeat(wall_width)
+            };
             let number = style(format!("{number:>margin$}")).dim();
-            lines.push(format!("{number} {}", cells.trim_end()));
+            lines.push(format!(
+                "{number} {}",
+                String::from_iter(row.iter().map(with_wall)).trim_end()
+            ));
+            if row.iter().any(|cell| cell.has_wall_below) {
+                let below = |cell: &Cell| {
+                    let wall = if cell.has_wall_below { "─" } else { " " };
+                    wall.repeat(spacing.cell_width(value_width)) + " "
+                };
+                lines.push(format!(
+                    "{:margin$} {}",
+                    "",
+                    String::from_iter(row.iter().map(below)).trim_end()
+                ));
+            }
         }
         lines
     }
@@ -111,11 +140,14 @@ fn round_down(columns: usize) -> usize {
 }
 
 fn cells(frame: &Frame, before: Option<&Frame>) -> Vec<Vec<Cell>> {
-    let marks: HashSet<_> = frame.marks.iter().collect();
+    let [marks, walls_right, walls_below] =
+        [&frame.marks, &frame.walls_right, &frame.walls_below].map(HashSet::<_>::from_iter);
     let cell = |row: usize, col: usize, text: &String| Cell {
         text: printable(text.as_bytes(), LONGEST_TEXT),
         is_marked: marks.contains(&[row, col]),
         is_changed: before.is_some_and(|before| before.cells[row][col] != *text),
+        has_wall_right: walls_right.contains(&[row, col]),
+        has_wall_below: walls_below.contains(&[row, col]),
     };
     let rows = frame.cells.iter().enumerate();
     rows.map(|(row, texts)| texts.iter().enumerate().map(|(col, t)| cell(row, col, t)).collect())
@@ -123,9 +155,10 @@ fn cells(frame: &Frame, before: Option<&Frame>) -> Vec<Vec<Cell>> {
 }
 
 /// Column numbers, each ending above its column's values; as many as there is room for.
-fn ruler(numbers: &[i64], spacing: Spacing, value_width: usize, margin: usize) -> String {
-    let pitch = spacing.cell_width(value_width);
-    let first_end = margin + value_width + usize::from(spacing == Spacing::Roomy);
+fn ruler(numbers: &[i64], layout: &Layout) -> String {
+    let &Layout { spacing, value_width, wall_width, margin, .. } = layout;
+    let pitch = spacing.cell_width(value_width) + wall_width;
+    let first_end = margin + 1 + value_width + usize::from(spacing == Spacing::Roomy);
     let widest = numbers.iter().map(|number| number.to_string().len()).max().unwrap_or(0);
     let every = [1, 2, 5, 10].into_iter().find(|step| step * pitch > widest).unwrap_or(20);
     let mut ruler = String::new();

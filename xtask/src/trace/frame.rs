@@ -14,6 +14,11 @@ pub struct Frame {
     pub note: String,
     pub cells: Vec<Vec<String>>,
     pub marks: Vec<[usize; 2]>,
+    /// An earlier release of grid-utils writes no walls.
+    #[serde(default)]
+    pub walls_right: Vec<[usize; 2]>,
+    #[serde(default)]
+    pub walls_below: Vec<[usize; 2]>,
     pub row_edges: Vec<i64>,
     pub col_edges: Vec<i64>,
     pub cut: bool,
@@ -23,6 +28,17 @@ impl Frame {
     /// Whether the two show the same cells, so that their values can be compared.
     pub fn has_shape_of(&self, other: &Self) -> bool {
         self.row_edges == other.row_edges && self.col_edges == other.col_edges
+    }
+
+    /// Numbers the rows and columns from 1, as most statements do.
+    pub fn count_from_one(&mut self) {
+        for edge in self.row_edges.iter_mut().chain(&mut self.col_edges) {
+            *edge = edge.saturating_add(1);
+        }
+    }
+
+    pub fn has_walls(&self) -> bool {
+        !self.walls_right.is_empty() || !self.walls_below.is_empty()
     }
 
     fn parse(line: &[u8]) -> Result<Self> {

@@ -12,7 +12,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 pub use self::drawing::Pen;
-use self::frame::Frame;
+pub use self::frame::Frame;
 pub use self::page::html;
 pub use self::selection::{FrameRange, Selection};
 use crate::runner::{

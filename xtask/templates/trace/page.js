@@ -152,7 +152,9 @@ function paint() {
   // A longer note takes room from the stage.
   const hasRoom = byId("stage").offsetHeight >= state.laidOut?.height;
   if (!hasRoom || !sameShape(state.laidOut.frame, frame)) layOut(frame);
-  const marks = new Set(frame.marks.map(String));
+  const [marks, wallsRight, wallsBelow] = [frame.marks, frame.walls_right, frame.walls_below].map(
+    (cells) => new Set(cells.map(String)),
+  );
   let changed = 0;
   for (const cell of state.cells.flat()) {
     const { row, col } = cell.place;
@@ -169,6 +171,8 @@ function paint() {
       changed += 1;
     }
     cell.classList.toggle("marked", marks.has(`${row},${col}`));
+    cell.classList.toggle("wall-right", wallsRight.has(`${row},${col}`));
+    cell.classList.toggle("wall-below", wallsBelow.has(`${row},${col}`));
   }
   byId("changed-count").textContent = changed;
   byId("marked-count").textContent = marks.size;

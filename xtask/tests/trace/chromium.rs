@@ -37,6 +37,10 @@ fn the_page_works() {
     open("list");
     each_value_of_a_long_list_can_be_read(&browser);
 
+    open("walls");
+    assert_eq!(browser.text(".cell.wall-right"), "1|5");
+    assert_eq!(browser.text(".cell.wall-below"), "2");
+
     open("panic");
     assert_eq!(browser.text("#position, #result-title"), "Did not finish: RE|1 / 2");
 

@@ -17,7 +17,7 @@ fn project() -> Project {
     let project = Project::new(
         r#"
 -- src/main.rs --
-use grid_utils::{trace, Grid, Pos, Rect};
+use grid_utils::{trace, Dir, Grid, Pos, Rect, Walls};
 
 fn main() {
     let scene = std::io::read_to_string(std::io::stdin()).unwrap();
@@ -62,6 +62,13 @@ fn main() {
             fish[Pos::new(0, 68)] = '>';
             fish[Pos::new(0, 69)] = '>';
             trace!("after", fish, marks = [Pos::new(0, 69), Pos::new(1, 0)]);
+        }
+        "walls" => {
+            let mut walls = Walls::new(grid.bounds());
+            walls.add(Pos::new(0, 1), Dir::Left);
+            walls.add(Pos::new(1, 1), Dir::Up);
+            walls.add(Pos::new(1, 1), Dir::Right);
+            trace!("rooms", grid, note = "three walls", walls = &walls, marks = Pos::new(1, 1));
         }
         "long" => (0..5000).for_each(|step| trace!("step {step}", grid)),
         "silent" => {}

@@ -11,6 +11,8 @@ fn frames_show_their_changes_without_colour() {
     assert_snapshot!("steps", project.run(&["trace", "app"]));
     assert_snapshot!("to_scale", scene("huge"));
     assert_snapshot!("stars_as_values", scene("mines"));
+    let one_based = project.xtask(&["trace", "app", "-", "--one-based"]).stdin("walls").run();
+    assert_snapshot!("walls_counted_from_one", one_based);
     assert_snapshot!("no_frames", scene("silent"));
     scene("long").success().says("step 1999").says("Only the first 2000 frames are shown");
     assert!(!scene(HOSTILE).success().says("</script>").stdout.contains('\u{1b}'));

@@ -64,11 +64,10 @@ impl Counters {
     /// assert_eq!(counts.value(Pos::ORIGIN), 9);
     /// ```
     pub fn set(&mut self, pos: Pos, value: u64) {
-        // All digits have the same bounds, so the cell is at the same place in each.
-        let bit = self.digit(highest_digit(value)).bit_of(pos);
-        let Some(bit) = bit else { panic!("{pos:?} is outside {:?}", self.bounds) };
+        // This adds the digits that the value needs.
+        self.digit(value.max(1).ilog2() as usize);
         for (digit, ones) in self.digits.iter_mut().enumerate() {
-            ones.write(bit, has_one_at(value, digit));
+            ones.set(pos, has_one_at(value, digit));
         }
     }
 
@@ -110,16 +109,13 @@ impl Counters {
     #[must_use]
     pub fn above(&self, limit: u64) -> CellSet {
         let mut above = CellSet::new(self.bounds);
-        let is_within_reach = u128::from(limit) < 1 << self.digits.len();
-        if is_within_reach {
-            // From the lowest digit up, a digit that differs from the limit's overrules the lower.
-            for (digit, ones) in self.digits.iter().enumerate() {
-                above = if has_one_at(limit, digit) {
-                    above.intersection(ones)
-                } else {
-                    above.union(ones)
-                };
-            }
+        if u128::from(limit) >= 1 << self.digits.len() {
+            return above;
+        }
+        // From the lowest digit up, a digit that differs from the limit's overrules the lower.
+        for (digit, ones) in self.digits.iter().enumerate() {
+            above =
+                if has_one_at(limit, digit) { above.intersection(ones) } else { above.union(ones) };
         }
         above
     }
@@ -141,7 +137,7 @@ impl Counters {
     /// `goes_on` tells from a word of the old digits where the next digit flips too.
     fn ripple(&mut self, cells: &CellSet, amount: u64, goes_on: impl Fn(u64) -> u64) {
         assert_eq!(self.bounds, cells.bounds, "the set has other bounds than the counts");
-        for first_digit in (0..=highest_digit(amount)).filter(|&digit| has_one_at(amount, digit)) {
+        for first_digit in (0..64).filter(|&digit| has_one_at(amount, digit)) {
             // Each batch stops as soon as its own carries have died out.
             for (batch, words) in cells.words.chunks_exact(BATCH).enumerate() {
                 let mut carries = [0; BATCH];
@@ -166,10 +162,6 @@ impl Counters {
         }
         &mut self.digits[digit]
     }
-}
-
-fn highest_digit(number: u64) -> usize {
-    number.max(1).ilog2() as usize
 }
 
 fn has_one_at(number: u64, digit: usize) -> bool {

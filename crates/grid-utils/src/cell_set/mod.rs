@@ -1,4 +1,6 @@
+use std::borrow::Borrow;
 use std::iter::zip;
+use std::ops::Range;
 
 use crate::{Pos, Rect};
 
@@ -48,7 +50,7 @@ impl CellSet {
     /// # use grid_utils::{CellSet, Rect};
     /// assert_eq!(CellSet::from_positions(Rect::new(3, 3), Rect::new(3, 3).ring()).len(), 8);
     /// ```
-    pub fn from_positions(bounds: Rect, cells: impl IntoIterator<Item = Pos>) -> Self {
+    pub fn from_positions(bounds: Rect, cells: impl IntoIterator<Item = impl Borrow<Pos>>) -> Self {
         let mut set = Self::new(bounds);
         set.insert_all(cells);
         set
@@ -103,7 +105,10 @@ impl CellSet {
     /// ```
     #[inline]
     pub fn contains(&self, pos: Pos) -> bool {
-        self.bit_of(pos).is_some_and(|bit| self.words[bit.word] & bit.mask != 0)
+        self.bounds.contains(pos) && {
+            let (word, bit) = self.place_of(pos);
+            (self.words[word] >> bit) & 1 == 1
+        }
     }
 
     /// Adds `pos`, and says whether it is new. Panics if it is outside.
@@ -128,9 +133,10 @@ impl CellSet {
     /// lit.set(Pos::ORIGIN, !lit.contains(Pos::ORIGIN));
     /// assert_eq!(lit.len(), 1);
     /// ```
+    #[inline]
     pub fn set(&mut self, pos: Pos, member: bool) {
-        let Some(bit) = self.bit_of(pos) else { panic!("{pos:?} is outside {:?}", self.bounds) };
-        self.write(bit, member);
+        let (word, bit) = self.place_of(pos);
+        self.words[word] = (self.words[word] & !(1 << bit)) | (u64::from(member) << bit);
     }
 
     /// Adds each of `cells`. Panics if one is outside.
@@ -141,9 +147,9 @@ impl CellSet {
     /// set.insert_all(Rect::new(2, 2).positions());
     /// assert_eq!(set.len(), 4);
     /// ```
-    pub fn insert_all(&mut self, cells: impl IntoIterator<Item = Pos>) {
+    pub fn insert_all(&mut self, cells: impl IntoIterator<Item = impl Borrow<Pos>>) {
         for pos in cells {
-            self.insert(pos);
+            self.set(*pos.borrow(), true);
         }
     }
 
@@ -173,7 +179,8 @@ impl CellSet {
         let words = Rect::new(self.bounds.rows(), strip_count(self.bounds)).positions();
         words.flat_map(move |Pos { row, col: strip }| {
             let first = self.bounds.start + Pos::new(row, STRIP * strip);
-            ones(self.strip(strip)[row as usize]).map(move |col| first + Pos::new(0, col))
+            ones(self.words[self.strip(strip)][row as usize])
+                .map(move |col| first + Pos::new(0, col))
         })
     }
 
@@ -271,47 +278,28 @@ impl CellSet {
             for source_strip in first_col.div_euclid(STRIP).max(0)..=last_col.div_euclid(STRIP) {
                 let sideways = STRIP * source_strip - first_col;
                 let (to_higher, to_lower) = (sideways.max(0), (-sideways).max(0));
-                let targets = &mut self.strip_mut(strip)[untouched_rows..];
-                for (target, word) in zip(targets, &source.strip(source_strip)[lost_rows..]) {
+                let targets = self.strip(strip);
+                let sources = &source.words[source.strip(source_strip)][lost_rows..];
+                for (target, word) in zip(&mut self.words[targets][untouched_rows..], sources) {
                     *target |= (word << to_higher >> to_lower) & inside;
                 }
             }
         }
     }
 
-    /// The words of one strip, from its top row down.
-    fn strip(&self, strip: i64) -> &[u64] {
+    /// The indices of the words of one strip, from its top row down.
+    fn strip(&self, strip: i64) -> Range<usize> {
         let rows = self.bounds.rows() as usize;
-        &self.words[strip as usize * rows..][..rows]
+        strip as usize * rows..(strip as usize + 1) * rows
     }
 
-    fn strip_mut(&mut self, strip: i64) -> &mut [u64] {
-        let rows = self.bounds.rows() as usize;
-        &mut self.words[strip as usize * rows..][..rows]
-    }
-
-    /// Where `pos` is kept, unless it is outside.
+    /// The index of the word that holds `pos`, and its bit in that word.
     #[inline]
-    fn bit_of(&self, pos: Pos) -> Option<Bit> {
-        self.bounds.contains(pos).then(|| {
-            let Pos { row, col } = pos.offset_from(self.bounds.start);
-            let word = (col / STRIP * self.bounds.rows() + row) as usize;
-            Bit { word, mask: 1 << (col % STRIP) }
-        })
+    fn place_of(&self, pos: Pos) -> (usize, i64) {
+        assert!(self.bounds.contains(pos), "{pos:?} is outside {:?}", self.bounds);
+        let (row, col) = (pos.row - self.bounds.start.row, pos.col - self.bounds.start.col);
+        ((col / STRIP * self.bounds.rows() + row) as usize, col % STRIP)
     }
-
-    #[inline]
-    fn write(&mut self, bit: Bit, member: bool) {
-        let word = &mut self.words[bit.word];
-        *word = (*word & !bit.mask) | (bit.mask * u64::from(member));
-    }
-}
-
-/// The place of one cell in a set.
-#[derive(Clone, Copy)]
-struct Bit {
-    word: usize,
-    mask: u64,
 }
 
 fn strip_count(bounds: Rect) -> i64 {

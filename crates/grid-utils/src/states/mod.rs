@@ -30,14 +30,25 @@ pub use paths::Paths;
 /// ```
 /// # use grid_utils::states;
 /// let remainders = states::bfs([1], |x: i64| [x * 2 % 7], |_| false);
-/// assert_eq!([4, 3].map(|x| remainders.to(&x)), [Some(2), None]);
+/// assert_eq!([4, 3].map(|x| remainders.to(x)), [Some(2), None]);
 /// ```
 pub fn bfs<S: Clone + Eq + Hash, I: IntoIterator<Item = S>>(
     starts: impl IntoIterator<Item = S>,
     mut next: impl FnMut(S) -> I,
-    is_goal: impl FnMut(&S) -> bool,
+    mut is_goal: impl FnMut(&S) -> bool,
 ) -> Paths<S> {
-    bfs01(starts, |state| next(state).into_iter().map(|state| (state, 1)), is_goal)
+    let mut paths = Paths::new(starts);
+    // States are numbered in the order in which they are found, so their numbers are the queue.
+    for from in 0.. {
+        let Some(state) = paths.visit(from) else { break };
+        if is_goal(&state) {
+            return paths.ending_at(from);
+        }
+        for state in next(state) {
+            paths.improve(from, state, 1);
+        }
+    }
+    paths
 }
 
 /// Cheapest paths, where `next` gives each next state with a cost of 0 or 1. O(states + steps).

@@ -1,3 +1,4 @@
+use std::borrow::Borrow;
 use std::hash::Hash;
 use std::ops::Range;
 
@@ -9,7 +10,7 @@ use super::register::{Id, Register};
 ///
 /// ```
 /// let paths = grid_utils::states::bfs([0], |x: i64| [x + 2], |&x| x > 3);
-/// assert_eq!((paths.goal(), paths.to(&2), paths.to(&6)), (Some(&4), Some(1), None));
+/// assert_eq!((paths.goal(), paths.to(2), paths.to(6)), (Some(&4), Some(1), None));
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -68,23 +69,23 @@ impl<S: Clone + Eq + Hash> Paths<S> {
     ///
     /// ```
     /// let paths = grid_utils::states::bfs([0], |hour: i64| [(hour + 5) % 12], |_| false);
-    /// assert_eq!(paths.to(&3), Some(3));
+    /// assert_eq!(paths.to(3), Some(3));
     /// ```
     #[must_use]
-    pub fn to(&self, state: &S) -> Option<i64> {
-        Some(self.way(self.visited_id(state)?).distance)
+    pub fn to(&self, state: impl Borrow<S>) -> Option<i64> {
+        Some(self.way(self.visited_id(state.borrow())?).distance)
     }
 
     /// A shortest path from a start to `state`, with both ends, if it was visited. O(its length).
     ///
     /// ```
     /// let paths = grid_utils::states::bfs([0], |hour: i64| [(hour + 5) % 12], |_| false);
-    /// assert_eq!(paths.path_to(&3), Some(vec![0, 5, 10, 3]));
+    /// assert_eq!(paths.path_to(3), Some(vec![0, 5, 10, 3]));
     /// ```
     #[must_use]
-    pub fn path_to(&self, state: &S) -> Option<Vec<S>> {
+    pub fn path_to(&self, state: impl Borrow<S>) -> Option<Vec<S>> {
         let before = |&id: &Id| Some(self.way(id).from).filter(|&from| from != id);
-        let backwards = std::iter::successors(Some(self.visited_id(state)?), before);
+        let backwards = std::iter::successors(Some(self.visited_id(state.borrow())?), before);
         let mut path: Vec<S> = backwards.map(|id| self.register.state(id).clone()).collect();
         path.reverse();
         Some(path)
@@ -112,8 +113,7 @@ impl<S: Clone + Eq + Hash> Paths<S> {
     pub(super) fn new(starts: impl IntoIterator<Item = S>) -> Self {
         let mut paths = Self { register: Register::new(), ways: Vec::new(), goal: None };
         for start in starts {
-            let id = paths.register.insert(start);
-            paths.record(id, Way { distance: 0, from: id, is_visited: false });
+            paths.record(start, None, 0);
         }
         paths
     }
@@ -126,28 +126,29 @@ impl<S: Clone + Eq + Hash> Paths<S> {
     /// Gives the state the first time that it leaves the queue. It is queued again whenever a
     /// shorter way is found, and the shortest leaves first.
     pub(super) fn visit(&mut self, id: Id) -> Option<S> {
-        let was_visited = std::mem::replace(&mut self.ways[id as usize].is_visited, true);
+        let was_visited = std::mem::replace(&mut self.ways.get_mut(id as usize)?.is_visited, true);
         (!was_visited).then(|| self.register.state(id).clone())
     }
 
     /// Takes a step to `state`, and gives its id if that is the shortest way to it so far.
     pub(super) fn improve(&mut self, from: Id, state: S, cost: i64) -> Option<Id> {
         let distance = self.way(from).distance.checked_add(cost)?;
-        let id = self.register.insert(state);
-        self.record(id, Way { distance, from, is_visited: false }).then_some(id)
+        self.record(state, Some(from), distance)
     }
 
     pub(super) fn ending_at(self, goal: Id) -> Self {
         Self { goal: Some(goal), ..self }
     }
 
-    /// Keeps `way` if it is the first or the shortest to this state, and says whether it was.
-    fn record(&mut self, id: Id, way: Way) -> bool {
+    /// Keeps a way to `state` if it is the first or the shortest, and then gives the state's id.
+    fn record(&mut self, state: S, from: Option<Id>, distance: i64) -> Option<Id> {
+        let id = self.register.insert(state);
+        let way = Way { distance, from: from.unwrap_or(id), is_visited: false };
         match self.ways.get_mut(id as usize) {
-            Some(known) if known.distance <= way.distance => return false,
+            Some(known) if known.distance <= distance => return None,
             Some(known) => *known = way,
             None => self.ways.push(way),
         }
-        true
+        Some(id)
     }
 }

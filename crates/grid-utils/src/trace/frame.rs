@@ -1,10 +1,11 @@
 //! One frame: a picture at a size that can be shown, and its line of JSON.
 
+use std::borrow::Borrow;
 use std::ops::Range;
 
 use super::limits::{BANDS, LONGEST_EXACT_SIDE, LONGEST_VALUE, MOST_EXACT_CELLS};
-use super::{recorder, Marks, Picture};
-use crate::{Grid, Pos, Rect};
+use super::{Marks, Picture};
+use crate::{Dir, Grid, Pos, Rect, Walls};
 
 /// What `trace!` expands to; not for direct use.
 #[doc(hidden)]
@@ -15,6 +16,9 @@ pub struct Frame {
     cols: Bands,
     cells: Grid<String>,
     marked: Grid<bool>,
+    /// The drawn cells that have a wall on their right, and those that have one below.
+    walls_right: Vec<Pos>,
+    walls_below: Vec<Pos>,
     cut: bool,
 }
 
@@ -36,7 +40,8 @@ impl Frame {
             clipped(picture.text(Rect { start: corner(0), end: corner(1) }))
         });
         let marked = Grid::new(drawn, false);
-        Self { label, note: String::new(), rows, cols, cells, marked, cut: false }
+        let (note, walls_right, walls_below) = Default::default();
+        Self { label, note, rows, cols, cells, marked, walls_right, walls_below, cut: false }
     }
 
     /// The last frame of a trace that reached a limit.
@@ -56,12 +61,33 @@ impl Frame {
         self
     }
 
-    pub fn note(self, note: String) -> Self {
-        Self { note, ..self }
+    /// Adds the walls between drawn cells, unless the picture is drawn to scale.
+    pub fn walls(self, walls: impl Borrow<Walls>) -> Self {
+        if self.is_to_scale() {
+            return self;
+        }
+        let (walls, drawn) = (walls.borrow(), self.cells.bounds());
+        let corner = Pos::new(self.rows.edge(0), self.cols.edge(0));
+        let cells_with_a_wall = |side| {
+            let is_walled = |pos| walls.bounds().contains(pos) && walls.has(pos, side);
+            drawn
+                .positions()
+                .filter(|&pos| drawn.contains(pos + side) && is_walled(corner + pos))
+                .collect()
+        };
+        Self {
+            walls_right: cells_with_a_wall(Dir::Right),
+            walls_below: cells_with_a_wall(Dir::Down),
+            ..self
+        }
     }
 
-    pub fn record(self) {
-        recorder::record(&self);
+    fn is_to_scale(&self) -> bool {
+        (self.rows.length(), self.cols.length()) != (self.rows.count(), self.cols.count())
+    }
+
+    pub fn note(self, note: String) -> Self {
+        Self { note, ..self }
     }
 
     pub(super) fn drawn_cells(&self) -> i64 {
@@ -71,20 +97,23 @@ impl Frame {
     pub(super) fn json_line(&self) -> String {
         let (rows, cols) = (self.rows.length(), self.cols.length());
         let mut note = self.note.clone();
-        if (rows, cols) != (self.rows.count(), self.cols.count()) {
+        if self.is_to_scale() {
             let gap = if note.is_empty() { "" } else { " " };
             let (down, across) = (self.rows.count(), self.cols.count());
             note += &format!("{gap}({rows}×{cols} cells, drawn to scale as {down}×{across})");
         }
         let row = |row| array(self.cells.row(row).iter().map(|text| quoted(text)));
-        let marks = self.marked.find_all(|&marked| marked);
+        let places =
+            |cells: &[Pos]| array(cells.iter().map(|pos| format!("[{},{}]", pos.row, pos.col)));
         format!(
             "{{\"label\":{},\"note\":{},\"rows\":{rows},\"cols\":{cols},\"cells\":{},\"marks\":{},\
-             \"row_edges\":{},\"col_edges\":{},\"cut\":{}}}\n",
+             \"walls_right\":{},\"walls_below\":{},\"row_edges\":{},\"col_edges\":{},\"cut\":{}}}\n",
             quoted(&self.label),
             quoted(&note),
             array((0..self.rows.count()).map(row)),
-            array(marks.iter().map(|pos| format!("[{},{}]", pos.row, pos.col))),
+            places(&self.marked.find_all(|&marked| marked)),
+            places(&self.walls_right),
+            places(&self.walls_below),
             array(self.rows.edges.iter().map(i64::to_string)),
             array(self.cols.edges.iter().map(i64::to_string)),
             self.cut,
@@ -172,6 +201,7 @@ mod tests {
         let expected = json!({
             "label": nasty, "note": nasty, "rows": 1, "cols": 2,
             "cells": [[nasty, "x".repeat(23) + "…"]], "marks": [[0, 1]],
+            "walls_right": [], "walls_below": [],
             "row_edges": [0, 1], "col_edges": [0, 1, 2], "cut": false,
         });
         assert_eq!(parsed(frame.note(nasty.into())), expected);
@@ -186,6 +216,18 @@ mod tests {
         assert_eq!([0, 1, 39].map(|band| &frame["cells"][0][band]), ["0", "10", "399"]);
         assert_eq!(frame["marks"], json!([[99, 1], [99, 2]]));
         assert_eq!(frame["note"], "(100×400 cells, drawn to scale as 100×40)");
+    }
+
+    #[test]
+    fn walls_are_listed_once_and_only_between_drawn_cells() {
+        let mut walls = Walls::new(Rect::new(3, 3));
+        for side in Dir::SIDES {
+            walls.add(Pos::new(1, 2), side);
+        }
+        let part = cells(Rect::at(Pos::new(1, 1), 2, 4), |_| 0);
+        let frame = parsed(Frame::new(String::new(), &part).walls(&walls));
+        assert_eq!(frame["walls_right"], json!([[0, 0], [0, 1]]));
+        assert_eq!(frame["walls_below"], json!([[0, 1]]));
     }
 
     /// The cells that `trace!` would draw.

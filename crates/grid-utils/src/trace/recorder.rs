@@ -41,7 +41,14 @@ fn recorder() -> Option<&'static Mutex<Recorder>> {
     RECORDER.get_or_init(open).as_ref()
 }
 
-pub(super) fn record(frame: &Frame) {
+impl Frame {
+    #[doc(hidden)]
+    pub fn record(self) {
+        record(&self);
+    }
+}
+
+fn record(frame: &Frame) {
     let Some(recorder) = recorder() else { return };
     let mut recorder = recorder.lock().unwrap_or_else(PoisonError::into_inner);
     if OFF.load(Relaxed) {

@@ -1,4 +1,4 @@
-use grid_utils::{ClampedWalk, Die, Dir, Numbering, Pos, Rect};
+use grid_utils::{Die, Dir, Numbering, Pos};
 
 use crate::{any_pos, any_rect, cells_of, for_seeds};
 
@@ -14,7 +14,7 @@ fn directions_turn_as_their_steps_do() {
         for eighths in -20..20 {
             assert_eq!(dir.turn(eighths), Dir::ALL[(index as i64 + 24 + eighths) as usize % 8]);
         }
-        let numbering = Numbering { first: 1, order: &Dir::ALL };
+        let numbering = Numbering::new(1, &Dir::ALL);
         assert_eq!((numbering.number(dir), numbering.dir(index + 1)), (Some(index + 1), Some(dir)));
     }
 }
@@ -85,29 +85,6 @@ fn long_moves_agree_with_single_steps() {
         let ray: Vec<_> = (1..9).map(|n| start + dir * n).filter(|&p| rect.contains(p)).collect();
         assert_eq!(Vec::from_iter(rect.ray(start, dir)), ray);
         assert_eq!(rect.step(start, dir), ray.first().copied());
-    });
-}
-
-#[test]
-fn a_clamped_walk_agrees_with_every_start() {
-    for_seeds(1_000, |rng| {
-        let rect = Rect::new(rng.i64(1..7), rng.i64(1..7));
-        let (mut walk, starts) = (ClampedWalk::new(rect.rows(), rect.cols()), cells_of(rect));
-        let mut ends = starts.clone();
-        for _ in 0..rng.u8(..7) {
-            let (dir, steps) = (Dir::SIDES[rng.usize(..4)], rng.i64(-2..5));
-            walk.push(dir, steps);
-            ends.iter_mut().for_each(|end| *end = rect.clamp(*end + dir * steps));
-        }
-        assert_eq!(Vec::from_iter(starts.iter().map(|&start| walk.end_from(start))), ends);
-        for target in cells_of(rect.shrunk(-1)) {
-            let arriving = starts.iter().zip(&ends).filter(|&(_, &end)| end == target);
-            assert_eq!(
-                cells_of(walk.starts_for(target)),
-                Vec::from_iter(arriving.map(|(&s, _)| s))
-            );
-        }
-        assert_eq!(walk.bounds(), rect);
     });
 }
 

@@ -3,16 +3,18 @@
 mod block_game;
 mod choices;
 mod dialogue;
+mod first_drafts;
 mod functions;
 mod geometry;
 mod grids;
 mod input;
+mod manual;
 mod reading;
-mod released;
 mod searches;
 mod sets;
 mod states;
 mod submission;
+mod walls;
 mod worked_examples;
 
 use std::io;

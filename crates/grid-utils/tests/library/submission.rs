@@ -26,15 +26,15 @@ fn main() -> std::process::ExitCode {
 }
 "##;
 
-fn build() -> PathBuf {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("grid-utils-submission");
-    std::fs::create_dir_all(&folder).unwrap();
-    std::fs::write(folder.join("solver.rs"), SOLVERS).unwrap();
+/// Compiles `source` against the library in `folder`, with these `cfg` flags for both.
+pub fn build(folder: &Path, source: &str, cfgs: &[&str]) -> PathBuf {
+    std::fs::create_dir_all(folder).unwrap();
+    std::fs::write(folder.join("solver.rs"), source).unwrap();
     let rustc = |source: &Path, flags: &[&str]| {
         let mut command = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-        command.arg(source).args(["--edition=2021", "--cfg=ONLINE_JUDGE", "-Dwarnings"]);
+        command.arg(source).args(["--edition=2021", "-Dwarnings"]).args(cfgs);
         let status =
-            command.args(flags).arg("-L").arg(&folder).arg("--out-dir").arg(&folder).status();
+            command.args(flags).arg("-L").arg(folder).arg("--out-dir").arg(folder).status();
         assert!(status.unwrap().success());
     };
     let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/lib.rs");
@@ -46,7 +46,16 @@ fn build() -> PathBuf {
 /// What the solver prints, or the error with which it fails.
 fn run(solver: &str, input: &str) -> Result<String, String> {
     static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
-    let mut command = Command::new(PROGRAM.get_or_init(build));
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("grid-utils-submission");
+    run_program(
+        PROGRAM.get_or_init(|| build(&folder, SOLVERS, &["--cfg=ONLINE_JUDGE"])),
+        solver,
+        input,
+    )
+}
+
+pub fn run_program(program: &Path, solver: &str, input: &str) -> Result<String, String> {
+    let mut command = Command::new(program);
     command.arg(solver).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
@@ -87,7 +96,7 @@ fn bad_input_is_refused(#[case] solver: &str, #[case] input: &str, #[case] messa
 }
 
 #[test]
-fn a_character_may_straddle_two_chunks() {
+fn a_line_may_be_longer_than_the_buffer() {
     let text = "한".repeat(50_000) + "\n";
     assert_eq!(run("echo", &text), Ok(text));
 }

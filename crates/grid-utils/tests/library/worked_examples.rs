@@ -78,7 +78,7 @@ fn ten_tilts_are_allowed_and_eleven_are_not() {
 
 #[test]
 fn a_board_needs_each_marble_once() {
-    let error = tilts("1 4\nRROB").unwrap_err();
+    let error = tilts("3 4\n####\nRROB\n####").unwrap_err();
     assert!(error.contains("expected exactly one `R` on the board"), "{error}");
 }
 

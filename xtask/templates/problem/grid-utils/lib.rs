@@ -5,11 +5,12 @@ use grid_utils::{ParseError, Scanner};
 /// What the statement gives.
 pub struct Input {}
 
-/// Reads the input: by type with `read`, or within the statement's limits with `int`.
+/// Reads the input within the statement's limits.
 pub fn parse(_scanner: &mut Scanner) -> Result<Input, ParseError> {
-    // let (rows, cols) = scanner.read()?;
-    // let cells: Grid<i64> = scanner.read_grid(Rect::new(rows, cols))?;
-    // let k = scanner.int("the count k", 1..=100)?;
+    // let n = scanner.int("n", 1..=100_000)?;
+    // let values: Vec<i64> = scanner.repeat(n, |s| s.int("a value", 0..=1_000_000_000))?;
+    // let bounds = Rect::new(scanner.int("rows", 1..=50)?, scanner.int("columns", 1..=50)?);
+    // let cells: Grid<i64> = scanner.number_grid(bounds, |s| s.int("a cell", 0..=9))?;
     unimplemented!("the solver is not written yet")
 }
 
