@@ -16,7 +16,10 @@ use grid_utils::{ParseError, Scanner};
 #[cfg(not(ONLINE_JUDGE))]
 mod frames;
 
-/// The function that the judge calls. Commands 0 to 3 push left, right, up and down.
+/// For each command, one step in rows and in columns: left, right, up and down.
+const DIRECTIONS: [(i64, i64); 4] = [(0, -1), (0, 1), (-1, 0), (1, 0)];
+
+/// The function that the judge calls.
 ///
 /// ```
 /// let queries = [[2, 1], [0, 1], [1, 1], [0, 1], [2, 1]];
@@ -26,9 +29,9 @@ pub fn solution(n: i64, m: i64, x: i64, y: i64, queries: &[[i32; 2]]) -> i64 {
     let (mut rows, mut cols) = (x..x + 1, y..y + 1);
     grid_utils::trace!("the target", frames::picture(n, m, &rows, &cols));
     for &[command, dx] in queries.iter().rev() {
-        let (cells, length) = if command < 2 { (&mut cols, m) } else { (&mut rows, n) };
-        let steps = if command % 2 == 0 { -dx } else { dx };
-        *cells = before_move(cells, steps.into(), length);
+        let (down, right) = DIRECTIONS[command as usize];
+        rows = before_move(rows, down * i64::from(dx), n);
+        cols = before_move(cols, right * i64::from(dx), m);
         grid_utils::trace!(
             frames::label(command, dx),
             frames::picture(n, m, &rows, &cols),
@@ -40,7 +43,7 @@ pub fn solution(n: i64, m: i64, x: i64, y: i64, queries: &[[i32; 2]]) -> i64 {
 }
 
 /// The cells of an axis from which a move by `steps` ends in `cells`.
-fn before_move(cells: &Range<i64>, steps: i64, length: i64) -> Range<i64> {
+fn before_move(cells: Range<i64>, steps: i64, length: i64) -> Range<i64> {
     // No ball crosses a wall, so an end of the range that lies on a wall stays there.
     let moved_back =
         |end: i64| if end == 0 || end == length { end } else { (end - steps).clamp(0, length) };

@@ -165,7 +165,8 @@ impl<'a> Scanner<'a> {
     /// ```
     pub fn new(source: impl Read + 'a) -> Self {
         local!(let source = local::Decoded::new(source));
-        Self { source: BufReader::new(Box::new(source)), text: "\n".into(), at: 0, line: 0 }
+        let source = BufReader::with_capacity(1 << 16, Box::new(source) as _);
+        Self { source, text: "\n".into(), at: 0, line: 0 }
     }
 
     /// Reads an integer that must lie in `range`. An error calls it `what`.
