@@ -4,7 +4,7 @@ use grid_utils::{Dir, Grid, ParseError, Pos, Rect, Scanner};
 
 fn parse(s: &mut Scanner) -> Result<Grid<bool>, ParseError> {
     let bounds = Rect::new(s.int("rows", 1..=100)?, s.int("columns", 1..=100)?);
-    s.char_grid(bounds, "`.` or `#`", |c| ".#".contains(c).then_some(c == '.'))
+    s.char_grid("`.` or `#`", bounds, |c| ".#".contains(c).then_some(c == '.'))
 }
 
 fn solve(open: &Grid<bool>) -> i64 {

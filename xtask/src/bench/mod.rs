@@ -108,6 +108,11 @@ pub fn measure(
 }
 
 impl Bench<'_> {
+    /// Where the workspace keeps its baselines and targets.
+    fn folder(&self) -> PathBuf {
+        self.workspace.root().join("xtask").join("bench")
+    }
+
     fn holds_xtask(&self) -> bool {
         self.workspace.metadata.packages.iter().any(|package| package.name == "xtask")
     }

@@ -47,19 +47,16 @@ pub struct Solver {
     input_maker: PathBuf,
 }
 
-fn plans(bench: &Bench) -> PathBuf {
-    bench.workspace.root().join("xtask").join("bench")
-}
-
 /// Builds the problem that the user named, or else each problem that has a plan.
 pub fn build(bench: &Bench, scope: &Scope) -> Result<Vec<Solver>> {
-    let is_measured =
-        |problem: &&Problem| !scope.is_whole_workspace || plans(bench).join(&problem.name).is_dir();
+    let is_measured = |problem: &&Problem| {
+        !scope.is_whole_workspace || bench.folder().join(&problem.name).is_dir()
+    };
     scope.problems.iter().filter(is_measured).map(|problem| Solver::build(bench, problem)).collect()
 }
 
 pub fn against_baselines(bench: &Bench, solvers: &[Solver]) -> Result<Vec<Table>> {
-    let floor = bench.compile(&plans(bench).join("floor.rs"), "floor")?;
+    let floor = bench.compile(&bench.folder().join("floor.rs"), "floor")?;
     let mut at_judge = Table::new(
         "Solvers at the judge's largest input",
         &["problem", "input", "ours", "floor", "plain", "ours ÷ floor"],
@@ -143,7 +140,7 @@ fn run(program: &Path, input: &Path) -> Result<Measured> {
 impl Solver {
     fn build(bench: &Bench, problem: &Problem) -> Result<Self> {
         let name = &problem.name;
-        let folder = plans(bench).join(name);
+        let folder = bench.folder().join(name);
         let plan_file = folder.join("plan.json");
         let read_plan = || anyhow::Ok(serde_json::from_slice(&fs::read(&plan_file)?)?);
         let plan = read_plan()

@@ -71,14 +71,21 @@ impl Workload {
 
     /// A solver on the grid-utils in `library`, with no generator.
     pub fn maze(root: PathBuf, library: &Path) -> Result<Self> {
-        let workload = Self { answer: "3".into(), ..Self::new(root, "", "", 0)? };
+        let solver = Self::on_grid_utils(root, library, include_str!("../../bench/maze.rs"))?;
+        let workload = Self { answer: "3".into(), ..solver };
+        write(&workload.root, "testdata/app/1.in", "2 3\n..#\n#..\n")?;
+        write(&workload.root, "testdata/app/1.out", &format!("{}\n", workload.answer))?;
+        Ok(workload)
+    }
+
+    /// The solver `source` on the grid-utils in `library`. Its case is only a placeholder.
+    pub fn on_grid_utils(root: PathBuf, library: &Path, source: &str) -> Result<Self> {
+        let workload = Self::new(root, "", "", 0)?;
         let manifest = fs::read_to_string(workload.root.join("app/Cargo.toml"))?;
         let path = library.display().to_string().to_toml_value();
         let manifest = format!("{manifest}grid-utils = {{ path = {path} }}\n");
         write(&workload.root, "app/Cargo.toml", &manifest)?;
-        write(&workload.root, "app/src/main.rs", include_str!("../../bench/maze.rs"))?;
-        write(&workload.root, "testdata/app/1.in", "2 3\n..#\n#..\n")?;
-        write(&workload.root, "testdata/app/1.out", &format!("{}\n", workload.answer))?;
+        write(&workload.root, "app/src/main.rs", source)?;
         Ok(workload)
     }
 
