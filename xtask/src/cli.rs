@@ -9,6 +9,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use crate::commands::choice::NoProblemNamed;
 use crate::commands::{self, bench, bundle, case, judges, list, new, stress, test, trace};
 use crate::interrupt;
+use crate::runner::stand_in;
 use crate::ui::{self, complain};
 use crate::workspace::Workspace;
 
@@ -49,6 +50,9 @@ enum Command {
     Bench(bench::Args),
     /// Print a script that completes the commands and options of an installed `xtask`
     Completions { shell: clap_complete::Shell },
+    /// Play the solver for a testing tool, which gets this command in place of `{solver}`
+    #[command(name = stand_in::SUBCOMMAND, hide = true)]
+    StandIn { folder: PathBuf },
 }
 
 /// Runs the command that the process's arguments name.
@@ -58,7 +62,7 @@ pub fn run() -> ExitCode {
     // An error that an interrupt caused is not reported, since xtask ends here.
     drop(guard);
     match result {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
             complain(&error);
             if error.is::<NoProblemNamed>() { ExitCode::from(2) } else { ExitCode::FAILURE }
@@ -66,10 +70,11 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(cli: Cli) -> Result<()> {
+fn dispatch(cli: Cli) -> Result<ExitCode> {
     let manifest = cli.manifest_path.as_deref();
     let workspace = || Workspace::load(manifest);
-    match cli.command {
+    let result = match cli.command {
+        Command::StandIn { folder } => return stand_in::run(&folder).map(ExitCode::from),
         Command::Bundle(args) => bundle::run(&workspace()?, &args),
         Command::Test(args) => test::run(&workspace()?, &args),
         Command::Run(args) => commands::run::run(&workspace()?, &args),
@@ -85,5 +90,6 @@ fn dispatch(cli: Cli) -> Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "xtask", &mut script);
             ui::print_bytes(&script)
         }
-    }
+    };
+    result.map(|()| ExitCode::SUCCESS)
 }

@@ -17,7 +17,7 @@ pub fn run(workspace: &Workspace, _: &Args) -> Result<()> {
     }
     let mut table = Table::new(&["problem", "judge", "cases", "title"]).right_aligned("cases");
     for problem in problems {
-        let has_helper = problem.has_checker_or_interactor();
+        let has_helper = problem.is_judged_without_answers();
         let is_whole = |case: &&Case| has_helper || !matches!(case.expected(), Expected::Unknown);
         let cases = find_cases(&problem.testdata).map_or_else(
             |error| {

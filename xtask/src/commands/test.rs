@@ -31,6 +31,10 @@ pub struct Args {
     #[arg(long)]
     watch: bool,
 
+    /// Run this many cases side by side, which makes their times less exact
+    #[arg(short, long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=64))]
+    jobs: u8,
+
     /// `js` runs the script that `bundle --lang js` makes, under Node
     #[arg(long, value_enum, default_value = "rust", ignore_case = true)]
     lang: Language,
@@ -83,7 +87,8 @@ impl Args {
 
 fn test_each(workspace: &Workspace, selection: &Selection, args: &Args) -> Result<()> {
     let Selection { problems, cases } = selection;
-    let options = TestOptions { cases, language: args.lang, has_preview: args.watch };
+    let options =
+        TestOptions { cases, language: args.lang, has_preview: args.watch, jobs: args.jobs.into() };
     if let [problem] = &problems[..] {
         return testing::run(workspace, problem, options);
     }

@@ -65,9 +65,13 @@ impl JudgeBuild {
 
     /// A command that starts `program` in `folder`, with the judge's variables in place of the user's.
     pub fn command(&self, program: &Path, folder: &Path) -> Command {
-        let system = SYSTEM_VARIABLES.iter().filter_map(|name| Some((name, env::var_os(name)?)));
         let mut command = Command::new(program);
-        command.current_dir(folder).env_clear().envs(system).envs(&self.judge.env);
+        for (name, _) in env::vars_os() {
+            if !SYSTEM_VARIABLES.iter().any(|kept| name.eq_ignore_ascii_case(kept)) {
+                command.env_remove(name);
+            }
+        }
+        command.current_dir(folder).envs(&self.judge.env);
         command
     }
 

@@ -6,7 +6,7 @@ use crate::judges::{JudgeBuild, MB};
 use crate::workspace::Facts;
 
 /// How much a run may use. Sizes are in bytes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Limits {
     /// Wall time, so that a sleeping program ends too.
     pub time: Duration,

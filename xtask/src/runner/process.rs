@@ -7,6 +7,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 
 use super::Limits;
 use super::platform::{self, Output, Process, Start};
@@ -21,7 +22,7 @@ pub enum Input<'a> {
 }
 
 /// What a program did.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     pub ending: Ending,
     pub stdout: Vec<u8>,
@@ -35,10 +36,17 @@ pub struct Run {
     pub limits: Limits,
 }
 
+impl Run {
+    /// Whether it ended by itself within its limits, well or not.
+    pub fn has_exited(&self) -> bool {
+        matches!(self.ending, Ending::Exited(_))
+    }
+}
+
 /// Why a run ended. A program that exceeds a limit and then exits has still exceeded it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
-    Exited(ExitStatus),
+    Exited(#[serde(with = "platform::raw_status")] ExitStatus),
     TimeLimit,
     MemoryLimit,
     OutputLimit,
@@ -58,15 +66,25 @@ pub fn execute_one_of_many(command: Command, input: Input, limits: &Limits) -> R
 }
 
 pub(super) fn start_and_supervise(
-    mut command: Command,
+    command: Command,
     input: Input,
     limits: &Limits,
     start: Start,
 ) -> Result<Run> {
-    command.stdin(open(input)?).stdout(Stdio::piped()).stderr(Stdio::piped());
     let program = command.get_program().to_owned();
-    supervise(spawn(command, limits, start)?, limits, |_| None)
+    supervise(spawn_on(command, input, limits, start)?, limits, |_| None)
         .with_context(|| format!("cannot run {}", program.display()))
+}
+
+/// Starts `command` on `input`, with pipes for what it prints.
+pub(super) fn spawn_on(
+    mut command: Command,
+    input: Input,
+    limits: &Limits,
+    start: Start,
+) -> Result<Process> {
+    command.stdin(open(input)?).stdout(Stdio::piped()).stderr(Stdio::piped());
+    spawn(command, limits, start)
 }
 
 /// The command is taken by value, so that our copies of its streams are closed.
@@ -98,9 +116,19 @@ fn open(input: Input) -> Result<File> {
 
 /// `intervene` is asked every few milliseconds, and can stop the program for a reason of its own.
 pub(super) fn supervise(
+    process: Process,
+    limits: &Limits,
+    intervene: impl FnMut(&Process) -> Option<Ending>,
+) -> io::Result<Run> {
+    supervise_and_wait(process, limits, intervene, || {})
+}
+
+/// The same, but what the program has started is killed only once `wait` has returned.
+pub(super) fn supervise_and_wait(
     mut process: Process,
     limits: &Limits,
     intervene: impl FnMut(&Process) -> Option<Ending>,
+    wait: impl FnOnce(),
 ) -> io::Result<Run> {
     let mut output = Output::default();
     let stop = watch(&mut process, &mut output, limits, intervene)?;
@@ -108,6 +136,7 @@ pub(super) fn supervise(
     if stop.is_some() {
         process.kill_strays();
     }
+    wait();
     let usage = process.finish(&mut output)?;
 
     let Output { stdout, stderr } = output;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::{Ending, Limits, Run, platform, text};
+use super::{Ending, Limits, Run, Score, platform, text};
 use crate::judges::MB;
 use crate::ui::style;
 
@@ -30,6 +30,8 @@ pub struct Outcome {
     pub time: Duration,
     pub peak_memory: Option<u64>,
     pub limits: Limits,
+    /// The last score that the solver or one of its judges printed.
+    pub score: Option<Score>,
     /// Lines that help to find the fault, such as a hint or the end of a dialogue.
     pub remarks: Vec<String>,
     /// The last lines of a crashed run's standard output, safe to print.
@@ -109,7 +111,16 @@ impl Outcome {
             _ => Vec::new(),
         };
         let stderr = last_words(&run.stderr);
-        Self { verdict, time, peak_memory, limits, remarks: Vec::new(), stdout, stderr }
+        Self {
+            verdict,
+            time,
+            peak_memory,
+            limits,
+            score: None,
+            remarks: Vec::new(),
+            stdout,
+            stderr,
+        }
     }
 }
 

@@ -23,7 +23,7 @@ pub fn read(workspace: &Workspace, problem: &Problem, sources: &Sources) -> Resu
         Some(_) => Signature::if_readable(workspace, problem)?,
         None => Signature::of(workspace, problem)?,
     };
-    match reading::read_given(sources, problem.has_checker_or_interactor(), signature.as_ref())? {
+    match reading::read_given(sources, problem.is_judged_without_answers(), signature.as_ref())? {
         Given::Table { text, signature } => examples::from_table(&text, signature),
         Given::One(sample) => examples::from_sample(sample, signature.as_ref()),
     }

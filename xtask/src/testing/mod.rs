@@ -1,11 +1,15 @@
 //! Gives each case of a problem its verdict, and reports them as they come.
 
+mod bests;
+mod jobs;
 mod preview;
+mod scoreboard;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use self::scoreboard::Scoreboard;
 use crate::judges::Language;
 use crate::runner::{Build, Case, Explainer, Judging, Limits};
 use crate::submission::{Solver, SolverOptions};
@@ -20,6 +24,8 @@ pub struct TestOptions<'a> {
     pub language: Language,
     /// Whether an unoptimised build gives a first look while the judge's is not built yet.
     pub has_preview: bool,
+    /// How many cases run at a time.
+    pub jobs: usize,
 }
 
 /// Fails unless every case is accepted.
@@ -29,8 +35,11 @@ pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Re
     judging.ensure_interactor().with_context(|| format!("cannot test `{name}`"))?;
     let cases = chosen_cases(workspace, problem, judging, options.cases)?;
     let limits = &Limits::of(&problem.facts);
+    let mut scoreboard = Scoreboard::of(workspace, problem)?;
 
+    // A score depends on how much the solver gets done in its time, so it has no preview.
     if options.has_preview
+        && scoreboard.is_none()
         && options.language == Language::Rust
         && let Some(solver) = Solver::unoptimised(workspace, problem, limits)?
     {
@@ -40,7 +49,34 @@ pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Re
     let explainer = Explainer::new(Build::solver(workspace, problem), judging, limits);
 
     say(style(name).bold());
-    let failures = judge_each(&solver, judging, &explainer, &cases)?;
+    if options.jobs > 1 {
+        ui::note(format!("{} cases run at a time, so their times are less exact", options.jobs));
+    }
+    let width = cases.iter().map(|case| ui::width_of(&label_of(case))).max().unwrap_or(0);
+    let judge = |case: &Case| {
+        let _spinner = (options.jobs == 1).then(|| ui::spinner(label_of(case)));
+        judging.check(case, solver.command(), solver.limits())
+    };
+    let mut failures = 0;
+    let judged = jobs::in_order(&cases, options.jobs, judge, |case, outcome| {
+        let outcome = outcome?;
+        let score = scoreboard.as_mut().map(|board| board.add(case, outcome.score)).transpose()?;
+        let (verdict, usage) = (outcome.verdict.coloured(), outcome.usage());
+        let label = ui::pad_right(&label_of(case), width).to_string();
+        say(format_args!("  {verdict:<3}  {label}  {usage}{}", score.unwrap_or_default()));
+        if !outcome.is_accepted() {
+            failures += 1;
+            say_indented(7, solver.with_source_lines(&outcome));
+            explainer
+                .explain(case, &outcome)
+                .iter()
+                .for_each(|it| say_indented(7, style(it).yellow()));
+        }
+        Ok(())
+    });
+    // The scores so far are worth keeping even if a checker has broken down.
+    scoreboard.map(|board| board.finish(workspace, problem)).transpose()?;
+    judged?;
     let all = counted(cases.len(), "case");
     ensure!(failures == 0, "`{name}` failed {failures} of {all}");
     say(style(format!("{all} passed")).green());
@@ -66,32 +102,6 @@ fn chosen_cases(
         bail!("`{name}` has no cases in {folder}; add one with `cargo xtask case {name}`");
     }
     Ok(cases)
-}
-
-/// Prints a line for each case, and returns how many have failed.
-fn judge_each(
-    solver: &Solver,
-    judging: &Judging,
-    explainer: &Explainer,
-    cases: &[Case],
-) -> Result<usize> {
-    let width = cases.iter().map(|case| ui::width_of(&label_of(case))).max().unwrap_or(0);
-    let mut failures = 0;
-    for case in cases {
-        let spinner = ui::spinner(label_of(case));
-        let outcome = judging.check(case, solver.command(), solver.limits())?;
-        drop(spinner);
-        let label = ui::pad_right(&label_of(case), width).to_string();
-        say(format_args!("  {:<3}  {label}  {}", outcome.verdict.coloured(), outcome.usage()));
-        if !outcome.is_accepted() {
-            failures += 1;
-            say_indented(7, solver.with_source_lines(&outcome));
-            for line in explainer.explain(case, &outcome) {
-                say_indented(7, style(line).yellow());
-            }
-        }
-    }
-    Ok(failures)
 }
 
 fn label_of(case: &Case) -> String {

@@ -8,6 +8,11 @@ use super::{Problem, binaries_of};
 use crate::ui;
 
 impl Problem {
+    /// Whether a case without an answer can be judged.
+    pub fn is_judged_without_answers(&self) -> bool {
+        self.facts.score.is_some() || self.has_checker_or_interactor()
+    }
+
     pub fn has_checker_or_interactor(&self) -> bool {
         let has = |suffix, choice: &HelperChoice| match choice {
             HelperChoice::Example => !matches!(self.example(suffix), Ok(None)),

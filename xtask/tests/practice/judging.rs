@@ -133,9 +133,21 @@ fn a_judges_rules_hold_for_a_problem_at_its_address() {
 
 #[cfg(unix)]
 #[test]
-fn a_request_for_a_second_pass_is_no_acceptance() {
-    let project = app(DIVISOR, "checker = ['sh', 'check.sh', '{feedback}']");
-    project.write("check.sh", r#"echo 1 > "$1/nextpass.in"; exit 42"#);
-    add_case(&project, "1", "12\n", "6\n");
-    project.run(&["test", "app"]).failure().says("asks for a second pass");
+fn a_validator_gets_each_pass_that_it_asks_for() {
+    let solver = r#"fn main() {
+        let number: u32 = std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();
+        println!("{}", if number == 12 { 0 } else { number + 1 });
+    }"#;
+    let project = app(solver, "checker = ['sh', 'check.sh', '{input}', '{feedback}']");
+    // It counts up for three passes, and keeps that count among its feedback files.
+    let validator = r#"read said; [ "$said" = $(($(cat "$1") + 1)) ] || exit 43
+        echo >> "$2/passes"
+        [ $(wc -l < "$2/passes") -lt 3 ] && echo "$said" > "$2/nextpass.in"; exit 42"#;
+    project.write("check.sh", validator);
+    add_case(&project, "right", "1\n", "");
+    add_case(&project, "late", "10\n", "");
+    project.run(&["test", "app"]).failure().says("AC   right").says("WA   late").says("pass 3");
+
+    project.write("check.sh", r#"echo 1 > "$2/nextpass.in"; exit 42"#);
+    project.run(&["test", "app", "right"]).failure().says("after 100 passes");
 }

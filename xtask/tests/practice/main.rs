@@ -17,8 +17,11 @@ mod listen;
 mod new;
 mod one_build;
 mod processes;
+mod scores;
 mod slips;
 mod stress;
+#[cfg(unix)]
+mod testing_tools;
 mod usage;
 mod verdicts;
 mod watch;

@@ -66,10 +66,13 @@ pub(super) fn case_of(file: PathBuf, folder: &Path) -> Option<Case> {
     }
     // Judges' archives often keep `in/01.txt` apart from `out/01.txt`.
     let parent = file.parent()?;
-    if parent != folder && parent.ends_with("in") {
+    if parent.ends_with("in") {
         let twin = parent.with_file_name("out").join(file.file_name()?);
         let twins = [twin.with_extension("out"), twin.with_extension("ans"), twin];
-        answers.extend(twins.into_iter().filter(|twin| twin.is_file()));
+        answers.extend(twins.iter().filter(|twin| parent != folder && twin.is_file()).cloned());
+        // A scored contest's `in/0000.txt` has no answer at all.
+        let is_numbered = file.file_stem()?.to_str()?.ends_with(|it: char| it.is_ascii_digit());
+        answers.extend((is_numbered && has_extension(&file, "txt")).then(|| twins[0].clone()));
     }
     let answer = answers.iter().find(|answer| answer.is_file()).or(answers.first())?.clone();
     Some(Case { name: display_from(folder, &file.with_extension("")), input: file, answer })

@@ -1,9 +1,11 @@
 //! Carries what a solver and an interactor say to each other, and keeps a record of it.
 
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+
+use crate::runner::{Ending, Limits, Run};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Speaker {
@@ -41,15 +43,15 @@ impl Dialogue {
     pub fn relay(
         &self,
         speaker: Speaker,
-        mut from: PipeReader,
-        mut to: PipeWriter,
+        mut from: impl Read + Send + 'static,
+        mut to: impl Write + Send + 'static,
     ) -> io::Result<JoinHandle<()>> {
         let dialogue = self.clone();
         thread::Builder::new().spawn(move || {
             let mut chunk = [0; 16 << 10];
             while let Ok(length @ 1..) = from.read(&mut chunk) {
                 dialogue.record().add(speaker, &chunk[..length]);
-                let _ = to.write_all(&chunk[..length]);
+                let _ = to.write_all(&chunk[..length]).and_then(|()| to.flush());
             }
         })
     }
@@ -66,6 +68,16 @@ impl Dialogue {
     /// The time that the interactor took to reply, which is not charged to the solver.
     pub fn interactor_time(&self) -> Duration {
         self.record().interactor_time
+    }
+
+    /// The solver's `run` under its own `limits`, less the time that the interactor took.
+    pub fn solvers_part_of(&self, run: Run, limits: &Limits) -> Run {
+        let time = run.time.saturating_sub(self.interactor_time());
+        let ending = match run.ending {
+            Ending::Exited(_) if time > limits.time => Ending::TimeLimit,
+            other => other,
+        };
+        Run { time, ending, limits: *limits, ..run }
     }
 
     pub fn take_text(&self) -> Vec<u8> {

@@ -10,12 +10,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::TempDir;
 
 use crate::runner::cases::Text;
 use crate::runner::process::start_and_supervise;
-use crate::runner::{Build, Ending, Input, Limits, Outcome, Run, Start, text};
+use crate::runner::{Build, Ending, Input, Limits, Outcome, Run, Score, Start, text};
 use crate::workspace::{HelperChoice, Problem, Workspace};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +39,22 @@ pub struct HelperFiles {
     folder: TempDir,
     has_answer: bool,
 }
+
+/// What a checker or an interactor has decided.
+#[derive(Default)]
+pub struct Ruling {
+    /// Why it rejects the solver, if it does.
+    pub objection: Option<String>,
+    pub score: Option<Score>,
+    /// The last lines that it printed, each with its name in front.
+    pub words: Vec<String>,
+}
+
+/// How much longer than the solver a helper may take.
+pub const EXTRA_TIME: Duration = Duration::from_secs(5);
+
+/// The placeholder for the command that starts the solver.
+const SOLVER: &str = "{solver}";
 
 /// Each of these is a file of the [`HelperFiles`], and in braces a placeholder for its path.
 const INPUT: &str = "input";
@@ -89,40 +105,52 @@ impl Helper {
                 (words.join(" "), program, words[1..].to_vec())
             }
         };
-        Ok(Some(Self { kind, name, program, arguments, folder }))
+        let helper = Self { kind, name, program, arguments, folder };
+        let misplaced = helper.arguments.iter().find(|word| {
+            word.contains(SOLVER) && (*word != SOLVER || kind != HelperKind::Interactor)
+        });
+        if let Some(word) = misplaced {
+            bail!(
+                "the {kind} has `{word}`, but {SOLVER} must be a whole word of an interactor's command"
+            );
+        }
+        Ok(Some(helper))
+    }
+
+    /// Whether it starts the solver itself.
+    pub fn is_testing_tool(&self) -> bool {
+        self.arguments.iter().any(|argument| argument == SOLVER)
     }
 
     /// A helper may be slower and larger than the solver.
     pub fn limits(solver: &Limits) -> Limits {
-        const EXTRA_TIME: Duration = Duration::from_secs(5);
         Limits { time: solver.time.saturating_add(EXTRA_TIME), memory: None, ..*solver }
     }
 
-    /// Runs a checker, and returns what it has against the output.
-    pub fn check(
-        &self,
-        files: &HelperFiles,
-        solver: &Limits,
-        start: Start,
-    ) -> Result<Option<String>> {
+    /// Runs a checker on the output among the `files`.
+    pub fn check(&self, files: &HelperFiles, solver: &Limits, start: Start) -> Result<Ruling> {
         let output = files.path(OUTPUT);
         let run = start_and_supervise(
-            self.command(files),
+            self.command(files, &[]),
             Input::File(&output),
             &Self::limits(solver),
             start,
         );
-        self.objection(&run.map_err(|error| self.broken(format_args!("{error:#}")))?, files)
+        self.ruling(&run.map_err(|error| self.broken(format_args!("{error:#}")))?, files)
     }
 
-    pub fn command(&self, files: &HelperFiles) -> Command {
+    /// `solver` takes the place of `{solver}`.
+    pub fn command(&self, files: &HelperFiles, solver: &[OsString]) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.folder);
-        if self.arguments.iter().any(|argument| placeholder(argument).is_some()) {
-            command.args(self.arguments.iter().map(|argument| match placeholder(argument) {
-                Some(name) => files.path(name).into_os_string(),
-                None => OsString::from(argument),
-            }));
+        if self.is_testing_tool() || self.arguments.iter().any(|it| placeholder(it).is_some()) {
+            for argument in &self.arguments {
+                match placeholder(argument) {
+                    Some(name) => command.arg(files.path(name)),
+                    None if argument == SOLVER => command.args(solver),
+                    None => command.arg(argument),
+                };
+            }
         } else {
             command.args(&self.arguments).args([INPUT, OUTPUT].map(|name| files.path(name)));
             // testlib's checkers insist on an answer file, so a case without one gives an empty one.
@@ -133,8 +161,8 @@ impl Helper {
         command
     }
 
-    /// Why the helper rejects the solver, if it does. An error means that the helper is broken.
-    pub fn objection(&self, run: &Run, files: &HelperFiles) -> Result<Option<String>> {
+    /// What the helper's `run` means. An error means that the helper is broken.
+    pub fn ruling(&self, run: &Run, files: &HelperFiles) -> Result<Ruling> {
         const SHOWN: usize = 8;
         let is_kattis = self.arguments.iter().any(|it| placeholder(it) == Some(FEEDBACK));
         let code = match run.ending {
@@ -145,6 +173,8 @@ impl Helper {
         let has_crashed =
             stderr.lines().any(|line| SIGNS_OF_A_CRASH.iter().any(|sign| line.starts_with(sign)));
         let is_accepted = match code {
+            // Such a tool has no codes of its own, and may reject a solver with a failed `assert`.
+            Some(code) if self.is_testing_tool() => code == 0,
             Some(42) => true,
             Some(43) => false,
             Some(0) if is_kattis => return Err(self.broken("ended with exit code 0, not 42 or 43")),
@@ -160,28 +190,47 @@ impl Helper {
                 return Err(self.broken(format_args!("{outcome}{lack}")));
             }
         };
-        if is_accepted {
-            // A Kattis validator asks for another run of the solver with this file.
-            ensure!(
-                !files.path(FEEDBACK).join("nextpass.in").exists(),
-                "the {} `{}` asks for a second pass, which xtask cannot run, so there is no verdict",
-                self.kind,
-                self.name
-            );
-            return Ok(None);
-        }
         let feedback = fs::read(files.path(FEEDBACK).join("judgemessage.txt")).unwrap_or_default();
-        let lines: Vec<_> = [&feedback, &run.stdout, &run.stderr]
+        let words: Vec<_> = [&feedback, &run.stdout, &run.stderr]
             .iter()
             .flat_map(|message| text::last_lines(message, SHOWN))
             .map(|line| format!("{}: {line}", self.kind))
             .collect();
-        let silent = || format!("the {} rejects it, and does not say why", self.kind);
-        Ok(Some(if lines.is_empty() { silent() } else { lines.join("\n") }))
+        Ok(match is_accepted {
+            true => Ruling { objection: None, score: Score::printed_by(run), words },
+            false if words.is_empty() => {
+                Ruling::against(format!("the {} rejects it, and does not say why", self.kind))
+            }
+            false => Ruling::against(words.join("\n")),
+        })
     }
 
     pub fn broken(&self, why: impl Display) -> anyhow::Error {
         anyhow!("{why}").context(format!("the {} `{}` is broken", self.kind, self.name))
+    }
+}
+
+impl Ruling {
+    pub fn against(objection: String) -> Self {
+        Self { objection: Some(objection), ..Self::default() }
+    }
+
+    /// This ruling, with the score of an `earlier` one if it has none of its own.
+    pub fn after(self, earlier: Self) -> Self {
+        Self {
+            score: self.score.or(earlier.score),
+            words: [earlier.words, self.words].concat(),
+            ..self
+        }
+    }
+
+    /// The outcome of the solver's `run`, which has ended within its limits.
+    pub fn outcome_of(self, run: &Run) -> Outcome {
+        Outcome {
+            score: self.score,
+            remarks: self.words,
+            ..Outcome::of_finished(run, self.objection)
+        }
     }
 }
 
@@ -210,6 +259,27 @@ impl HelperFiles {
 
     pub fn write_output(&self, output: &[u8]) -> Result<()> {
         self.write(OUTPUT, output)
+    }
+
+    /// Most testing tools print the output, but some write it to `{output}` themselves.
+    pub fn write_output_unless_written(&self, output: &[u8]) -> Result<()> {
+        let is_written = self.path(OUTPUT).metadata().is_ok_and(|file| file.len() > 0);
+        if is_written { Ok(()) } else { self.write_output(output) }
+    }
+
+    pub fn input(&self) -> PathBuf {
+        self.path(INPUT)
+    }
+
+    /// A Kattis validator asks for another run of the solver by writing that run's input. If it
+    /// has, this makes that the input and returns true. The other feedback files stay for it.
+    pub fn start_next_pass(&self) -> Result<bool> {
+        let next = self.path(FEEDBACK).join("nextpass.in");
+        if !next.exists() {
+            return Ok(false);
+        }
+        fs::rename(next, self.input()).context("cannot read nextpass.in")?;
+        self.write_output(b"").map(|()| true)
     }
 
     fn write(&self, name: &str, content: &[u8]) -> Result<()> {

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
+use super::Judged;
 use super::dialogue::{Dialogue, Speaker};
-use super::helper::{Helper, HelperFiles};
-use super::{Judged, Trial};
+use super::helper::{Helper, HelperFiles, Ruling};
 use crate::runner::platform::{Activity, Process};
 use crate::runner::process::{spawn, supervise};
 use crate::runner::{Ending, Limits, Outcome, Run, Start, text};
@@ -27,29 +27,38 @@ const EARLY_END: &str = "the solver ended while the interactor was waiting for m
 const FLUSH_HINT: &str = "both sides are waiting: end each question with a line break and flush \
                           it, and read one reply at a time, not the whole input";
 
-/// With a `checker`, that then judges the file which the interactor wrote, as on Codeforces.
-pub fn judge(trial: Trial, interactor: &Helper, checker: Option<&Helper>) -> Result<Judged> {
-    const LINES_SHOWN: usize = 10;
-    let Trial { command, input, expected, limits, start } = trial;
-    let files = HelperFiles::new(input, expected.answer())?;
-    let Ended { solver: run, ruling, is_deadlocked } =
-        Session::start(command, interactor, &files, limits, start)?
-            .finish(interactor, &files, limits)?;
+pub fn judge(
+    solver: Command,
+    interactor: &Helper,
+    checker: Option<&Helper>,
+    files: &HelperFiles,
+    limits: &Limits,
+    start: Start,
+) -> Result<Judged> {
+    let session = Session::start(solver, interactor, files, limits, start)?;
+    conclude(session.finish(interactor, files, limits)?, checker, files, limits, start)
+}
 
+/// The verdict on a dialogue. A `checker` judges the file that the interactor wrote, as on Codeforces.
+pub fn conclude(
+    Ended { solver: run, ruling, is_deadlocked }: Ended,
+    checker: Option<&Helper>,
+    files: &HelperFiles,
+    limits: &Limits,
+    start: Start,
+) -> Result<Judged> {
+    const LINES_SHOWN: usize = 10;
     let last_lines = text::last_lines(&run.stdout, LINES_SHOWN);
     let with_dialogue = |error: anyhow::Error| anyhow!("{error:#}\n{}", last_lines.join("\n"));
+    let ruling = ruling.transpose().map_err(with_dialogue)?.unwrap_or_default();
 
-    let mut outcome = match (
-        ruling.transpose().map_err(with_dialogue)?.flatten(),
-        Outcome::of_failed(&run),
-        checker,
-    ) {
-        (Some(objection), ..) => Outcome::of_finished(&run, Some(objection)),
-        (None, Some(failure), _) => failure,
-        (None, None, Some(checker)) => {
-            Outcome::of_finished(&run, checker.check(&files, limits, start)?)
+    let mut outcome = match (Outcome::of_failed(&run), checker) {
+        _ if ruling.objection.is_some() => ruling.outcome_of(&run),
+        (Some(failure), _) => failure,
+        (None, Some(checker)) => {
+            checker.check(files, limits, start)?.after(ruling).outcome_of(&run)
         }
-        (None, None, None) => Outcome::of_finished(&run, None),
+        (None, None) => ruling.outcome_of(&run),
     };
     if is_deadlocked && outcome.objection().is_none() {
         outcome.remarks.push(FLUSH_HINT.into());
@@ -69,13 +78,14 @@ struct Session {
     line_to_interactor: PipeWriter,
 }
 
-struct Ended {
+/// A dialogue that is over.
+pub struct Ended {
     /// Its standard output is the dialogue.
-    solver: Run,
-    /// The interactor's objection, or `None` if the solver failed before it had decided.
-    ruling: Option<Result<Option<String>>>,
+    pub solver: Run,
+    /// The interactor's ruling, or `None` if the solver failed before it had decided.
+    pub ruling: Option<Result<Ruling>>,
     /// Whether both sides were waiting when the time ran out.
-    is_deadlocked: bool,
+    pub is_deadlocked: bool,
 }
 
 impl Session {
@@ -95,7 +105,7 @@ impl Session {
         };
         let dialogue = Dialogue::new();
         Ok(Self {
-            interactor: connect(interactor.command(files), judge_in, judge_out)
+            interactor: connect(interactor.command(files, &[]), judge_in, judge_out)
                 .map_err(|error| interactor.broken(format_args!("{error:#}")))?,
             solver: connect(solver, solver_in, solver_out)?,
             line_to_interactor: to_judge.try_clone()?,
@@ -129,8 +139,8 @@ impl Session {
                     is_dismissed = is_over(&solver_failed);
                     is_dismissed.then_some(Ending::TimeLimit)
                 });
-                let ruling = run.map_err(Into::into).and_then(|run| helper.objection(&run, files));
-                if !matches!(ruling, Ok(None)) {
+                let ruling = run.map_err(Into::into).and_then(|run| helper.ruling(&run, files));
+                if !matches!(ruling, Ok(Ruling { objection: None, .. })) {
                     interactor_objected.get_or_init(Instant::now);
                 }
                 (!is_dismissed).then_some(ruling)
@@ -154,7 +164,7 @@ impl Session {
                 is_deadlocked = is_waiting && dialogue.silence() > limits.time / 20;
                 Some(Ending::TimeLimit)
             });
-            let solver = solver.map(|run| without_waiting(run, dialogue.interactor_time(), limits));
+            let solver = solver.map(|run| dialogue.solvers_part_of(run, limits));
             let mut was_left_waiting = false;
             if solver.as_ref().is_ok_and(|run| Outcome::of_failed(run).is_none()) {
                 was_left_waiting = comes_to_wait(interactor_activity, || interactor.is_finished());
@@ -164,7 +174,9 @@ impl Session {
             }
             let ruling = match interactor.join().expect("supervising does not panic") {
                 // Most interactors crash or hang when their input ends in mid-dialogue.
-                Some(Err(failure)) if was_left_waiting => Some(Ok(Some(early_end(&failure)))),
+                Some(Err(failure)) if was_left_waiting => {
+                    Some(Ok(Ruling::against(early_end(&failure))))
+                }
                 ruling => ruling,
             };
             (solver, ruling)
@@ -196,14 +208,4 @@ fn comes_to_wait(interactor: Activity, is_finished: impl Fn() -> bool) -> bool {
 /// Blames the solver, and shows how the interactor took it in case that has a fault too.
 fn early_end(failure: &anyhow::Error) -> String {
     format!("{EARLY_END}\nthe interactor then {}", failure.root_cause())
-}
-
-/// The solver's `run` under its own `limits`, less the time that the interactor took.
-fn without_waiting(run: Run, interactor_time: Duration, limits: &Limits) -> Run {
-    let time = run.time.saturating_sub(interactor_time);
-    let ending = match run.ending {
-        Ending::Exited(_) if time > limits.time => Ending::TimeLimit,
-        other => other,
-    };
-    Run { time, ending, limits: *limits, ..run }
 }

@@ -4,6 +4,8 @@ mod dialogue;
 mod helper;
 mod interaction;
 mod named_files;
+pub mod stand_in;
+mod testing_tool;
 
 use std::collections::BTreeMap;
 use std::process::Command;
@@ -11,11 +13,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use self::helper::{Helper, HelperFiles, HelperKind};
+use self::helper::{Helper, HelperFiles, HelperKind, Ruling};
 use self::named_files::NamedFiles;
 use super::cases::warn_of_unused_files;
 pub use super::cases::{Expected, Text};
-use super::{Case, Comparison, Limits, Outcome, Run, Start, find_cases};
+use super::launch::Launch;
+use super::{Case, Comparison, Limits, Outcome, Run, Score, Start, Verdict, find_cases};
 use crate::function::Signature;
 use crate::judges::Judges;
 use crate::ui;
@@ -30,6 +33,8 @@ pub struct Judging {
     checker: Option<Helper>,
     interactor: Option<Helper>,
     is_interactive: bool,
+    /// Whether an output gets a score, and is never compared with an answer.
+    is_scored: bool,
     files: NamedFiles,
     /// The judge's limit on the output, in bytes.
     output_limit: Option<u64>,
@@ -83,6 +88,7 @@ impl Judging {
             checker: helper(HelperKind::Checker, &facts.checker)?,
             is_interactive: facts.interactive || interactor.is_some(),
             interactor,
+            is_scored: facts.score.is_some(),
             files: NamedFiles::of(facts),
             output_limit: judge.and_then(|judge| judge.output_bytes),
             exceptions: facts.cases.iter().map(exception).collect::<Result<_>>()?,
@@ -91,7 +97,7 @@ impl Judging {
 
     /// Whether a verdict takes an answer to compare with.
     pub fn needs_answer(&self) -> bool {
-        self.checker.is_none() && self.interactor.is_none()
+        self.checker.is_none() && self.interactor.is_none() && !self.is_scored
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -169,27 +175,80 @@ impl Judging {
         let output =
             self.output_limit.filter(|&limit| answer_size < Some(limit)).unwrap_or(generous);
         let limits = &Limits { output, ..*trial.limits };
-        let Trial { input, expected, start, .. } = trial;
-        let checker = self.checker.as_ref().filter(|_| !matches!(expected, Expected::Anything));
-        if let Some(interactor) = &self.interactor {
-            return interaction::judge(Trial { limits, ..trial }, interactor, checker);
-        }
-
-        let (run, missing_file) = self.files.execute(trial.command, input, limits, start)?;
-        if let Some(outcome) = Outcome::of_unfinished(&run, answer_size) {
-            return Ok(Judged { run, outcome });
-        }
-        let objection = match (missing_file, checker, expected.answer()) {
-            (Some(name), ..) => Some(format!("wrote no file {name}")),
-            (None, Some(checker), answer) => {
-                let files = HelperFiles::new(input, answer)?;
-                files.write_output(&run.stdout)?;
-                checker.check(&files, limits, start)?
-            }
-            (None, None, Some(answer)) => self.difference(&answer.read()?, &run.stdout),
-            (None, None, None) => None,
+        let is_checked = !matches!(trial.expected, Expected::Anything);
+        let checker = self.checker.as_ref().filter(|_| is_checked);
+        let trial = Trial { limits, ..trial };
+        let mut judged = if checker.is_some() || self.interactor.is_some() {
+            self.judge_in_passes(trial, checker)?
+        } else {
+            self.judge_by_answer(trial)?
         };
-        Ok(Judged { outcome: Outcome::of_finished(&run, objection), run })
+        if self.is_scored && is_checked {
+            require_score(&mut judged);
+        }
+        Ok(judged)
+    }
+
+    fn judge_by_answer(&self, trial: Trial) -> Result<Judged> {
+        let answer = trial.expected.answer().filter(|_| !self.is_scored);
+        self.judge_output(trial, |output| {
+            let objection = answer.map(|it| it.read().map(|it| self.difference(&it, output)));
+            Ok(Ruling { objection: objection.transpose()?.flatten(), ..Ruling::default() })
+        })
+    }
+
+    /// Runs the solver, and again for as long as the checker or the interactor asks for that.
+    fn judge_in_passes(&self, trial: Trial, checker: Option<&Helper>) -> Result<Judged> {
+        const MOST_PASSES: usize = 100;
+        let Trial { expected, limits, start, .. } = trial;
+        let solver = Launch::of(&trial.command);
+        let files = &HelperFiles::new(trial.input, expected.answer())?;
+        let (mut longest, mut largest) = (Duration::ZERO, None);
+        for pass in 1..=MOST_PASSES {
+            let (command, input) = (solver.command(), Text::File(&files.input()));
+            let mut judged = match &self.interactor {
+                Some(tool) if tool.is_testing_tool() => {
+                    testing_tool::judge(solver.clone(), tool, checker, files, limits, start)?
+                }
+                Some(it) => interaction::judge(command, it, checker, files, limits, start)?,
+                None => self.judge_output(
+                    Trial { command, input, expected, limits, start },
+                    |output| {
+                        files.write_output(output)?;
+                        checker.map_or(Ok(Ruling::default()), |it| it.check(files, limits, start))
+                    },
+                )?,
+            };
+            let outcome = &mut judged.outcome;
+            (longest, largest) = (longest.max(outcome.time), largest.max(outcome.peak_memory));
+            if !outcome.is_accepted() || !files.start_next_pass()? {
+                (outcome.time, outcome.peak_memory) = (longest, largest);
+                outcome
+                    .remarks
+                    .extend((pass > 1).then(|| format!("this was pass {pass} of the case")));
+                return Ok(judged);
+            }
+        }
+        bail!("nextpass.in was still written after {MOST_PASSES} passes, so there is no verdict")
+    }
+
+    /// Runs the solver alone. If it ends well, `rule` decides on its output.
+    fn judge_output(
+        &self,
+        trial: Trial,
+        rule: impl FnOnce(&[u8]) -> Result<Ruling>,
+    ) -> Result<Judged> {
+        let Trial { command, input, expected, limits, start } = trial;
+        let (run, missing_file) = self.files.execute(command, input, limits, start)?;
+        let outcome =
+            match (Outcome::of_unfinished(&run, expected.answer().map(Text::size)), missing_file) {
+                (Some(failure), _) => failure,
+                (None, Some(name)) => {
+                    Ruling::against(format!("wrote no file {name}")).outcome_of(&run)
+                }
+                (None, None) => rule(&run.stdout)?.outcome_of(&run),
+            };
+        Ok(Judged { run, outcome })
     }
 
     /// Where `output` departs from `answer`. Two spellings of one result do not differ.
@@ -208,4 +267,19 @@ impl Judging {
     pub fn run(&self, command: Command, input: Text, limits: &Limits, start: Start) -> Result<Run> {
         Ok(self.files.execute(command, input, limits, start)?.0)
     }
+}
+
+/// AtCoder's tools end with exit code 0 on an illegal output too, and give it no score or 0.
+fn require_score(Judged { run, outcome }: &mut Judged) {
+    if !outcome.is_accepted() {
+        outcome.score = None;
+        return;
+    }
+    outcome.score = outcome.score.or_else(|| Score::printed_by(run));
+    let objection = match outcome.score {
+        None => "no `Score = N` was printed",
+        Some(Score(0.0)) => "the score is 0, which stands for an illegal output",
+        Some(_) => return,
+    };
+    (outcome.verdict, outcome.score) = (Verdict::WrongAnswer(objection.into()), None);
 }

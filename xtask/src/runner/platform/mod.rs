@@ -57,6 +57,29 @@ pub struct Usage {
     pub peak_memory: Option<u64>,
 }
 
+/// Stores an exit status as the number that the system gave.
+pub mod raw_status {
+    #[cfg(unix)]
+    use std::os::unix::process::ExitStatusExt;
+    #[cfg(windows)]
+    use std::os::windows::process::ExitStatusExt;
+    use std::process::ExitStatus;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(status: &ExitStatus, to: S) -> Result<S::Ok, S::Error> {
+        #[cfg(unix)]
+        let raw = status.into_raw();
+        #[cfg(windows)]
+        let raw = status.code().unwrap_or_default().cast_unsigned();
+        raw.serialize(to)
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<ExitStatus, D::Error> {
+        Deserialize::deserialize(from).map(ExitStatus::from_raw)
+    }
+}
+
 /// The rustc arguments that give a binary a stack of `bytes`, on systems that fix it when linking.
 pub fn stack_link_args(bytes: u64) -> Vec<String> {
     // The most that Apple's linker takes on Arm.

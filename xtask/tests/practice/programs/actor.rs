@@ -23,6 +23,12 @@ fn main() {
         "exit" => process::exit(3),
         "abort" => process::abort(),
         "sleep" => sleep_long(),
+        "answer and spin" => {
+            println!("ok");
+            loop {
+                black_box(0);
+            }
+        }
         "print forever" => loop {
             io::stdout().write_all(&[b'y'; 1 << 16]).unwrap();
         },
