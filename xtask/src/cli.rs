@@ -1,17 +1,17 @@
 //! The command line: which commands exist, and how their results become exit codes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use anyhow::{Result, ensure};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::choice::NoProblemNamed;
 use crate::commands::{self, bench, bundle, case, judges, list, new, stress, test, trace};
-use crate::interrupt;
 use crate::runner::stand_in;
 use crate::ui::{self, complain};
 use crate::workspace::Workspace;
+use crate::{discovery, interrupt};
 
 /// From a judge's problem to one proven file to paste.
 #[derive(Parser)]
@@ -57,8 +57,10 @@ enum Command {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let (cli, guard) = (Cli::parse(), interrupt::guard());
-    let result = dispatch(cli);
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let guard = interrupt::guard();
+    let result = dispatch(cli, matches.subcommand().expect("a command is required").1);
     // An error that an interrupt caused is not reported, since xtask ends here.
     drop(guard);
     match result {
@@ -70,19 +72,29 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(cli: Cli) -> Result<ExitCode> {
+/// `given` holds the command's arguments. All commands call those alike that choose the workspace.
+fn dispatch(cli: Cli, given: &ArgMatches) -> Result<ExitCode> {
     let manifest = cli.manifest_path.as_deref();
-    let workspace = || Workspace::load(manifest);
+    let problem = given.try_get_one::<String>("problem").ok().flatten().map(String::as_str);
+    let workspace = || discovery::workspace_for(manifest, problem);
+    let has_flag = |name| matches!(given.try_get_one(name), Ok(Some(true)));
+    let in_each = |run: &dyn Fn(&Workspace) -> Result<()>| {
+        if has_flag("all") && !has_flag("watch") {
+            in_all(manifest, run)
+        } else {
+            run(&workspace()?)
+        }
+    };
     let result = match cli.command {
         Command::StandIn { folder } => return stand_in::run(&folder).map(ExitCode::from),
-        Command::Bundle(args) => bundle::run(&workspace()?, &args),
-        Command::Test(args) => test::run(&workspace()?, &args),
+        Command::Bundle(args) => in_each(&|workspace| bundle::run(workspace, &args)),
+        Command::Test(args) => in_each(&|workspace| test::run(workspace, &args)),
         Command::Run(args) => commands::run::run(&workspace()?, &args),
         Command::Stress(args) => stress::run(&workspace()?, &args),
         Command::Trace(args) => trace::run(&workspace()?, &args),
         Command::New(args) => new::run(&workspace()?, &args),
         Command::Case(args) => case::run(&workspace()?, &args),
-        Command::List(args) => list::run(&workspace()?, &args),
+        Command::List(args) => list::run(discovery::all_workspaces(manifest)?, &args),
         Command::Judges(args) => judges::run(Workspace::load_if_any(manifest)?.as_ref(), &args),
         Command::Bench(args) => bench::run(&workspace()?, &args),
         Command::Completions { shell } => {
@@ -92,4 +104,19 @@ fn dispatch(cli: Cli) -> Result<ExitCode> {
         }
     };
     result.map(|()| ExitCode::SUCCESS)
+}
+
+/// In a repository without a root manifest, every package is a workspace by itself.
+fn in_all(manifest: Option<&Path>, run: &dyn Fn(&Workspace) -> Result<()>) -> Result<()> {
+    let mut workspaces = discovery::all_workspaces(manifest)?;
+    let total = workspaces.len();
+    if total == 1 {
+        return run(&workspaces.remove(0)?);
+    }
+    let has_no_problem = |it: &Workspace| it.problems().is_ok_and(|problems| problems.is_empty());
+    workspaces.retain(|workspace| !workspace.as_ref().is_ok_and(has_no_problem));
+    let results = workspaces.into_iter().map(|workspace| run(&workspace?));
+    let failures = results.filter_map(Result::err).inspect(complain).count();
+    ensure!(failures == 0, "{failures} of {total} packages failed");
+    Ok(())
 }

@@ -1,4 +1,4 @@
-//! Writing files so that a failure never leaves half of one, and telling files apart.
+//! Writing files so that a failure never leaves half of one, and finding and comparing them.
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -92,4 +92,21 @@ pub fn lock(path: &Path) -> Result<File> {
         }
     };
     acquire().with_context(|| format!("cannot lock {}", path.display()))
+}
+
+/// The outermost folders that hold a Cargo.toml, at most `depth` levels below `folder`, in order.
+pub fn packages_below(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut found = Vec::new();
+    for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
+        let path = entry.path();
+        let is_build_output = path.ends_with("target") || path.join("CACHEDIR.TAG").exists();
+        if path.join("Cargo.toml").is_file() {
+            found.push(path);
+        } else if depth > 1 && !is_build_output && !path.ends_with(".git") {
+            found.extend(packages_below(&path, depth - 1));
+        }
+    }
+    found.sort();
+    found
 }

@@ -100,29 +100,34 @@ impl Watched {
             files: BTreeSet::from([workspace.manifest_path()]),
         };
         for problem in problems {
-            watched.add_package(workspace, &problem.package);
+            watched.add_package(workspace, &problem.package, problem.binary.is_example());
+            watched.files.insert(problem.binary.src_path.clone().into());
+            watched.files.extend(problem.testdata.listed.file.clone());
             watched.files.extend(compiled_files(workspace, problem));
             watched.files.extend(helper_files(problem));
         }
         watched
     }
 
-    /// Adds `package` and the packages on this disk that it needs.
-    fn add_package(&mut self, workspace: &Workspace, package: &Package) {
+    /// Adds `package` and the packages on this disk that it needs, also for an example.
+    fn add_package(&mut self, workspace: &Workspace, package: &Package, is_example: bool) {
         let folder = package.manifest_path.parent().unwrap_or(&package.manifest_path);
         if !self.packages.insert(folder.into()) {
             return;
         }
-        let needed = package.dependencies.iter().filter(|d| d.kind != DependencyKind::Development);
+        let needed = package
+            .dependencies
+            .iter()
+            .filter(|d| d.kind != DependencyKind::Development || is_example);
         for folder in needed.filter_map(|dependency| dependency.path.as_ref()) {
             let manifest = folder.join("Cargo.toml").into_std_path_buf();
             self.files.insert(manifest.clone());
             if let Some(member) = member(workspace, &manifest) {
-                self.add_package(workspace, member);
+                self.add_package(workspace, member, false);
             } else if let Ok(other) = Workspace::load(Some(&manifest))
                 && let Some(outsider) = member(&other, &manifest)
             {
-                self.add_package(&other, outsider);
+                self.add_package(&other, outsider, false);
             }
         }
     }

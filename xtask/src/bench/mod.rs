@@ -4,6 +4,7 @@ mod alias;
 mod bundler;
 mod dependencies;
 mod edits;
+mod listing;
 mod race;
 mod sizes;
 mod solvers;
@@ -49,6 +50,8 @@ pub enum Part {
     Stress,
     /// `test`, `test --watch` and `bundle` after an edit, beside the compiler alone
     Edits,
+    /// `list` on 100 and on 1,000 binaries
+    Listing,
     /// `cargo xtask` in a fresh clone, when warm, and on a 600 KB library
     Alias,
 }
@@ -74,9 +77,10 @@ pub fn measure(
     let wants_solvers = parts.contains(&Part::Solvers) || parts.contains(&Part::Scaling);
     let solvers = if wants_solvers { solvers::build(&bench, scope)? } else { Vec::new() };
 
-    let wants_bundler = [Part::Bundler, Part::Chains, Part::Dependencies, Part::Edits]
-        .iter()
-        .any(|it| parts.contains(it));
+    let wants_bundler =
+        [Part::Bundler, Part::Chains, Part::Dependencies, Part::Edits, Part::Listing]
+            .iter()
+            .any(|it| parts.contains(it));
     let xtask = if wants_bundler { bench.installed_xtask()? } else { env::current_exe()? };
 
     report(&format!("{}\n", machine()?))?;
@@ -100,6 +104,7 @@ pub fn measure(
             Part::Sizes => vec![sizes::measure(&bench, scope.problems, scope.is_whole_workspace)?],
             Part::Stress => stress::measure(&bench)?.into_iter().collect(),
             Part::Edits => vec![edits::measure(&bench, &xtask)?],
+            Part::Listing => vec![listing::measure(&bench, &xtask)?],
             Part::Alias => vec![alias::measure(&bench)?],
         };
         tables.iter().try_for_each(|table| report(&format!("\n{table}")))?;

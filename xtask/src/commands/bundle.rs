@@ -130,10 +130,8 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
 
 fn submit(request: SubmissionRequest, args: &Args) -> Result<()> {
     let SubmissionRequest { workspace, problem, language, .. } = request;
-    let path = args.output.clone().unwrap_or_else(|| {
-        let name = format!("{}.{}", problem.name, language.extension());
-        workspace.submissions_dir().join(name)
-    });
+    let usual = || workspace.submission_path(problem, language.extension());
+    let path = args.output.clone().unwrap_or_else(usual);
     let submission = Submission::new(request)?;
     let sources = &submission.bundle.sources;
     let destination =

@@ -8,7 +8,7 @@ use super::choice;
 use crate::import::{self, Imported, Source};
 use crate::samples::{self, Saved, Sources, case_name};
 use crate::ui::{complain, counted, printable, say, warn};
-use crate::workspace::{Setting, Workspace};
+use crate::workspace::{Problem, Setting, Workspace};
 
 #[derive(clap::Args)]
 #[command(after_help = "At a terminal, it asks for the input and then for the answer.
@@ -92,7 +92,12 @@ fn run_import(workspace: &Workspace, name: Option<&str>, path: &Path) -> Result<
 
 fn import_one(workspace: &Workspace, source: &Source) -> Result<()> {
     let problem = source.problem.clone().map_or_else(|| choice::problem(workspace, None), Ok)?;
-    let Imported { saved, known, added, caveats } = source.import_into(workspace, &problem)?;
+    report_import(workspace, &problem, source.import_into(workspace, &problem)?);
+    Ok(())
+}
+
+pub(super) fn report_import(workspace: &Workspace, problem: &Problem, imported: Imported) {
+    let Imported { saved, known, added, caveats } = imported;
     let (name, folder) = (&problem.name, workspace.display(&problem.testdata.folder));
     let known = if known > 0 { format!(" ({known} already there)") } else { String::new() };
     say(format_args!("{name}: saved {} in {folder}{known}", counted(saved, "case")));
@@ -100,5 +105,4 @@ fn import_one(workspace: &Workspace, source: &Source) -> Result<()> {
         say(format_args!("  set {key} = {}", printable(value.to_string().as_bytes(), 400)));
     }
     caveats.iter().for_each(|caveat| warn(format!("`{name}`: {caveat}")));
-    Ok(())
 }

@@ -1,37 +1,46 @@
 //! `cargo xtask list`: the workspace's problems.
 
-use anyhow::Result;
+use std::path::Path;
 
-use crate::runner::{Case, Expected, find_cases};
-use crate::ui::{self, Table};
+use anyhow::{Result, ensure};
+
+use crate::index::{self, Entry};
+use crate::ui;
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Show only the problems whose name, judge, title or address holds this, in any letter case
+    text: Option<String>,
 
-pub fn run(workspace: &Workspace, _: &Args) -> Result<()> {
-    let problems = workspace.problems()?;
-    if problems.is_empty() {
-        ui::status("the workspace has no problem yet; `cargo xtask new <name>` starts one");
-        return Ok(());
-    }
-    let mut table = Table::new(&["problem", "judge", "cases", "title"]).right_aligned("cases");
-    for problem in problems {
-        let has_helper = problem.is_judged_without_answers();
-        let is_whole = |case: &&Case| has_helper || !matches!(case.expected(), Expected::Unknown);
-        let cases = find_cases(&problem.testdata).map_or_else(
-            |error| {
-                ui::warn_once(format!("{error:#}"));
-                "?".into()
-            },
-            |cases| cases.iter().filter(is_whole).count().to_string(),
-        );
-        let (judge, title) = (cell(problem.facts.judge), cell(problem.facts.title));
-        table.add([problem.name, judge, cases, title]);
-    }
-    ui::print(&table.plain())
+    /// Print a table for a README, with links to each statement and solver
+    #[arg(long)]
+    markdown: bool,
 }
 
-fn cell(fact: Option<String>) -> String {
-    fact.map_or("-".into(), |fact| ui::printable(fact.as_bytes(), 100))
+pub fn run(workspaces: Vec<Result<Workspace>>, args: &Args) -> Result<()> {
+    let root = match &workspaces[..] {
+        [Ok(only)] => only.root().to_owned(),
+        _ => Path::new(".").into(),
+    };
+    let (mut entries, mut failures) = (Vec::<Entry>::new(), Vec::new());
+    for workspace in workspaces {
+        match workspace.and_then(|it| index::entries(&it, args.text.as_deref())) {
+            Ok(found) => entries.extend(found),
+            Err(error) => failures.push(error),
+        }
+    }
+    if !entries.is_empty() {
+        ui::print(&if args.markdown {
+            index::markdown(&entries, &root)
+        } else {
+            index::table(&entries)
+        })?;
+    } else if failures.is_empty() {
+        ensure!(args.text.is_none(), "no problem's name, judge, title or address holds that text");
+        ui::status("the workspace has no problem yet; `cargo xtask new <name>` starts one");
+    }
+    let last = failures.pop();
+    failures.iter().for_each(ui::complain);
+    last.map_or(Ok(()), Err)
 }

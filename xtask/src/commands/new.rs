@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::case::report_import;
 use crate::judges::{Address, Judges};
 use crate::listen::{self, Received};
 use crate::scaffold::{self, Draft, ProblemName};
@@ -78,7 +79,16 @@ fn listen(workspace: &Workspace, port: u16) -> Result<()> {
     Ok(())
 }
 
-fn receive(workspace: &Workspace, Received { draft, caveats }: &Received) -> Result<()> {
+fn receive(workspace: &Workspace, received: &Received) -> Result<()> {
+    let workspace = &workspace.reload()?;
+    let prepared = received.prepared_in(workspace)?;
+    for problem in &prepared {
+        report_import(workspace, problem, received.suite().save(workspace, problem)?);
+    }
+    if !prepared.is_empty() {
+        return Ok(());
+    }
+    let Received { draft, caveats } = received;
     let folder = workspace.display(&scaffold::create(workspace, draft)?);
     let title = printable(draft.facts.title.as_deref().unwrap_or_default().as_bytes(), 80);
     say(format_args!("created {folder} with {}: {title}", counted(draft.samples.len(), "sample")));

@@ -10,7 +10,7 @@ use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::judges::Language;
 use crate::testing::{self, TestOptions};
-use crate::ui::{counted, say, style};
+use crate::ui::{counted, say, style, warn_once};
 use crate::watch;
 use crate::workspace::{Problem, Workspace};
 
@@ -66,7 +66,12 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
 impl Args {
     fn selection(&self, workspace: &Workspace) -> Result<Selection<'_>> {
         let mut selection = if self.all {
-            Selection { problems: workspace.problems()?, cases: Vec::new() }
+            let (ignored, problems): (Vec<_>, _) =
+                workspace.problems()?.into_iter().partition(|it| it.facts.is_ignored);
+            ignored
+                .iter()
+                .for_each(|it| warn_once(format!("`{}` is skipped: it is marked IGNORE", it.name)));
+            Selection { problems, cases: Vec::new() }
         } else {
             let cases = self.cases.iter().map(PathBuf::as_path);
             let Chosen { problem, inputs } =

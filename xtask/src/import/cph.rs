@@ -5,10 +5,9 @@ use std::path::Path;
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::suite::{ForeignCase, Suite};
 use crate::judges::Judges;
 use crate::samples::{CompanionProblem, CompanionTest};
-use crate::workspace::{Facts, HelperChoice, Problem, display_from};
+use crate::workspace::{Facts, ForeignCase, HelperChoice, Problem, Suite, display_from};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,11 +36,9 @@ pub fn read(text: &str, problem: &Problem, judges: &Judges) -> Result<Suite> {
     // cph stores an empty text for a field that was never filled in.
     let is_case =
         |test: &CompanionTest| !facts.interactive && (test.input.len() + test.output.len() > 0);
-    let cases = file.problem.tests.into_iter().filter(is_case).map(|test| ForeignCase {
-        input: test.input.into(),
-        answer: (!test.output.is_empty()).then(|| test.output.into()),
-        ..ForeignCase::default()
-    });
+    let tests = file.problem.tests.into_iter().filter(is_case);
+    let cases = tests
+        .map(|it| ForeignCase::of_texts(it.input, Some(it.output).filter(|it| !it.is_empty())));
     Ok(Suite { cases: cases.collect(), facts, caveats })
 }
 

@@ -1,19 +1,18 @@
 //! `case --import`: the cases and facts that another tool keeps for a problem.
 
-mod cargo_compete;
 mod cph;
-mod suite;
+mod saving;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::suite::Imported;
-use self::suite::Suite;
+pub use self::saving::Imported;
+use crate::files::real_path;
 use crate::judges::Judges;
 use crate::runner::text;
 use crate::ui::warn;
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{Problem, Suite, Workspace, cargo_compete};
 
 #[derive(Clone, Copy)]
 enum Tool {
@@ -41,7 +40,7 @@ impl Tool {
     /// The name or the source path of the problem that the tool keeps `file` for.
     fn owner(self, workspace: &Workspace, file: &Path) -> Option<String> {
         match self {
-            Self::CargoCompete => cargo_compete::owner(workspace, file),
+            Self::CargoCompete => suite_owner(workspace, file),
             Self::Cph => cph::owner(file),
         }
     }
@@ -98,6 +97,15 @@ impl Source {
         let suite = suite.with_context(|| format!("cannot import {}", self.file.display()))?;
         let is_empty = suite.cases.is_empty() && suite.facts.settings().is_empty();
         ensure!(!is_empty, "{} holds no case", self.file.display());
-        suite.save(problem, judges.of_problem(&problem.facts)?)
+        suite.save(workspace, problem)
     }
+}
+
+/// The name of the problem whose alias is the stem of `file`, in the package that holds the file.
+fn suite_owner(workspace: &Workspace, file: &Path) -> Option<String> {
+    let (alias, file) = (file.file_stem()?.to_str()?, real_path(file));
+    let package = (workspace.metadata.packages.iter())
+        .filter(|it| file.starts_with(real_path(it.manifest_path.with_file_name("").as_ref())))
+        .max_by_key(|package| package.manifest_path.components().count())?;
+    Some(format!("{}/{alias}", package.name))
 }

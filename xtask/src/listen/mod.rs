@@ -13,6 +13,7 @@ use crate::judges::{Address, Judges};
 use crate::runner::text;
 use crate::samples::{CompanionProblem, CompanionTest, Sample};
 use crate::scaffold::{CrateName, Draft};
+use crate::workspace::{ForeignCase, Problem, Suite, Workspace};
 
 const MOST_WAITING_PROBLEMS: usize = 64;
 const MOST_SAMPLES: usize = 200;
@@ -27,6 +28,33 @@ pub struct Received {
     pub draft: Draft,
     /// What could not be taken as it was sent.
     pub caveats: Vec<String>,
+}
+
+impl Received {
+    /// The problems that were prepared for its address, or under its name with no address.
+    pub fn prepared_in(&self, workspace: &Workspace) -> Result<Vec<Problem>> {
+        let (judges, Draft { name, facts, .. }) = (Judges::of(workspace)?, &self.draft);
+        let is_it = |problem: &Problem| {
+            let Some(url) = &problem.facts.url else { return problem.name == name.as_str() };
+            // One problem has several addresses, which all give one name. But all the problems on
+            // Codeforces' page `problems` have one address.
+            let (address, title) = (Address::parse(url), problem.facts.title.as_deref());
+            let judge = judges.at(&address).map(|judge| judge.name.as_str());
+            CrateName::for_address(&address, judge, title.unwrap_or_default())
+                .is_ok_and(|it| it.as_str() == name.as_str())
+                || Some(url) == facts.url.as_ref() && address.path.last() != Some(&"problems")
+        };
+        Ok(workspace.readable_problems().filter(is_it).collect())
+    }
+
+    /// Its facts and samples, to add to a problem that exists.
+    pub fn suite(&self) -> Suite {
+        let text = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).into_owned();
+        let case =
+            |it: &Sample| ForeignCase::of_texts(text(&it.input), it.answer.as_ref().map(text));
+        let cases = self.draft.samples.iter().map(case).collect();
+        Suite { facts: self.draft.facts.clone(), cases, caveats: self.caveats.clone() }
+    }
 }
 
 pub fn start(judges: Judges, port: u16) -> Result<Listener> {

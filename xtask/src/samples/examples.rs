@@ -3,6 +3,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::markup::plain_table;
 use super::sample::{SEPARATOR, Sample};
 use super::table::{self, Table};
 use crate::function::{Origin, Parameter, Signature, Type, Value};
@@ -17,7 +18,7 @@ pub struct Examples {
 
 /// Whether `input` holds the results too, so that no answer need be asked for.
 pub fn is_table(input: &[u8], signature: &Signature) -> bool {
-    let text = readable(input);
+    let text = plain_table(&readable(input));
     let is_wide = |table: Table| table.rows[0].len() > signature.parameters.len();
     let has_columns = text.lines().filter(|line| line.trim().contains('\t')).count() > 1;
     Table::is_labelled(&text)
@@ -25,7 +26,7 @@ pub fn is_table(input: &[u8], signature: &Signature) -> bool {
 }
 
 pub fn from_table(pasted: &[u8], signature: &Signature) -> Result<Examples> {
-    let text = readable(pasted);
+    let text = plain_table(&readable(pasted));
     ensure!(
         !has_names(&text),
         "no answer: put it after a line `{SEPARATOR}`, or give it with --answer"
@@ -89,13 +90,26 @@ fn sample(row: usize, cells: &[Value], signature: &Signature) -> Result<Sample> 
     );
     let types =
         signature.parameters.iter().map(|parameter| &parameter.ty).chain([&signature.result]);
-    let fit = |(column, ty): (usize, &Type)| {
-        ty.fit(&cells[column]).with_context(|| table::place(row, column, &names))
+    let fit_cell = |(column, ty): (usize, &Type)| {
+        fit(ty, &cells[column]).with_context(|| table::place(row, column, &names))
     };
-    let mut values = types.enumerate().map(fit).collect::<Result<Vec<_>>>()?;
+    let mut values = types.enumerate().map(fit_cell).collect::<Result<Vec<_>>>()?;
     let line = |value: Value| format!("{value}\n").into_bytes();
     let answer = values.pop().map(line);
     Ok(Sample { input: line(Value::List(values)), answer })
+}
+
+/// `cell` as a value of `ty`. Where a number is wanted, it may be written `12,000`.
+fn fit(ty: &Type, cell: &Value) -> Result<Value> {
+    ty.fit(cell).or_else(|error| {
+        let Value::Text(text) = cell else { return Err(error) };
+        let mut groups = text.strip_prefix('-').unwrap_or(text).split(',').peekable();
+        let is_grouped = groups.next().is_some_and(|first| (1..=3).contains(&first.len()))
+            && groups.peek().is_some()
+            && groups.all(|group| group.len() == 3);
+        let number = Value::word(&text.replace(',', ""));
+        if is_grouped { ty.fit(&number).map_err(|_| error) } else { Err(error) }
+    })
 }
 
 /// The judge passes arguments by position, so the same names in another order are a mistake.
@@ -156,7 +170,7 @@ fn type_of(values: &[&Value]) -> Type {
         ["i64", "i128", "f64", "bool", "String"].into_iter().filter_map(Type::named),
     );
     let fitting = |values: &[&Value]| {
-        usual.iter().find(|ty| values.iter().all(|value| ty.fit(value).is_ok()))
+        usual.iter().find(|ty| values.iter().all(|value| fit(ty, value).is_ok()))
     };
     fitting(values).or_else(|| fitting(&values[..1])).unwrap_or(&usual[0]).clone()
 }

@@ -2,6 +2,7 @@
 
 mod companion;
 mod examples;
+mod markup;
 mod reading;
 mod sample;
 mod table;

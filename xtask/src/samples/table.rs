@@ -7,7 +7,7 @@ use crate::function::Value;
 /// What a header calls the last column.
 const RESULT_NAMES: [&str; 4] = ["result", "return", "answer", "결과"];
 /// The heading above the table, which is easily copied with it.
-const HEADING: &str = "입출력 예";
+pub const HEADING: &str = "입출력 예";
 
 /// A line of the log is a label, one of these marks, and a value.
 const LOG_MARKS: [char; 3] = ['\u{3009}', '\u{232a}', '>'];

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use toml_edit::{Array, DocumentMut, Item, RawString, Table, Value};
 
-use crate::files::real_path;
+use crate::files::{packages_below, real_path};
 use crate::workspace::{Manifest, Workspace, display_from};
 
 pub struct RootManifest {
@@ -64,7 +64,8 @@ impl RootManifest {
         insert(members.as_array_mut().context("`workspace.members` is not a list")?, &member);
         if is_lone_package {
             // Cargo refuses to build a package below a workspace that does not mention it.
-            let nested = nested_packages(&self.root).into_iter().filter(|found| found != folder);
+            let nested =
+                packages_below(&self.root, usize::MAX).into_iter().filter(|found| found != folder);
             let nested: Array = nested.map(|found| display_from(&self.root, &found)).collect();
             if !nested.is_empty() {
                 workspace["exclude"] = toml_edit::value(nested);
@@ -140,23 +141,6 @@ fn insert(list: &mut Array, name: &str) {
 
 fn text_of(raw: Option<&RawString>) -> String {
     raw.and_then(RawString::as_str).unwrap_or_default().to_owned()
-}
-
-/// The outermost folders below `folder` that hold a Cargo.toml, in order.
-fn nested_packages(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut found = Vec::new();
-    for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
-        let path = entry.path();
-        let is_build_output = path.ends_with("target") || path.join("CACHEDIR.TAG").exists();
-        if path.join("Cargo.toml").is_file() {
-            found.push(path);
-        } else if !is_build_output && !path.ends_with(".git") {
-            found.extend(nested_packages(&path));
-        }
-    }
-    found.sort();
-    found
 }
 
 #[cfg(test)]

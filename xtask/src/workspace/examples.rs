@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use cargo_metadata::{Package, Target};
 
 use super::facts::HelperChoice;
+use super::markers::is_marked;
 use super::{Problem, binaries_of};
 use crate::ui;
 
@@ -32,6 +33,7 @@ impl Problem {
             let examples = package.targets.iter().filter(|target| target.is_example());
             examples
                 .filter(|example| example.name.strip_suffix(suffix).is_some_and(is_wanted))
+                .filter(|&example| example != binary && !is_marked(example.src_path.as_ref()))
                 .collect()
         };
         let (own, shared) = (examples_of(Some(&binary.name)), examples_of(None));

@@ -40,11 +40,32 @@ pub struct Facts {
     pub input: Option<String>,
     pub generator: HelperChoice,
     pub validator: HelperChoice,
+    /// Whether another tool's marker asks that a run of all problems skip this one.
+    pub is_ignored: bool,
     /// What differs for single cases, by the case's name: see [`Self::for_case`].
     pub cases: BTreeMap<String, Facts>,
 }
 
 impl Facts {
+    /// Takes over those facts that another tool can state, where `other` has them.
+    pub fn update_from(&mut self, other: &Self) {
+        fn update<T: Clone>(own: &mut Option<T>, other: &Option<T>) {
+            *own = other.clone().or(own.take());
+        }
+        update(&mut self.title, &other.title);
+        update(&mut self.url, &other.url);
+        update(&mut self.time_limit, &other.time_limit);
+        update(&mut self.memory_limit_mb, &other.memory_limit_mb);
+        update(&mut self.tolerance, &other.tolerance);
+        update(&mut self.compare, &other.compare);
+        if other.checker != HelperChoice::Example {
+            self.checker = other.checker.clone();
+        }
+        self.interactive |= other.interactive;
+        self.is_ignored |= other.is_ignored;
+        self.cases.extend(other.cases.clone());
+    }
+
     /// These facts, for a case that has its `own` too. A case that says how it is judged says all
     /// of it, so a case with `compare` gets neither the problem's tolerance nor its checker.
     pub fn for_case(&self, own: &Self) -> Self {

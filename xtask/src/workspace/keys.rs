@@ -35,7 +35,7 @@ pub const DECISIVE_KEYS: [&str; 12] = [
     "testdata",
 ];
 
-const OTHER_KEYS: [&str; 11] = [
+const OTHER_KEYS: [&str; 12] = [
     "score",
     "title",
     "url",
@@ -47,6 +47,7 @@ const OTHER_KEYS: [&str; 11] = [
     "generator",
     "validator",
     "case",
+    "snapshot",
 ];
 
 /// The keys that a single case can have.
@@ -218,6 +219,10 @@ impl Entry<'_> {
             "input" => facts.input = text.map(String::from).or(facts.input.take()),
             "generator" => self.source_or_command(&mut facts.generator),
             "validator" => self.source_or_command(&mut facts.validator),
+            // The snapshot test reads this one from the manifest, and takes no string for a flag.
+            "snapshot" if text.is_some() && self.flag().is_ok() => {
+                self.expect("true or false without quotes", None)?
+            }
             "case" => facts.cases.extend(self.cases()?),
             _ => {}
         }
@@ -389,7 +394,7 @@ mod tests {
     }
 
     #[test]
-    fn every_key_but_the_features_is_read() {
+    fn every_key_is_read_that_has_no_reader_of_its_own() {
         let values = [
             json!("tokens"),
             json!("max"),
@@ -401,7 +406,7 @@ mod tests {
             json!({"1": {}}),
         ];
         let unchanged = format!("{:?}", Facts::default());
-        for key in all().filter(|key| !key.ends_with("features")) {
+        for key in all().filter(|key| !key.ends_with("features") && *key != "snapshot") {
             let mut facts = values.iter().filter_map(|value| read(&json!({ key: value })).ok());
             assert!(facts.any(|facts| format!("{facts:?}") != unchanged), "{key}");
         }

@@ -1,19 +1,23 @@
 //! The user's workspace, and the problems in it.
 
+pub mod cargo_compete;
 mod examples;
 mod facts;
 mod features;
+mod foreign;
 mod keys;
 pub mod limits;
 mod manifest;
+mod markers;
+mod names;
 mod places;
 mod sources;
 mod spelling;
+mod suite;
 mod tables;
 mod testdata;
 
 use std::collections::HashMap;
-use std::fmt;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -26,13 +30,20 @@ pub use facts::{
 pub use features::{Features, LOCAL_FEATURE};
 pub use limits::Tolerance;
 pub use manifest::{Manifest, Setting};
-pub use sources::sources_of;
+pub use names::{SeveralBinaries, is_source};
+pub use sources::{has_main, sources_of};
 pub use spelling::{is_misspelling, nearest, squashed};
-pub use testdata::Testdata;
+pub use suite::{Content, ForeignCase, Suite};
+pub use testdata::{ListedCases, Testdata};
+
+use self::cargo_compete::Listing;
+use self::foreign::Foreign;
 
 /// A Cargo workspace: its members only, so loading needs no network and no lock file.
 pub struct Workspace {
     pub metadata: Metadata,
+    /// Set where the workspace only stands in for a file that is in no Cargo project.
+    pub loose: Option<LooseFile>,
     members: Vec<Member>,
     /// For each name of a package or a binary, the indices of the members that use it.
     users_of_name: HashMap<String, Vec<usize>>,
@@ -40,18 +51,30 @@ pub struct Workspace {
     is_checked: OnceLock<()>,
 }
 
+/// A source file that is a problem by itself. A manifest of our own has it as its only binary.
+#[derive(Clone)]
+pub struct LooseFile {
+    /// Its path as the user gave it, which is also the problem's name.
+    pub name: String,
+    pub source: PathBuf,
+    pub manifest: PathBuf,
+    pub target_dir: PathBuf,
+}
+
 /// A package, with what all its problems share. It may have thousands of them.
 struct Member {
     package: Arc<Package>,
     binary_count: usize,
+    /// Read on first use: see [`Binary::listing`].
+    listings: OnceLock<HashMap<String, Listing>>,
     /// Set once its manifest has passed [`Workspace::check_tables_of`].
     is_checked: OnceLock<()>,
 }
 
-/// One binary of the workspace.
+/// One binary of the workspace, or an example that is named or marked as a problem.
 #[derive(Clone, Debug)]
 pub struct Problem {
-    /// The package's name, or the binary's where the package has several.
+    /// The shortest name that means it and no other problem.
     pub name: String,
     pub package: Arc<Package>,
     pub binary: Target,
@@ -85,10 +108,11 @@ impl From<Metadata> for Workspace {
             members.push(Member {
                 package: package.clone().into(),
                 binary_count,
+                listings: OnceLock::new(),
                 is_checked: OnceLock::new(),
             });
         }
-        Self { metadata, members, users_of_name, is_checked: OnceLock::new() }
+        Self { metadata, loose: None, members, users_of_name, is_checked: OnceLock::new() }
     }
 }
 
@@ -111,7 +135,17 @@ impl Workspace {
 
     /// The workspace as it is on disk now.
     pub fn reload(&self) -> Result<Self> {
-        Self::load(Some(&self.manifest_path()))
+        self.loose
+            .clone()
+            .map_or_else(|| Self::load(Some(&self.manifest_path())), Self::of_loose_file)
+    }
+
+    /// Its root is the folder of the file, whose manifest has been written.
+    pub fn of_loose_file(file: LooseFile) -> Result<Self> {
+        let mut workspace = Self::load(Some(&file.manifest))?;
+        workspace.metadata.workspace_root = file.source.with_file_name("").try_into()?;
+        workspace.metadata.target_directory = file.target_dir.clone().try_into()?;
+        Ok(Self { loose: Some(file), ..workspace })
     }
 
     pub fn root(&self) -> &Path {
@@ -131,72 +165,58 @@ impl Workspace {
         self.target_dir().join("xtask")
     }
 
-    /// Where a submission goes unless the user names a file.
+    /// Where submissions go unless the user names a file.
     pub fn submissions_dir(&self) -> PathBuf {
         self.target_dir().join("submissions")
     }
 
-    /// The problems whose facts have no error.
-    pub fn readable_problems(&self) -> impl Iterator<Item = Problem> {
-        self.binaries().filter_map(|found| self.describe(found).ok())
+    /// The file in [`Self::submissions_dir`] for `problem`. Unlike the problem's name, it stays
+    /// the same as other binaries come and go.
+    pub fn submission_path(&self, problem: &Problem, extension: &str) -> PathBuf {
+        let (package, binary) = (problem.package.name.as_str(), problem.binary.name.as_str());
+        let stem = match &self.loose {
+            Some(file) => file.source.file_stem().unwrap_or_default().display().to_string(),
+            None if binary == package || binary.starts_with(&format!("{package}-")) => {
+                binary.into()
+            }
+            None => format!("{package}/{binary}"),
+        };
+        self.submissions_dir().join(format!("{stem}.{extension}"))
     }
 
-    /// Every binary except xtask's own, by name.
+    /// The problems whose facts have no error.
+    pub fn readable_problems(&self) -> impl Iterator<Item = Problem> {
+        self.solvers().filter_map(|found| self.describe(found).ok())
+    }
+
+    /// Every binary except xtask's own and every marked example, by name.
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        let mut problems = (self.binaries().filter(|found| found.package.name != "xtask"))
-            .map(|found| self.describe(found))
-            .collect::<Result<Vec<_>>>()?;
+        let mut problems =
+            self.solvers().map(|it| self.describe(it)).collect::<Result<Vec<_>>>()?;
         problems.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(problems)
     }
 
-    /// The problem that `name` means: a package, a binary, `package/binary`, or the path of
-    /// a source file or a folder.
-    pub fn problem(&self, name: &str) -> Result<Problem> {
-        // The first of these meanings that fits any binary decides.
-        let meanings: [&dyn Fn(&Binary) -> bool; 6] = [
-            &|found| found.package.name == name && found.target.name == name,
-            &|found| found.package.name == name && found.is_default(),
-            &|found| found.package.name == name,
-            &|found| found.target.name == name,
-            &|found| found.full_name() == name,
-            // cargo-compete calls the binary in `a.rs` `abc300-a`.
-            &|found| {
-                found.target.name == name.replacen('/', "-", 1)
-                    && name.starts_with(&format!("{}/", found.package.name))
-            },
-        ];
-        if let Some(problem) = self.first_that_fits(&meanings, Some(name))? {
-            return Ok(problem);
-        }
-        let path = Path::new(name);
-        let is_source = path.is_file() && path.extension().is_some_and(|it| it == "rs");
-        let is_folder = path.is_dir() && (name == "." || name.contains(std::path::is_separator));
-        let found = if is_source || is_folder { self.problem_at(path)? } else { None };
-        found.ok_or_else(|| match is_source {
-            true => anyhow!("{name} is not the source of any binary, nor a module of one"),
-            false => self.no_such_problem(name),
-        })
+    /// `problem` with only the facts of its manifests and the cases of its own folders.
+    pub fn without_other_tools(&self, problem: &Problem) -> Result<Problem> {
+        let is_it =
+            |it: &Binary| it.package.id == problem.package.id && *it.target == problem.binary;
+        let binary = self.binaries().chain(self.examples()).find(is_it);
+        self.describe_with(binary.expect("the problem is this workspace's"), Ok(Foreign::default()))
     }
 
-    /// The problem that fits the first of the `meanings` that fits any. `name` is what was asked for.
-    fn first_that_fits(
-        &self,
-        meanings: &[&dyn Fn(&Binary) -> bool],
-        name: Option<&str>,
-    ) -> Result<Option<Problem>> {
-        for meaning in meanings {
-            match self.binaries().filter(meaning).collect::<Vec<_>>()[..] {
-                [] => {}
-                [found] => return self.describe(found).map(Some),
-                ref several => {
-                    let name = name.unwrap_or(&several[0].package.name).to_owned();
-                    let choices = several.iter().map(|found| self.name_of(*found)).collect();
-                    return Err(SeveralBinaries { name, choices }.into());
-                }
-            }
-        }
-        Ok(None)
+    fn solvers(&self) -> impl Iterator<Item = Binary<'_>> {
+        let marked = self
+            .examples()
+            .filter(|it| it.listing().is_some() || markers::is_marked(it.target.src_path.as_ref()));
+        self.binaries().chain(marked).filter(|it| it.package.name != "xtask")
+    }
+
+    fn examples(&self) -> impl Iterator<Item = Binary<'_>> {
+        self.members.iter().flat_map(|member| {
+            let examples = member.package.targets.iter().filter(|target| target.is_example());
+            examples.map(move |target| Binary { member, package: &member.package, target })
+        })
     }
 
     fn binaries(&self) -> impl Iterator<Item = Binary<'_>> {
@@ -208,41 +228,23 @@ impl Workspace {
         self.users_of_name.get(name).into_iter().flatten().map(|&index| &self.members[index])
     }
 
-    /// The shortest name that means `binary` and no other.
-    fn name_of(&self, binary: Binary) -> String {
-        let Binary { package, target, .. } = binary;
-        if !binary.has_siblings() {
-            return package.name.to_string();
-        }
-        let mut users = self.members_using(&target.name);
-        let is_taken = users.any(|other| other.package.id != package.id && other.binary_count > 0);
-        if is_taken { binary.full_name() } else { target.name.clone() }
+    fn describe(&self, binary: Binary) -> Result<Problem> {
+        self.describe_with(binary, self.foreign(binary))
     }
 
-    fn describe(&self, binary: Binary) -> Result<Problem> {
+    fn describe_with(&self, binary: Binary, foreign: Result<Foreign>) -> Result<Problem> {
         once(&self.is_checked, || self.check_root_tables())?;
         once(&binary.member.is_checked, || self.check_tables_of(binary.package))?;
-        let facts = self.facts_of(binary)?;
+        let no_facts = Facts::default();
+        let facts =
+            self.facts_of(binary, foreign.as_ref().map_or(&no_facts, |it| &it.suite.facts))?;
         Ok(Problem {
             name: self.name_of(binary),
             package: Arc::clone(&binary.member.package),
             binary: binary.target.clone(),
-            testdata: self.testdata(binary, &facts)?,
+            testdata: self.testdata(binary, &facts)?.with(foreign, self.state_dir().join("cases")),
             facts,
         })
-    }
-
-    fn no_such_problem(&self, name: &str) -> anyhow::Error {
-        if self.metadata.packages.iter().any(|package| package.name == name) {
-            return anyhow!("`{name}` is a library; name a package that has a binary");
-        }
-        let names: Vec<_> = (self.binaries().filter(|found| found.package.name != "xtask"))
-            .map(|found| self.name_of(found))
-            .collect();
-        match nearest(name, names.iter().map(String::as_str)) {
-            Some(near) => anyhow!("no problem is named `{name}`; did you mean `{near}`?"),
-            None => anyhow!("no problem is named `{name}`: the workspace has no binary"),
-        }
     }
 
     /// `path` as messages show it: from the workspace's root where it lies inside, with `/`.
@@ -250,21 +252,6 @@ impl Workspace {
         display_from(self.root(), path)
     }
 }
-
-/// A name or a place that fits more than one problem.
-#[derive(Debug)]
-pub struct SeveralBinaries {
-    name: String,
-    choices: Vec<String>,
-}
-
-impl fmt::Display for SeveralBinaries {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "`{}` has several binaries; name one of: {}", self.name, self.choices.join(", "))
-    }
-}
-
-impl std::error::Error for SeveralBinaries {}
 
 impl Member {
     fn binaries(&self) -> impl Iterator<Item = Binary<'_>> {
@@ -293,7 +280,13 @@ struct Binary<'a> {
     target: &'a Target,
 }
 
-impl Binary<'_> {
+impl<'a> Binary<'a> {
+    /// What cargo-compete's table in the manifest says of it.
+    fn listing(&self) -> Option<&'a Listing> {
+        let listings = self.member.listings.get_or_init(|| cargo_compete::listings(self.package));
+        listings.get(&self.target.name)
+    }
+
     fn is(&self, other: Binary) -> bool {
         self.package.id == other.package.id && self.target.name == other.target.name
     }

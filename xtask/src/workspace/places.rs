@@ -1,10 +1,12 @@
 //! The problem that a source file or a folder stands for.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
+use cargo_metadata::Target;
 
-use super::sources::sources_of;
+use super::sources::{has_main, sources_of};
 use super::{Binary, Problem, Workspace};
 use crate::files::real_path;
 
@@ -24,12 +26,15 @@ impl Workspace {
         let innermost = (packages.map(|folder| real_path(folder.as_ref())))
             .filter(|folder| path.starts_with(folder))
             .max_by_key(|folder| folder.components().count());
-        let is_in_package =
-            |it: &Binary| it.package.name != "xtask" && Some(package(it)) == innermost;
+        let is_in_package = |it: &Binary| {
+            it.target.is_bin() && it.package.name != "xtask" && Some(package(it)) == innermost
+        };
 
         if path.is_file() {
             // A file that merely lies in a problem's folder may be another program.
-            let has_module = |it: &Binary| is_in_package(it) && is_module_of(*it, &path);
+            let is_module = !has_main(&path);
+            let has_module =
+                |it: &Binary| is_module && is_in_package(it) && is_module_of(*it, &path);
             let meanings: [&dyn Fn(&Binary) -> bool; 3] =
                 [&|it| source(it) == path, &|it| it.is_default() && has_module(it), &has_module];
             return self.first_that_fits(&meanings, None);
@@ -51,10 +56,15 @@ impl Workspace {
     }
 }
 
-/// Whether `file` is compiled into `binary` or its package's library, and is no program's root.
+/// Whether `file` is a module of `binary`, or of its package's library if it uses that.
 fn is_module_of(Binary { package, target, .. }: Binary, file: &Path) -> bool {
-    let (libraries, programs): (Vec<_>, Vec<_>) =
-        package.targets.iter().partition(|it| it.is_lib() || it.is_rlib());
-    programs.iter().all(|it| real_path(it.src_path.as_ref()) != file)
-        && sources_of(package, libraries.into_iter().chain([target])).contains(file)
+    let own = sources_of(package, [target]);
+    let is_used = |library: &&Target| {
+        let path = library.name.replace('-', "_");
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let mentions = |code: String| code.split(|c| !is_word(c)).any(|word| word == path);
+        own.iter().any(|source| fs::read_to_string(source).is_ok_and(mentions))
+    };
+    let libraries = package.targets.iter().filter(|it| it.is_lib() || it.is_rlib());
+    own.contains(file) || sources_of(package, libraries.filter(is_used)).contains(file)
 }

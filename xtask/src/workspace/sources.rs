@@ -86,3 +86,12 @@ fn joined_strings(tree: &TokenTree) -> String {
         _ => String::new(),
     }
 }
+
+/// Whether `file` is a program by itself. Its lines are searched, since it may not parse yet.
+pub fn has_main(file: &Path) -> bool {
+    let code = fs::read(file).unwrap_or_default();
+    let is_code = |line: &&str| !line.trim_start().starts_with("//");
+    let declares_main =
+        |line: &str| line.split_whitespace().collect::<String>().contains("fnmain(");
+    String::from_utf8_lossy(&code).lines().filter(is_code).any(declares_main)
+}

@@ -19,8 +19,12 @@ const WORKSPACE_TABLE: &str = "workspace.metadata.problem";
 const PACKAGE_TABLE: &str = "package.metadata.problem";
 
 impl Workspace {
-    /// The workspace's defaults, then the package's facts, then the binary's own.
-    pub(super) fn facts_of(&self, Binary { package, target, .. }: Binary) -> Result<Facts> {
+    /// The workspace's defaults, then `foreign` facts, then the package's, then the binary's own.
+    pub(super) fn facts_of(
+        &self,
+        Binary { package, target, .. }: Binary,
+        foreign: &Facts,
+    ) -> Result<Facts> {
         let manifest = self.display(package.manifest_path.as_ref());
         let mut facts = Facts::default();
         if let Some(table) = self.metadata.workspace_metadata["problem"].as_object() {
@@ -31,6 +35,7 @@ impl Workspace {
                 |name: &str| members.iter().any(|it| Features::default().add(it, name).is_ok());
             defaults.read_features(package, &mut facts.features, is_for_others)?;
         }
+        facts.update_from(foreign);
         let own = &package.metadata["problem"];
         let tables =
             [(own, String::new()), (&own["bin"][&target.name], format!(".bin.{}", target.name))];
@@ -97,7 +102,11 @@ impl Workspace {
 /// Checks that each of the `tables` in `bin` names a binary of `package`.
 fn check_binaries(package: &Package, tables: &Table, manifest: &str) -> Result<()> {
     let names: HashSet<_> = binaries_of(package).map(|it| it.name.as_str()).collect();
-    for (name, table) in tables.iter().filter(|(name, _)| !names.contains(name.as_str())) {
+    let is_example =
+        |name: &str| package.targets.iter().any(|it| it.is_example() && it.name == name);
+    for (name, table) in
+        tables.iter().filter(|(name, _)| !names.contains(name.as_str()) && !is_example(name))
+    {
         let header = format!("{PACKAGE_TABLE}.bin.{name}");
         if !table.is_object() {
             bail!(

@@ -11,7 +11,9 @@ use anyhow::{Result, bail};
 use cargo_metadata::Package;
 
 use super::facts::Facts;
+use super::foreign::Foreign;
 use super::spelling::is_misspelling;
+use super::suite::ForeignCase;
 use super::{Binary, Member, Workspace, binaries_of};
 use crate::files::real_path;
 use crate::ui;
@@ -24,8 +26,22 @@ pub struct Testdata {
     others: Vec<PathBuf>,
     /// The package, with its folder in `testdata`. That has a subfolder for each binary.
     contest: Option<(Arc<Package>, PathBuf)>,
-    /// What the user must move before the cases are known.
-    ambiguity: Option<String>,
+    /// A loose source file, beside which lie cases whose names start with its own.
+    pub beside: Option<PathBuf>,
+    pub listed: Arc<ListedCases>,
+    /// What the user must move or mend before the cases are known.
+    obstacle: Option<String>,
+}
+
+/// The cases that another tool lists in a file of its own.
+#[derive(Debug, Default)]
+pub struct ListedCases {
+    pub cases: Vec<ForeignCase>,
+    pub file: Option<PathBuf>,
+    /// Whether a case without an answer goes to a checker. If not, any output passes it.
+    pub has_checker: bool,
+    /// The folder in which each text gets a file.
+    pub cache: PathBuf,
 }
 
 impl Testdata {
@@ -33,12 +49,26 @@ impl Testdata {
         Self { folder, ..Self::default() }
     }
 
-    /// Every folder to read. Fails where a folder of cases may be this problem's or another's.
+    /// Every folder to read. Fails where a folder of cases may be this problem's or another's, or
+    /// another tool's file cannot be read.
     pub fn folders(&self) -> Result<Vec<&Path>> {
-        if let Some(ambiguity) = &self.ambiguity {
-            bail!("{ambiguity}");
+        if let Some(obstacle) = &self.obstacle {
+            bail!("{obstacle}");
         }
         Ok(self.others.iter().chain([&self.folder]).map(PathBuf::as_path).collect())
+    }
+
+    /// Adds another tool's cases. If those cannot be read, only this problem is held up.
+    pub(super) fn with(mut self, foreign: Result<Foreign>, cache: PathBuf) -> Self {
+        match foreign {
+            Ok(Foreign { suite, folders, file }) => {
+                let has_checker = !suite.facts.checker.words().is_empty();
+                self.others.extend(folders.iter().map(|folder| real_path(folder)));
+                self.listed = ListedCases { cases: suite.cases, file, has_checker, cache }.into();
+            }
+            Err(error) => self.obstacle = Some(format!("{error:#}")),
+        }
+        self
     }
 
     /// Whether `subfolder` is where one of the package's binaries keeps its cases.
@@ -80,11 +110,17 @@ impl Workspace {
             ui::warn_once(format!("`testdata` names no folder ({named}), so {filled} is read"));
             return Ok(usual);
         }
-        Ok(Testdata { folder, others, contest: usual.contest, ambiguity: None })
+        Ok(Testdata { folder, others, obstacle: None, ..usual })
     }
 
     fn usual_testdata(&self, binary: Binary) -> Testdata {
         let (package, name) = (binary.package.name.as_str(), binary.target.name.as_str());
+        if let Some(file) = &self.loose {
+            return self.loose_testdata(&file.source);
+        } else if binary.target.is_example() {
+            // No package or binary can be called `examples`.
+            return Testdata::only(self.short_named("examples").join(package).join(name));
+        }
         let mut testdata = Testdata {
             contest: Some((Arc::clone(&binary.member.package), self.short_named(package))),
             ..Testdata::only(self.testdata_of(package, name))
@@ -107,7 +143,7 @@ impl Workspace {
                 [owner]
                     if owner.package.name == short_name && short_name != package && is_in_doubt =>
                 {
-                    testdata.ambiguity = Some(format!(
+                    testdata.obstacle = Some(format!(
                         "{} holds the cases of the package `{short_name}`; move any that are \
                          `{}`'s to {}, or create that folder if none is",
                         self.display(&folder),
@@ -116,12 +152,29 @@ impl Workspace {
                     ));
                 }
                 _ if claimants.iter().any(|claimant| claimant.is(binary)) => {
-                    testdata.ambiguity = Some(self.what_to_move(&folder, &claimants));
+                    testdata.obstacle = Some(self.what_to_move(&folder, &claimants));
                 }
                 _ => {}
             }
         }
         testdata
+    }
+
+    /// A file that has a folder to itself also has that folder's `test` or `tests`, as oj makes it.
+    fn loose_testdata(&self, source: &Path) -> Testdata {
+        let (root, stem) = (self.root(), source.file_stem().unwrap_or_default());
+        let mut entries = root.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_alone =
+            !entries.any(|other| other != source && other.extension() == source.extension());
+        let shared = ["test", "tests"].map(|name| root.join(name));
+        let mut others = Vec::from(shared.map(|it| if is_alone { it } else { it.join(stem) }));
+        others.push(root.join(stem));
+        others.retain(|folder| folder.is_dir());
+        Testdata {
+            others,
+            beside: Some(source.into()),
+            ..Testdata::only(root.join("testdata").join(stem))
+        }
     }
 
     /// The binaries that have the best claim to the cases in `testdata/<short_name>`.

@@ -143,3 +143,14 @@ fn a_workspaces_template_brings_its_library(#[case] head: &str) {
     assert_eq!(project.run(&["run", "c"]).success().stdout, "hello abc300\n");
     project.run(&["list"]).success().says("One");
 }
+
+#[test]
+fn a_submission_keeps_its_path_as_binaries_and_contests_come() {
+    let project = workspace("");
+    std::fs::remove_file(project.path("contests/abc300/src/bin/b.rs")).unwrap();
+    let bundle = || project.run(&["bundle", "abc300/a", "--no-check"]).success();
+    bundle().says("wrote target/submissions/abc300/a.rs");
+    add_contest(&project, "abc300", "");
+    add_contest(&project, "abc301", "");
+    bundle().says("wrote target/submissions/abc300/a.rs");
+}

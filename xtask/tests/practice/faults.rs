@@ -73,7 +73,7 @@ fn a_folder_or_a_source_stands_for_its_problem() {
     let project = Project::new(
         "-- Cargo.toml --\n[workspace]\nmembers = ['one', 'round']\n\
          -- one/Cargo.toml --\n[package]\nname = 'one'\n\
-         -- one/src/main.rs --\n-- one/src/lib.rs --\n\
+         -- one/src/main.rs --\nuse one::*;\n-- one/src/lib.rs --\n\
          -- round/Cargo.toml --\n[package]\nname = 'round'\n\
          -- round/src/bin/a.rs --\n-- round/src/bin/b/main.rs --\n",
     );
@@ -95,10 +95,18 @@ fn a_source_file_never_stands_for_another_program() {
     let project = app("mod part;\nfn main() {}", "");
     project.write("src/part.rs", "");
     project.run(&["test", "src/part.rs"]).says("`app` has no cases");
-    for (file, code) in [("old/b.rs", "fn main() {}"), ("src/c.rs", "pub fn f() {}")] {
-        project.write(file, code);
+    // The binary does not use the library, so it has nothing to do with that module.
+    project.write("src/lib.rs", "mod solution;");
+    for file in ["src/solution.rs", "src/stray.rs"] {
+        project.write(file, "pub fn f() {}");
         for command in ["run", "test", "trace", "bundle"] {
-            project.run(&[command, file]).failure().says("is not the source of any binary");
+            project.run(&[command, file]).failure().says("is no module of a problem");
         }
+    }
+    for file in ["old/b.rs", "examples/c.rs"] {
+        project.write(file, format!("fn main() {{ print!({file:?}) }}"));
+        assert!(
+            project.run(&["bundle", file, "--no-check", "-o", "-"]).success().stdout.contains(file)
+        );
     }
 }

@@ -3,7 +3,7 @@
 use crate::fixture::utf16;
 use crate::support::{Outcome, Project, repository};
 
-const PROBLEMS: [&str; 6] = ["b", "boj-1000", "c", "half", "r1/a", "r2/a"];
+const PROBLEMS: [&str; 6] = ["boj-1000", "half", "r1/a", "r1/b", "r2/a", "r2/c"];
 
 fn stored_workspace() -> Project {
     let library = format!("path = {:?}", repository().join("crates/grid-utils"));

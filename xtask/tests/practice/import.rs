@@ -141,7 +141,7 @@ fn a_prob_file_finds_its_source_and_leaves_the_users_facts() {
 )]
 #[case("a.yml", "type: Batch\ntimelimit: soon\ncases: [{in: 1}]", "`timelimit`: expected a time")]
 #[case("a.yml", "type: Batch\nmatch: Fuzzy\ncases: [{in: 1}]", "unknown variant `Fuzzy`")]
-#[case("a.yml", "type: Unsubmittable", "has no cases")]
+#[case("a.yml", "type: Unsubmittable", "holds no case")]
 #[case("a.yml", "", "the file is empty")]
 #[case("a.prob", "{}", "missing field `tests`")]
 #[case("a.txt", "", "neither cargo-compete's .yml nor cph's .prob")]

@@ -44,3 +44,21 @@ fn a_change_to_the_workspace_shows_at_once() {
     project.write(".cargo/config.toml", "[build]\ntarget-dir = \"elsewhere\"\n");
     project.run(&["bundle", "fourth", "--no-check"]).success().says("elsewhere");
 }
+
+#[test]
+fn a_text_filters_and_markdown_keeps_titles_as_text() {
+    let facts = "title = '<b>A|B</b> [x](y)'\nurl = 'https://dmoj.ca/problem/a (1)'\n\
+                 bin.other = { title = 'Other', url = 'javascript:alert(1)' }";
+    let project = app("", facts);
+    project.write("src/bin/other.rs", "");
+    let list = |args: &[&str]| project.run(&[&["list"], args].concat());
+    let filtered = list(&["DMOJ"]).success().stdout;
+    assert!(filtered.contains("app") && !filtered.contains("other"), "{filtered}");
+    list(&["nowhere"]).failure();
+    insta::assert_snapshot!(list(&["--markdown"]).success().stdout, @r"
+    | problem | judge | solver |
+    | --- | --- | --- |
+    | [&lt;b&gt;A\|B&lt;/b&gt; \[x\](y)](https://dmoj.ca/problem/a%20%281%29) | dmoj | [app](src/main.rs) |
+    | Other |  | [other](src/bin/other.rs) |
+    ");
+}

@@ -76,8 +76,21 @@ fn a_problem_arrives_with_its_facts_and_samples_and_is_never_overwritten() {
 
     project.write("crates/boj-9376/src/lib.rs", "// mine");
     listener.send(&post(problem("탈옥", BOJ)));
-    xtask.expect("`boj-9376` already exists");
+    xtask.expect("boj-9376: saved 0 cases in testdata/boj-9376 (2 already there)");
     assert_eq!(project.read("crates/boj-9376/src/lib.rs"), "// mine");
+}
+
+#[test]
+fn samples_go_to_the_problem_that_was_prepared_for_the_address() {
+    let listener = Listener::start();
+    let Listener { xtask, project, .. } = &listener;
+    project
+        .run(&["new", "round/a", "--url", "https://codeforces.com/problemset/problem/7/A"])
+        .success();
+    listener.send(&post(problem("A. One", "https://codeforces.com/contest/7/problem/A?locale=en")));
+    xtask.expect("saved 2 cases in testdata/round");
+    assert!(project.read("crates/round/Cargo.toml").contains("time-limit = 1.5\n"));
+    assert!(!project.path("crates/codeforces-7-a").exists());
 }
 
 #[test]

@@ -26,6 +26,9 @@ fn saved(project: &Project, name: &str) -> String {
 #[case::from_a_page(
     "\u{feff}입출력 예\r\nw\tn\tanswer\r\n\r\n[“a\u{a0}b”,\r\n 'c']\t2\t[6,2]\t\r\n[]\t0\t[]\r\n"
 )]
+#[case::markdown(
+    "| words | k | result |\n|---|---|---|\n| [\"a b\", \"c\"] | 2 | [6, 2] |\n| [] | 0 | [] |\n"
+)]
 #[case::remarks("words\tk\tresult\t설명\n[\"a b\",\"c\"]\t2\t[6,2]\t\"3 [x\n[]\t0\t[]\n")]
 #[case::log(
     "테스트 1\n입력값 〉\t[\"a b\", \"c\"], 2\n기댓값 〉\t[6, 2]\n실행 결과 〉\t테스트를 통과하였습니다.\n\
@@ -38,6 +41,14 @@ fn each_row_becomes_a_case(#[case] pasted: &str) {
     assert_eq!(saved(&project, "sample-2"), "[[],0]\n[]\n");
     paste(&project, &[], pasted).success().says("already in testdata/app/sample-2.in");
     assert!(!project.path("testdata/app/sample-3.in").exists());
+}
+
+#[test]
+fn a_number_may_have_commas_and_a_string_keeps_them() {
+    let project = solution("", "pub fn solution(text: &str, cost: i64) -> i64 { cost }");
+    paste(&project, &[], "text\tcost\tresult\n1,000\t12,000\t-1,234,567\n").success();
+    assert_eq!(saved(&project, "sample-1"), "[\"1,000\",12000]\n-1234567\n");
+    paste(&project, &[], "text\tcost\tresult\na\t1,2\t3\n").failure().says("argument `cost`");
 }
 
 #[test]

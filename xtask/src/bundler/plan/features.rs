@@ -33,6 +33,7 @@ impl Graph {
             members: &workspace.metadata.packages,
             packages: Packages::new(problem, options.platform.clone()),
             options,
+            example_of: problem.binary.is_example().then_some(&problem.package.id),
             nodes: FxHashMap::default(),
         };
         resolver.add(Package::clone(&problem.package))?;
@@ -66,6 +67,8 @@ struct Resolver<'a> {
     members: &'a [Package],
     packages: Packages,
     options: &'a Options,
+    /// The solver's package if the solver is an example, which may use its dev-dependencies.
+    example_of: Option<&'a PackageId>,
     nodes: FxHashMap<PackageId, GraphNode>,
 }
 
@@ -80,7 +83,10 @@ impl Resolver<'_> {
         let is_closed = is_provided || package.targets.iter().any(|target| target.is_proc_macro());
         let mut declared = Vec::new();
         for dependency in package.dependencies.iter().filter(|_| !is_closed) {
-            if dependency.kind == DependencyKind::Normal && self.packages.applies(dependency)? {
+            let is_usable = dependency.kind == DependencyKind::Normal
+                || dependency.kind == DependencyKind::Development
+                    && self.example_of == Some(&package.id);
+            if is_usable && self.packages.applies(dependency)? {
                 declared.push(dependency.clone());
             }
         }

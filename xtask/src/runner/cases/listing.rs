@@ -1,15 +1,19 @@
 //! Finds the cases among the files of a problem's folders.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::{ANY, Case};
+use super::{ANY, Case, listed};
 use crate::files::real_path;
 use crate::ui;
 use crate::workspace::{Testdata, Workspace, display_from};
+
+/// Files that end so are neither inputs nor answers, whatever else their names say.
+const NO_DATA: [&str; 5] = [".md", ".rs", ".py", ".cpp", ".invented"];
 
 /// Every input with its answer's place, `2` before `10`. A missing folder has none.
 pub fn find_cases(testdata: &Testdata) -> Result<Vec<Case>> {
@@ -18,6 +22,13 @@ pub fn find_cases(testdata: &Testdata) -> Result<Vec<Case>> {
         let files = files_below(folder, testdata)?;
         cases.extend(files.into_iter().filter_map(|file| case_of(file, folder)));
     }
+    if let Some(source) = &testdata.beside {
+        cases.extend(cases_beside(source));
+    }
+    // One folder may lie within another.
+    let mut inputs = HashSet::new();
+    cases.retain(|case| inputs.insert(case.input.clone()));
+    cases.extend(listed::cases(&testdata.listed, &cases)?);
     cases.sort_by_cached_key(|case| (pad_numbers(&case.name), case.input.clone()));
     Ok(cases)
 }
@@ -58,6 +69,25 @@ pub fn warn_of_unused_files(
     Ok(())
 }
 
+/// The cases beside a loose `source` that are named after it, as `1000.in` and `1000-2.in` are
+/// after `1000.rs`. A source that has a folder to itself has all the cases there.
+fn cases_beside(source: &Path) -> Vec<Case> {
+    let folder = source.parent().unwrap_or(source);
+    let entries = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let (sources, others): (Vec<_>, Vec<_>) = entries.partition(|file| has_extension(file, "rs"));
+    let names = HashSet::<_>::from_iter(sources.iter().filter_map(|it| it.file_stem()?.to_str()));
+    let is_own = |file: &PathBuf| {
+        let name = file_name(file);
+        // With `a.rs` and `a-fast.rs`, the longer name has `a-fast.in`.
+        let mut starts =
+            name.rmatch_indices(|c: char| !c.is_alphanumeric()).map(|(end, _)| &name[..end]);
+        let owner = starts.find(|start| names.contains(start));
+        !name.starts_with('.')
+            && (sources.len() == 1 || owner == source.file_stem().and_then(OsStr::to_str))
+    };
+    others.into_iter().filter(is_own).filter_map(|file| case_of(file, folder)).collect()
+}
+
 /// The case whose input is `file`, if it is one.
 pub(super) fn case_of(file: PathBuf, folder: &Path) -> Option<Case> {
     let mut answers = Vec::new();
@@ -74,8 +104,41 @@ pub(super) fn case_of(file: PathBuf, folder: &Path) -> Option<Case> {
         let is_numbered = file.file_stem()?.to_str()?.ends_with(|it: char| it.is_ascii_digit());
         answers.extend((is_numbered && has_extension(&file, "txt")).then(|| twins[0].clone()));
     }
+    answers.extend(named_answers(&file, folder).filter(|answer| answer.is_file()));
     let answer = answers.iter().find(|answer| answer.is_file()).or(answers.first())?.clone();
-    Some(Case { name: display_from(folder, &file.with_extension("")), input: file, answer })
+    // The end of `cow.in.2` tells it from `cow.in.1`.
+    let is_numbered =
+        file.extension().is_some_and(|it| it.to_string_lossy().parse::<u64>().is_ok());
+    let name =
+        display_from(folder, &if is_numbered { file.clone() } else { file.with_extension("") });
+    Some(Case { name, input: file, answer })
+}
+
+/// Where other tools keep the answer to `file`: `01.a` for Polygon's `01`, `out_1.txt` for
+/// `in_1.txt`, and `output/output1.txt` for `input/input1.txt`.
+fn named_answers(file: &Path, folder: &Path) -> impl Iterator<Item = PathBuf> {
+    const SWAPS: [[&str; 2]; 5] = [
+        ["in", "out"],
+        ["in", "ans"],
+        ["input", "output"],
+        ["input", "answer"],
+        ["input", "expected"],
+    ];
+    let (below, polygon) = (display_from(folder, file), file.with_extension("a"));
+    let is_data = NO_DATA.iter().all(|extension| !below.ends_with(extension));
+    let swapped = SWAPS.into_iter().filter(move |_| is_data).filter_map(move |[from, to]| {
+        let words =
+            below.as_bytes().chunk_by(|a, b| a.is_ascii_alphabetic() == b.is_ascii_alphabetic());
+        let swap = |word: &[u8]| match word {
+            _ if !word.eq_ignore_ascii_case(from.as_bytes()) => word.to_vec(),
+            [b'I', b'N', ..] => to.to_uppercase().into(),
+            [b'I', ..] => (to[..1].to_uppercase() + &to[1..]).into(),
+            _ => to.into(),
+        };
+        let swapped = String::from_utf8(words.flat_map(swap).collect()).ok()?;
+        (swapped != below).then(|| folder.join(swapped))
+    });
+    swapped.chain(file.extension().is_none().then_some(polygon))
 }
 
 fn files_below(top: &Path, testdata: &Testdata) -> Result<Vec<PathBuf>> {
@@ -109,7 +172,6 @@ fn files_below(top: &Path, testdata: &Testdata) -> Result<Vec<PathBuf>> {
 fn looks_like_a_case(path: &str) -> bool {
     const WORDS: [&str; 9] =
         ["in", "input", "out", "output", "ans", "answer", "expected", "sample", "interaction"];
-    const NO_DATA: [&str; 5] = [".md", ".rs", ".py", ".cpp", ".invented"];
     let path = path.to_lowercase();
     let mut words = path.split(|character: char| !character.is_alphabetic());
     // Polygon keeps the answer to `01` in `01.a`.

@@ -1,6 +1,7 @@
 //! A case: `<case>.in`, and beside it what is known of its answer.
 
 mod content;
+mod listed;
 mod listing;
 
 use std::path::{Path, PathBuf};

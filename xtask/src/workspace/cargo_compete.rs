@@ -1,15 +1,77 @@
-//! cargo-compete's test suites: `testcases/ALIAS.yml` in a package.
+//! What cargo-compete keeps: an alias and an address for each binary in the manifest, and a test
+//! suite in `testcases/ALIAS.yml`.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use cargo_metadata::Package;
 use serde::{Deserialize, Deserializer};
 use yaml_serde::with::singleton_map;
 
-use super::suite::{ForeignCase, Suite};
+use super::facts::{CompareBy, Facts, HelperChoice};
+use super::limits::{self, Tolerance};
+use super::manifest::Manifest;
+use super::suite::{Content, ForeignCase, Suite};
 use crate::files::real_path;
-use crate::runner::text;
-use crate::workspace::{CompareBy, Facts, HelperChoice, Tolerance, Workspace, limits};
+
+/// The file at the root of a repository that cargo-compete manages.
+pub const SETTINGS_FILE: &str = "compete.toml";
+
+/// What a package's manifest says of one binary or example.
+pub struct Listing {
+    pub alias: String,
+    pub url: Option<String>,
+    /// Where its test suite is, if it has one.
+    pub suite: PathBuf,
+}
+
+/// The listings of `package`, by the name of the binary or example.
+pub fn listings(package: &Package) -> HashMap<String, Listing> {
+    const USUAL: &str = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";
+    let tables = ["bin", "example"].map(|kind| package.metadata["cargo-compete"][kind].as_object());
+    if tables.iter().all(Option::is_none) {
+        return HashMap::new();
+    }
+    let folder = PathBuf::from(package.manifest_path.with_file_name(""));
+    let settings = folder.ancestors().find_map(|it| Manifest::read(&it.join(SETTINGS_FILE)).ok());
+    let template = settings.as_ref().and_then(|it| it.document.get("test-suite")?.as_str());
+    let root = settings.as_ref().and_then(|it| it.path.parent()).unwrap_or(&folder);
+
+    let listing = |(key, entry): (&String, &serde_json::Value)| {
+        // Older releases have the alias as the key, and the address in a table.
+        let [name, alias] = ["name", "alias"].map(|field| entry[field].as_str().unwrap_or(key));
+        let url = entry["problem"].as_str().or(entry["problem"]["url"].as_str());
+        let suite = fill_in(template.unwrap_or(USUAL), |variable| match variable {
+            "manifest_dir" => folder.to_str().unwrap_or_default(),
+            "contest" => &package.name,
+            "bin_name" => name,
+            _ => alias,
+        });
+        let listing = Listing {
+            alias: alias.into(),
+            url: url.map(String::from),
+            suite: real_path(&root.join(suite)),
+        };
+        (name.to_owned(), listing)
+    };
+    tables.into_iter().flatten().flatten().map(listing).collect()
+}
+
+/// `template` with a value for each `{{ variable }}` or `{{ variable | kebabcase }}`.
+fn fill_in<'a>(template: &str, value_of: impl Fn(&str) -> &'a str) -> String {
+    let fill = |piece: &str| {
+        let Some((inside, rest)) = piece.split_once("}}") else { return piece.to_owned() };
+        match inside.split_once('|') {
+            Some((variable, _)) => {
+                value_of(variable.trim()).to_lowercase().replace('_', "-") + rest
+            }
+            None => value_of(inside.trim()).to_owned() + rest,
+        }
+    };
+    template.split("{{").map(fill).collect()
+}
 
 #[derive(Deserialize)]
 struct File {
@@ -72,24 +134,19 @@ enum Extension {
     SystemTestCases,
 }
 
+/// Reads the `text` of the test suite at `path`.
 pub fn read(text: &str, path: &Path) -> Result<Suite> {
     ensure!(!text.trim().is_empty(), "the file is empty");
     let file: File = yaml_serde::from_str(text)?;
     let mut suite = Suite { facts: facts(file.timelimit, file.r#match)?, ..Suite::default() };
     match file.r#type {
-        Kind::Batch => {}
+        Kind::Batch | Kind::Unsubmittable => {}
         Kind::Interactive => suite.facts.interactive = true,
-        Kind::Unsubmittable => bail!("its type is Unsubmittable, so it has no cases"),
     }
     for (entry, number) in file.cases.into_iter().flatten().zip(1..) {
         let Entry { name, r#in, out, timelimit, r#match } = entry;
         let facts = facts(timelimit, r#match).with_context(|| format!("case {number}"))?;
-        suite.cases.push(ForeignCase {
-            name,
-            input: r#in.into(),
-            answer: out.map(Vec::from),
-            facts,
-        });
+        suite.cases.push(ForeignCase { name, facts, ..ForeignCase::of_texts(r#in, out) });
     }
     for extension in file.extend.into_iter().flatten() {
         let Extension::Text { path: folder, r#in, out, timelimit, r#match } = extension else {
@@ -97,19 +154,20 @@ pub fn read(text: &str, path: &Path) -> Result<Suite> {
             continue;
         };
         let (folder, facts) = (path.with_file_name("").join(folder), facts(timelimit, r#match)?);
-        let answers = files_matching(&folder, &out)?;
+        let mut answers = HashMap::<_, Vec<_>>::new();
+        for answer in files_matching(&folder, &out)? {
+            answers.entry(answer.file_stem().map(OsString::from)).or_default().push(answer);
+        }
         for input in files_matching(&folder, &r#in)? {
             // Several folders may use one stem, so the answer is the one nearest to the input.
             let nearness =
                 |it: &&PathBuf| it.iter().zip(&input).take_while(|(a, b)| a == b).count();
-            let answer = answers
-                .iter()
-                .filter(|it| it.file_stem() == input.file_stem())
-                .max_by_key(nearness);
+            let namesakes = answers.get(&input.file_stem().map(OsString::from));
+            let answer = namesakes.into_iter().flatten().max_by_key(nearness);
             suite.cases.push(ForeignCase {
                 name: input.file_stem().map(|stem| stem.to_string_lossy().into_owned()),
-                input: text::read(&input)?,
-                answer: answer.map(|answer| text::read(answer)).transpose()?,
+                answer: answer.cloned().map(Content::File),
+                input: Content::File(input),
                 facts: facts.clone(),
             });
         }
@@ -161,15 +219,4 @@ fn files_matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     let files = glob::glob(&format!("{folder}/{depth}{}", pattern.trim_start_matches('/')));
     let files = files.with_context(|| format!("`extend`: {pattern:?}"))?;
     Ok(files.filter(|file| !file.as_ref().is_ok_and(|it| it.is_dir())).collect::<Result<_, _>>()?)
-}
-
-/// The binary whose alias is the file's name, in the package that holds the file.
-pub fn owner(workspace: &Workspace, file: &Path) -> Option<String> {
-    let (alias, file) = (file.file_stem()?.to_str()?, real_path(file));
-    let package = (workspace.metadata.packages.iter())
-        .filter(|it| file.starts_with(real_path(it.manifest_path.with_file_name("").as_ref())))
-        .max_by_key(|package| package.manifest_path.components().count())?;
-    let binaries = package.metadata["cargo-compete"]["bin"].as_object().into_iter().flatten();
-    let mut aliased = binaries.filter(|(_, entry)| entry["alias"] == alias);
-    Some(format!("{}/{}", package.name, aliased.next().map_or(alias, |(name, _)| name)))
 }

@@ -1,32 +1,17 @@
-//! The cases and facts that another tool keeps for one problem, and how they are saved.
+//! Copies another tool's cases into a problem's folder, and its facts into the manifest.
 
 use anyhow::Result;
 use toml_edit::Item;
 
-use crate::judges::Judge;
+use crate::judges::judge_of;
 use crate::runner::{Case, text};
 use crate::samples::{Sample, Saved, case_name};
 use crate::ui::printable;
-use crate::workspace::{CompareBy, Facts, Manifest, Problem, Setting};
+use crate::workspace::{
+    CompareBy, Content, Facts, ForeignCase, Manifest, Problem, Setting, Suite, Workspace,
+};
 use crate::{files, interrupt};
 
-/// What one file of another tool says.
-#[derive(Default)]
-pub struct Suite {
-    pub facts: Facts,
-    pub cases: Vec<ForeignCase>,
-    /// What it says that cannot be carried over exactly.
-    pub caveats: Vec<String>,
-}
-
-#[derive(Default)]
-pub struct ForeignCase {
-    pub name: Option<String>,
-    pub input: Vec<u8>,
-    pub answer: Option<Vec<u8>>,
-    /// The time limit and the way of judging, where the case has its own.
-    pub facts: Facts,
-}
 /// What an import did.
 pub struct Imported {
     pub saved: usize,
@@ -38,7 +23,10 @@ pub struct Imported {
 
 impl Suite {
     /// Adds the cases and the facts that `problem` does not have yet.
-    pub fn save(self, problem: &Problem, judge: Option<&Judge>) -> Result<Imported> {
+    pub fn save(self, workspace: &Workspace, problem: &Problem) -> Result<Imported> {
+        // What is only read in place does not count as being there.
+        let problem = &workspace.without_other_tools(problem)?;
+        let judge = judge_of(workspace, problem)?;
         let Self { mut facts, cases, mut caveats } = self;
         let mut manifest = Manifest::read(problem.package.manifest_path.as_ref())?;
         let has_checker = problem.has_checker_or_interactor() || !facts.checker.words().is_empty();
@@ -58,6 +46,9 @@ impl Suite {
         let inherited = problem.facts.compare.or(judge.and_then(|judge| judge.compare));
         if inherited.is_none() && facts.compare == Some(CompareBy::default()) {
             facts.compare = None;
+        }
+        if workspace.loose.is_some() && !std::mem::take(&mut facts).settings().is_empty() {
+            caveats.push("a loose file has no manifest, so only the cases are saved".into());
         }
         let added = add_facts(&mut manifest, problem, &facts, &mut caveats)?;
         if !added.is_empty() {
@@ -88,7 +79,9 @@ fn add_facts(
         }
         if table.contains_key(key) && (*key != "case" || problem.facts.cases.is_empty()) {
             let value = printable(value.to_string().as_bytes(), 200);
-            caveats.push(format!("it keeps its own `{key}`; the file says {value}"));
+            if !["title", "url"].contains(key) {
+                caveats.push(format!("it keeps its own `{key}`, and not {value}"));
+            }
         } else {
             table.insert(key, Item::Value(value.clone()));
             added.push(setting);
@@ -100,8 +93,14 @@ fn add_facts(
 impl ForeignCase {
     fn save(&self, problem: &Problem, has_checker: bool) -> Result<Saved> {
         let testdata = &problem.testdata;
-        let tidy = |text: &[u8]| text::tidy_file(&text::normalize(text));
-        let sample = Sample { input: tidy(&self.input), answer: self.answer.as_deref().map(tidy) };
+        let read = |content: &Content| match content {
+            Content::Text(text) => Ok(text::tidy_file(&text::normalize(text.as_bytes()))),
+            Content::File(file) => text::read(file).map(|text| text::tidy_file(&text)),
+        };
+        let sample = Sample {
+            input: read(&self.input)?,
+            answer: self.answer.as_ref().map(read).transpose()?,
+        };
         if let Some(same) = sample.find_in(testdata)? {
             return Ok(Saved::Already(same));
         }
