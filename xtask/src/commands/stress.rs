@@ -15,13 +15,18 @@ pub struct Args {
     /// The problem, or its source file [default: the one in whose folder you are]
     problem: Option<String>,
 
-    /// Compare with this command, or with a .py, .js, .cpp, .java or .rs file [default: the
+    /// Compare with this command, or with a .py, .js, .c, .cpp, .java or .rs file [default: the
     /// example that ends in `brute`, if there is one]
     #[arg(long, value_name = "COMMAND")]
     against: Option<String>,
 
+    /// Take inputs from this command or source file, which gets the arguments SEED SIZE [default:
+    /// the problem's own generator, if it has one]
+    #[arg(long, value_name = "COMMAND")]
+    generator: Option<String>,
+
     /// Show time and memory on a few inputs with every size at its limit
-    #[arg(long, conflicts_with_all = ["against", "cases", "max_size"])]
+    #[arg(long, conflicts_with_all = ["against", "cases"])]
     largest: bool,
 
     /// `js` runs the script that `bundle --lang js` makes, under Node
@@ -36,9 +41,9 @@ pub struct Args {
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
 
-    /// The largest size to invent, or to ask the generator for
-    #[arg(long, value_name = "SIZE", default_value_t = 30, value_parser = value_parser!(u32).range(1..))]
-    max_size: u32,
+    /// The largest size to invent, or to ask the generator for [default: 30]
+    #[arg(long, value_name = "SIZE", value_parser = value_parser!(u32).range(1..))]
+    max_size: Option<u32>,
 
     #[command(flatten)]
     options: RunOptions,
@@ -53,6 +58,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     problem.facts = args.options.applied_to(&problem.facts);
     let options = Options {
         against: args.against.as_deref(),
+        generator: args.generator.as_deref(),
         largest: args.largest,
         lang: args.lang,
         cases: args.cases as usize,

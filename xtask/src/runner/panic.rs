@@ -1,7 +1,6 @@
 //! Where a build with overflow checks panics, in the user's own code.
 
 use std::fmt;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -41,18 +40,6 @@ impl Panic {
         let time = limits.time.saturating_mul(2);
         let limits = Limits { time, ..*limits }.with_room_for_a_backtrace();
         BacktraceTrial { command, input, expected: Expected::Anything, limits }
-    }
-
-    /// Runs a checked `program` on `input`, and says where it panics.
-    pub fn locate(
-        workspace: &Workspace,
-        judging: &Judging,
-        program: &Path,
-        input: Text,
-        limits: &Limits,
-    ) -> Result<Option<Self>> {
-        let judged = Self::trial(Command::new(program), input, limits).judge_by(judging)?;
-        Ok(Self::read(workspace, &String::from_utf8_lossy(&judged.run.stderr)))
     }
 
     /// An overflow in `sum` or `pow` is reported at a line of std, so the backtrace is searched

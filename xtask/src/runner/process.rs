@@ -87,6 +87,26 @@ pub(super) fn spawn_on(
     spawn(command, limits, start)
 }
 
+/// One of many runs, in which xtask talks with the program. `listen` is shown standard output as
+/// it comes, takes out what it has dealt with, and returns a reply. `None` closes standard input.
+pub fn converse(
+    mut command: Command,
+    limits: &Limits,
+    mut listen: impl FnMut(&mut Vec<u8>) -> Option<Vec<u8>>,
+) -> Result<Run> {
+    let (stdin, replies) = io::pipe().context("cannot create a pipe")?;
+    let mut replies = Some(replies);
+    command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let program = command.get_program().to_owned();
+    let answer = |stdout: &mut Vec<u8>| match listen(stdout) {
+        // A program that has ended takes no reply, and its ending says why.
+        Some(reply) => replies.iter_mut().for_each(|pipe| drop(pipe.write_all(&reply))),
+        None => replies = None,
+    };
+    supervise_fully(spawn(command, limits, Start::Quick)?, limits, |_| None, answer, || {})
+        .with_context(|| format!("cannot run {}", program.display()))
+}
+
 /// The command is taken by value, so that our copies of its streams are closed.
 pub(super) fn spawn(mut command: Command, limits: &Limits, start: Start) -> Result<Process> {
     const BACKTRACE: &str = "RUST_BACKTRACE";
@@ -125,13 +145,24 @@ pub(super) fn supervise(
 
 /// The same, but what the program has started is killed only once `wait` has returned.
 pub(super) fn supervise_and_wait(
-    mut process: Process,
+    process: Process,
     limits: &Limits,
     intervene: impl FnMut(&Process) -> Option<Ending>,
     wait: impl FnOnce(),
 ) -> io::Result<Run> {
+    supervise_fully(process, limits, intervene, |_| {}, wait)
+}
+
+/// `listen` is shown standard output whenever more of it may have come.
+fn supervise_fully(
+    mut process: Process,
+    limits: &Limits,
+    intervene: impl FnMut(&Process) -> Option<Ending>,
+    listen: impl FnMut(&mut Vec<u8>),
+    wait: impl FnOnce(),
+) -> io::Result<Run> {
     let mut output = Output::default();
-    let stop = watch(&mut process, &mut output, limits, intervene)?;
+    let stop = watch(&mut process, &mut output, limits, intervene, listen)?;
     let time = process.started.elapsed();
     if stop.is_some() {
         process.kill_strays();
@@ -169,6 +200,7 @@ fn watch(
     output: &mut Output,
     limits: &Limits,
     mut intervene: impl FnMut(&Process) -> Option<Ending>,
+    mut listen: impl FnMut(&mut Vec<u8>),
 ) -> io::Result<Option<Ending>> {
     const MEMORY_CHECKS: Duration = Duration::from_millis(10);
     /// The stack may be as large as the memory limit. With this margin, endless recursion overflows
@@ -181,6 +213,7 @@ fn watch(
         if process.has_exited_within(left.min(MEMORY_CHECKS), output)? {
             return Ok(None);
         }
+        listen(&mut output.stdout);
         if output.stderr.len() > 2 * stderr_kept {
             output.stderr.drain(..output.stderr.len() - stderr_kept);
         }

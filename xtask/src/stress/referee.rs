@@ -1,44 +1,25 @@
 //! The solver's verdict on one input: against another program's answer, or else by itself.
 
-use std::ffi::OsString;
-use std::process::Command;
+use std::borrow::Cow;
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
-use super::other::Other;
-use crate::judges::MB;
-use crate::runner::{Expected, Judging, Limits, Outcome, Start, Text, Trial};
-use crate::submission::Solver;
-
-/// A command that can be run again and again.
-#[derive(Clone)]
-pub struct Launch {
-    program: OsString,
-    arguments: Vec<OsString>,
-}
-
-impl Launch {
-    pub fn new(program: impl Into<OsString>) -> Self {
-        Self { program: program.into(), arguments: Vec::new() }
-    }
-
-    pub fn arg(mut self, argument: impl Into<OsString>) -> Self {
-        self.arguments.push(argument.into());
-        self
-    }
-
-    pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
-        command.args(&self.arguments);
-        command
-    }
-}
+use super::session::Session;
+use crate::function::Signature;
+use crate::inputs::{self, Draft, Job, Status, Validator};
+use crate::judges::Language;
+use crate::programs::{Calling, External};
+use crate::runner::{
+    BrokenHelper, Ending, Expected, Judged, Limits, Outcome, Run, Start, Text, Trial, Verdict, text,
+};
+use crate::submission::{Solver, SolverOptions};
+use crate::workspace::HelperChoice;
 
 /// An input that the solver gets wrong.
 #[derive(Clone)]
 pub struct Failure {
-    pub input: Vec<u8>,
     /// The other program's, if there is one.
     pub answer: Option<Vec<u8>>,
     pub outcome: Outcome,
@@ -47,72 +28,195 @@ pub struct Failure {
 pub enum Finding {
     Passed,
     Failed(Failure),
-    /// The solver refused an invented input.
-    Discarded,
-    /// The other program crashed or passed a limit.
-    SetAside(Outcome),
+    /// The input is not legal, for this reason.
+    Discarded(String),
+    /// There is no answer to hold the solver to.
+    SetAside(Obstacle),
 }
 
-#[derive(Clone)]
+/// The other program crashed or passed a limit, or the checker gave up.
+pub struct Obstacle {
+    pub culprit: String,
+    pub report: String,
+    pub is_over_a_limit: bool,
+    pub is_time_out: bool,
+}
+
+/// The program whose answers are taken as right.
+pub struct Other {
+    pub program: External,
+    pub is_brute: bool,
+    /// Where it is a function, the signature by which an input becomes its arguments.
+    signature: Option<Signature>,
+}
+
 pub struct Referee<'a> {
-    pub judging: &'a Judging,
-    pub solver: &'a Solver,
-    pub limits: Limits,
-    pub other: Option<&'a Other>,
-    pub other_limits: Limits,
+    session: Session<'a>,
+    pub solver: Solver,
+    pub other: Option<Other>,
+    pub validator: Option<Validator>,
     /// Whether the solver is a build with overflow checks.
     pub is_checked: bool,
 }
 
-/// A generator or a brute force may be slower and larger than a judge would allow.
-pub fn helper_limits(limits: &Limits) -> Limits {
-    const EXTRA_TIME: Duration = Duration::from_secs(5);
-    const LEAST_MEMORY: u64 = 2048 * MB;
-    let (time, memory) = (limits.time.saturating_add(EXTRA_TIME), Some(LEAST_MEMORY));
-    Limits { time, memory: limits.memory.max(memory), ..*limits }
+impl Other {
+    fn of(session: &Session) -> Result<Option<Self>> {
+        let Session { workspace, problem, options, .. } = *session;
+        if session.judging.is_interactive() || options.largest {
+            ensure!(options.against.is_none(), "an interactive problem has no answers to compare");
+            return Ok(None);
+        }
+        let Some(given) = options.against else {
+            let limits = External::limits(&session.limits);
+            let brute = Job::Brute.program(workspace, problem, &HelperChoice::Example, &limits)?;
+            return Ok(brute.map(|program| Self { program, is_brute: true, signature: None }));
+        };
+        let signature = Signature::if_readable(workspace, problem)?;
+        let calling = if signature.is_some() { Calling::Function } else { Calling::StandardInput };
+        let program =
+            External::given(workspace, given, Path::new("."), calling).context("--against")?;
+        Ok(Some(Self {
+            signature: signature.filter(|_| program.is_called),
+            program,
+            is_brute: false,
+        }))
+    }
+
+    fn run(&self, session: &Session, input: &[u8]) -> Result<Run> {
+        let (facts, limits) = (&session.problem.facts, &External::limits(&session.limits));
+        if facts.input_file.is_some() || facts.output_file.is_some() {
+            let run = session.judging.run(
+                self.program.command(),
+                Text::Bytes(input),
+                limits,
+                Start::Quick,
+            )?;
+            return self.program.ensure_it_started(&run).map(|()| run);
+        }
+        let arguments =
+            self.signature.as_ref().and_then(|signature| inputs::as_json(signature, input));
+        self.program.run(
+            &[],
+            &arguments.map_or(Cow::from(input), |json| json.into_bytes().into()),
+            limits,
+        )
+    }
 }
 
-impl Referee<'_> {
-    pub fn with_time_at_most(&self, time: Duration) -> Self {
-        Self { limits: Limits { time: self.limits.time.min(time), ..self.limits }, ..self.clone() }
+impl<'a> Referee<'a> {
+    pub fn of(session: &Session<'a>) -> Result<Self> {
+        let Session { workspace, problem, judging, ref limits, options } = *session;
+        let other = Other::of(session)?;
+        // With no answer to go by, a panic is all that can show an overflow.
+        let is_alone = other.is_none() && judging.needs_answer();
+        let is_checked = is_alone && options.lang == Language::Rust && !options.largest;
+        let form =
+            SolverOptions { language: options.lang, is_checked, runs_often: !options.largest };
+        let solver = Solver::build(workspace, problem, form, limits)?;
+        let validator = Validator::of(workspace, problem, limits)?;
+        Ok(Self { session: *session, solver, other, validator, is_checked })
     }
 
-    pub fn compare(&self, input: &[u8]) -> Result<Finding> {
-        let Some(other) = self.other else { return self.judge(input, None) };
-        let (command, limits) = (other.launch.command(), &self.other_limits);
-        let run = self.judging.run(command, Text::Bytes(input), limits, Start::Quick)?;
-        match Outcome::of_failed(&run) {
-            Some(outcome) => other.ensure_it_started(&run).map(|()| Finding::SetAside(outcome)),
-            None => self.judge(input, Some(run.stdout)),
+    pub fn limits(&self) -> Limits {
+        Limits { stack: self.session.limits.stack, ..*self.solver.limits() }
+    }
+
+    /// `time` is how long the solver may take, if that is less than its limit.
+    pub fn examine_draft(&self, draft: &Draft, time: Duration) -> Result<Finding> {
+        Ok(match &draft.status {
+            Status::Whole => self.examine(&draft.input, true, time)?,
+            // The input may stop short, so no other program can be asked.
+            Status::Crashed => self.judge(&draft.input, None, true, time)?,
+            Status::Refused(reason) | Status::Misread(reason) => {
+                Finding::Discarded(format!("the solver refused it: {reason}"))
+            }
+            Status::TooLong => Finding::Discarded("it was too long for a search".into()),
+            Status::Unfit => {
+                Finding::Discarded("its first values left no way to obey the rules".into())
+            }
+        })
+    }
+
+    pub fn examine(&self, input: &[u8], is_invented: bool, time: Duration) -> Result<Finding> {
+        if let Some(validator) = &self.validator
+            && let Some(reason) = validator.refusal(input)?
+        {
+            return Ok(Finding::Discarded(reason));
         }
-    }
-
-    pub fn judge(&self, input: &[u8], answer: Option<Vec<u8>>) -> Result<Finding> {
-        let expected = match &answer {
-            Some(answer) => Expected::Answer(Text::Bytes(answer)),
-            None => Expected::Unknown,
+        // The solver may refuse only an input that nobody vouches for.
+        let may_refuse = is_invented && self.validator.is_none();
+        let Some(other) = &self.other else { return self.judge(input, None, may_refuse, time) };
+        let run = other.run(&self.session, input)?;
+        let Some(outcome) = Outcome::of_failed(&run) else {
+            return self.judge(input, Some(run.stdout), may_refuse, time);
         };
-        let (command, limits, start) = (self.solver.command(), &self.limits, Start::Quick);
-        let trial = Trial { command, input: Text::Bytes(input), expected, limits, start };
-        let outcome = self.judging.judge(trial)?.outcome;
-        if outcome.is_accepted() {
-            return Ok(Finding::Passed);
-        }
-        Ok(Finding::Failed(Failure { input: input.into(), answer, outcome }))
+        Ok(Finding::SetAside(Obstacle {
+            culprit: format!("`{}`", other.program.name),
+            report: outcome.to_string(),
+            is_over_a_limit: matches!(outcome.verdict, Verdict::TimeLimit | Verdict::MemoryLimit),
+            is_time_out: outcome.verdict == Verdict::TimeLimit,
+        }))
     }
 
-    pub fn other_name(&self) -> String {
-        self.other.map(|other| format!("`{}`", other.name)).unwrap_or_default()
+    fn judge(
+        &self,
+        input: &[u8],
+        answer: Option<Vec<u8>>,
+        may_refuse: bool,
+        time: Duration,
+    ) -> Result<Finding> {
+        let expected =
+            answer.as_deref().map_or(Expected::Unknown, |it| Expected::Answer(Text::Bytes(it)));
+        let limits = &Limits { time: self.limits().time.min(time), ..self.limits() };
+        let (command, input) = (self.solver.command(), Text::Bytes(input));
+        let Judged { run, outcome } = match self.session.judging.judge(Trial {
+            command,
+            input,
+            expected,
+            limits,
+            start: Start::Quick,
+        }) {
+            Err(error) if error.is::<BrokenHelper>() => {
+                let culprit = if self.session.judging.is_interactive() {
+                    "the interactor"
+                } else {
+                    "the checker"
+                };
+                let report = error.root_cause().to_string();
+                let is_time_out = report.starts_with("exceeded the time limit");
+                return Ok(Finding::SetAside(Obstacle {
+                    culprit: culprit.into(),
+                    report,
+                    is_over_a_limit: false,
+                    is_time_out,
+                }));
+            }
+            judged => judged?,
+        };
+        Ok(match self.refusal_in(&run).filter(|_| may_refuse) {
+            _ if outcome.is_accepted() => Finding::Passed,
+            Some(reason) => Finding::Discarded(format!("the solver refused it: {reason}")),
+            None => Finding::Failed(Failure { answer, outcome }),
+        })
+    }
+
+    /// Why the solver refused its input, if it did. This is how grid-utils' entry points say so.
+    pub fn refusal_in(&self, run: &Run) -> Option<String> {
+        inputs::library_of(self.session.problem)?;
+        let is_failure = matches!(run.ending, Ending::Exited(status) if status.code() == Some(1));
+        let lines = is_failure.then(|| text::last_lines(&run.stderr, 10))?;
+        lines.iter().rev().find_map(|line| line.strip_prefix("error: ")).map(String::from)
     }
 
     /// What the solver is held to, as a clause of the report's first line.
     pub fn describe(&self) -> String {
-        match self.other {
-            Some(_) => format!(", against {}", self.other_name()),
-            None if self.is_checked => ", alone with overflow checks".into(),
-            None if self.judging.is_interactive() => ", with its interactor".into(),
-            None if !self.judging.needs_answer() => ", with its checker".into(),
-            None => ", alone".into(),
+        let judging = self.session.judging;
+        match &self.other {
+            Some(other) => format!("against `{}`", other.program.name),
+            None if self.is_checked => "alone with overflow checks".into(),
+            None if judging.is_interactive() => "with its interactor".into(),
+            None if !judging.needs_answer() => "with its checker".into(),
+            None => "alone".into(),
         }
     }
 }

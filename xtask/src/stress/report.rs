@@ -1,28 +1,72 @@
-//! Shows a failure, and keeps it as a case.
+//! Shows a counterexample, says how far to trust it, and keeps it as a case.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
-use super::Session;
 use super::referee::{Failure, Referee};
+use super::search::Counterexample;
+use super::session::Session;
+use super::supplier::{Candidate, Supplier};
+use crate::inputs::{Draft, Inventor, Origin, Status, unscaled};
 use crate::runner::text::first_lines;
-use crate::runner::{Case, Panic, Text, Verdict};
-use crate::ui::{say, say_indented, style};
+use crate::runner::{Case, Text, Verdict};
+use crate::ui::{self, say, say_indented, style};
 
-pub fn show(session: &Session, referee: &Referee, title: &str, failure: &Failure) -> Result<()> {
+/// Always ends with an error, which says where the case is.
+pub fn conclude(
+    session: &Session,
+    supplier: &Supplier,
+    referee: &Referee,
+    found: &Counterexample,
+) -> Result<()> {
+    let (name, input) = (&session.problem.name, found.candidate.input());
+    let title = match (supplier, &found.candidate) {
+        (Supplier::Generator(generator), Candidate::Generated { recipe, .. }) => {
+            format!("input, from `{}`", generator.call(*recipe))
+        }
+        _ => "input".into(),
+    };
+    show(session, referee, &title, input, &found.failure)?;
+    let mut is_invented = false;
+    if let (Supplier::Inventor(inventor), Candidate::Invented { draft, .. }) =
+        (supplier, &found.candidate)
+    {
+        ensure!(
+            draft.status == Status::Whole,
+            "the `parse` of `{name}` crashes, so this input may stop short and is not saved"
+        );
+        is_invented = referee.validator.is_none();
+        if is_invented {
+            note_doubts(inventor, draft);
+        }
+    }
+    bail!("`{name}` fails on this input; {}", save(session, input, &found.failure, is_invented)?)
+}
+
+fn show(
+    session: &Session,
+    referee: &Referee,
+    title: &str,
+    input: &[u8],
+    failure: &Failure,
+) -> Result<()> {
     const LINES: usize = 30;
-    let Failure { input, answer, outcome } = failure;
+    let Failure { answer, outcome } = failure;
     let section = |title: &str, text: &[u8]| {
         say(style(title).bold());
         say_indented(2, first_lines(text, LINES).join("\n"));
     };
     say("");
     section(title, input);
-    if let Some((other, answer)) = referee.other.zip(answer.as_ref()) {
+    if let Some((other, answer)) = referee.other.as_ref().zip(answer.as_ref()) {
         let whose = if other.is_brute { "the brute force" } else { "the other program" };
         section(&format!("{whose}'s answer"), answer);
     }
     say(outcome.verdict.coloured());
-    match panic(session, referee, failure)? {
+    // An overflow in `sum` or `pow` is reported at a line of std, so the user's own is looked for.
+    let has_crashed = referee.is_checked && matches!(outcome.verdict, Verdict::RuntimeError(_));
+    let locate =
+        || referee.solver.locate_panic(session.workspace, session.judging, Text::Bytes(input));
+    match has_crashed.then(locate).transpose()?.flatten() {
         Some(panic) => say_indented(2, panic),
         None => say_indented(2, referee.solver.with_source_lines(outcome)),
     }
@@ -30,20 +74,51 @@ pub fn show(session: &Session, referee: &Referee, title: &str, failure: &Failure
     Ok(())
 }
 
-/// An overflow in `sum` or `pow` is reported at a line of std, so the user's own is looked for.
-fn panic(session: &Session, referee: &Referee, failure: &Failure) -> Result<Option<Panic>> {
-    if !referee.is_checked || !matches!(failure.outcome.verdict, Verdict::RuntimeError(_)) {
-        return Ok(None);
+/// Says in which ways the input is unlike all cases, since the statement may forbid just those.
+fn note_doubts(inventor: &Inventor, draft: &Draft) {
+    let place = if inventor.origin == Origin::Parse { "in `parse`" } else { "in `input`" };
+    for rule in &draft.broken {
+        ui::note(format_args!(
+            "only inputs that break `{}` failed; if the statement promises that, state it {place}:\n  {}",
+            inventor.schema.show(&rule.claim),
+            inventor.line_for(rule)
+        ));
     }
-    referee.solver.locate_panic(session.workspace, session.judging, Text::Bytes(&failure.input))
-}
-
-pub fn save_and_fail(session: &Session, failure: &Failure) -> Result<()> {
-    bail!("`{}` fails on this input; {}", session.problem.name, save(session, failure)?)
+    let mut unusual = Vec::new();
+    for choice in &draft.choices {
+        let field = inventor.schema.field(choice.field);
+        if field.usual.is_some_and(|usual| !usual.contains(choice.value))
+            && unusual.iter().all(|(id, _)| *id != choice.field)
+        {
+            unusual.push((
+                choice.field,
+                format!("{} = {}", field.name, unscaled(choice.value, field.decimals)),
+            ));
+        }
+    }
+    if !unusual.is_empty() {
+        let values = Vec::from_iter(unusual.into_iter().map(|(_, value)| value)).join(", ");
+        ui::note(format_args!(
+            "no case has a value like {values}; if the statement forbids that, state the limit {place}"
+        ));
+    }
+    let obeyed = match inventor.origin {
+        Origin::Parse => "the ranges in `parse` and what the cases show",
+        Origin::Manifest => "the limits and rules in `input`",
+        Origin::Samples => "the inferred limits and rules",
+    };
+    ui::note(format_args!("only {obeyed} were obeyed; check that the statement allows this input"));
 }
 
 /// Says where the case is.
-fn save(session: &Session, Failure { input, answer, .. }: &Failure) -> Result<String> {
+fn save(
+    session: &Session,
+    input: &[u8],
+    Failure { answer, .. }: &Failure,
+    is_invented: bool,
+) -> Result<String> {
+    const MARK: &str = "`cargo xtask stress` invented this input, and no validator vouches for it.\n\
+                        If the statement allows it, delete this file. If not, delete the case.\n";
     let (workspace, testdata) = (session.workspace, &session.problem.testdata);
     let saved = match answer {
         Some(answer) => Case::find_same(testdata, input, answer)?,
@@ -53,10 +128,15 @@ fn save(session: &Session, Failure { input, answer, .. }: &Failure) -> Result<St
         return Ok(format!("it is already in {}", workspace.display(&case.input)));
     }
     let case = Case::next_free(testdata, "stress");
+    // The mark goes first, so that the case is never there without it.
+    if is_invented {
+        case.mark_invented(MARK)?;
+    }
     let beside = match answer {
         Some(answer) => case.create(input, answer).map(|()| " and .out"),
         None if !session.judging.needs_answer() => case.create_without_answer(input).map(|()| ""),
         None => case.create_for_any_answer(input).map(|()| " and .any, which any answer passes"),
     };
-    Ok(format!("saved it as {}{}", workspace.display(&case.input), beside?))
+    let mark = if is_invented { ", marked as invented" } else { "" };
+    Ok(format!("saved it as {}{}{mark}", workspace.display(&case.input), beside?))
 }

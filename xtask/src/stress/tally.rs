@@ -1,19 +1,19 @@
-//! What became of the inputs that did not fail, and whether that amounts to a pass.
+//! What became of the inputs that did not fail.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Mutex, MutexGuard};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
 use indicatif::ProgressBar;
 
-use super::referee::{Finding, Referee};
-use crate::runner::{Verdict, text};
-use crate::ui::{self, counted, say, style};
+use super::referee::{Finding, Obstacle};
+use super::supplier::Candidate;
+use crate::inputs::{FieldId, Status};
+use crate::ui;
 
-/// Each of the other program's time-outs costs seconds, so the run ends after this many.
-const MOST_TIME_OUTS: usize = 6;
+/// Each time-out of another program costs seconds, so the run ends after this many.
+pub const MOST_TIME_OUTS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Fate {
@@ -22,148 +22,146 @@ enum Fate {
     SetAside,
 }
 
-/// Why an input did not count. The one with the lowest index is shown, whichever came first.
-struct Example {
+/// Of several like it, the one with the lowest index is kept, whichever came first.
+pub struct Example<T> {
     index: usize,
-    text: String,
+    pub input: Vec<u8>,
+    pub cause: T,
+}
+
+/// All counts are of distinct inputs, or a few trivial ones would hide that no other gets through.
+#[derive(Default)]
+pub struct Coverage {
+    pub passed: usize,
+    pub discarded: usize,
+    pub set_aside: usize,
+    pub time_outs: usize,
+    /// How many inputs have been made, with repeats.
+    pub made: usize,
+    /// How many attempts came to nothing, since their first values left no way to obey the rules.
+    pub unfit: usize,
+    /// How often a generator has printed an input again that had passed.
+    pub repeats: usize,
+    pub first_discarded: Option<Example<String>>,
+    pub first_set_aside: Option<Example<Obstacle>>,
+    /// The highest value of each field, and the most bytes, in the inputs that passed.
+    pub highest: BTreeMap<FieldId, i128>,
+    pub most_bytes: usize,
+    /// Whether the run ended because no new input came up.
+    pub is_exhausted: bool,
+    pub time: Duration,
+    /// By the hash of each input.
+    fates: HashMap<u64, Fate>,
 }
 
 pub struct Tally {
-    counts: Mutex<Counts>,
+    coverage: Mutex<Coverage>,
     hasher: RandomState,
     started: Instant,
     bar: ProgressBar,
 }
 
-#[derive(Default)]
-struct Counts {
-    /// By the hash of each distinct input.
-    fates: HashMap<u64, Fate>,
-    /// How many inputs have had each `Fate`, with repeats.
-    totals: [usize; 3],
-    time_outs: usize,
-    refusal: Option<Example>,
-    crash: Option<Example>,
-}
-
 impl Tally {
     pub fn new(wanted: usize) -> Self {
         let (hasher, bar) = (RandomState::new(), ui::bar(wanted as u64));
-        Self { counts: Mutex::default(), hasher, started: Instant::now(), bar }
+        Self { coverage: Mutex::default(), hasher, started: Instant::now(), bar }
     }
 
-    /// Counts `input` again if it has been seen, and says whether it has.
-    pub fn repeats(&self, input: &[u8]) -> bool {
-        let (hash, mut counts) = (self.hasher.hash_one(input), self.counts());
-        let fate = counts.fates.get(&hash).copied();
-        fate.inspect(|&fate| self.count(&mut counts, fate)).is_some()
+    /// Says whether there is nothing to learn from `candidate`: it is a repeat, or came to nothing.
+    pub fn passes_over(&self, candidate: &Candidate) -> bool {
+        let (hash, mut coverage) = (self.hasher.hash_one(candidate.input()), self.coverage());
+        coverage.made += 1;
+        if matches!(candidate, Candidate::Invented { draft, .. } if draft.status == Status::Unfit) {
+            coverage.unfit += 1;
+            return true;
+        }
+        let fate = coverage.fates.get(&hash).copied();
+        fate.inspect(|&fate| coverage.count_repeat(candidate, fate)).is_some()
     }
 
-    pub fn add(&self, index: usize, input: &[u8], finding: Finding, refusal: Option<String>) {
-        let (hash, mut counts) = (self.hasher.hash_one(input), self.counts());
-        let keep = |example: &mut Option<Example>, text| {
-            if example.as_ref().is_none_or(|kept| index < kept.index) {
-                *example = Some(Example { index, text });
-            }
-        };
+    pub fn add(&self, index: usize, candidate: &Candidate, finding: Finding) {
+        let (hash, mut coverage) = (self.hasher.hash_one(candidate.input()), self.coverage());
+        let input = candidate.input();
+        let is_new = usize::from(!coverage.fates.contains_key(&hash));
         let fate = match finding {
-            Finding::Passed => Fate::Passed,
             Finding::Failed(_) => return,
-            Finding::Discarded => {
-                refusal.into_iter().for_each(|text| keep(&mut counts.refusal, text));
+            Finding::Passed => {
+                coverage.passed += is_new;
+                coverage.note_sizes(candidate);
+                Fate::Passed
+            }
+            Finding::Discarded(cause) => {
+                coverage.discarded += is_new;
+                Example { index, input: input.into(), cause }
+                    .compete_for(&mut coverage.first_discarded);
                 Fate::Discarded
             }
-            Finding::SetAside(outcome) => {
-                counts.time_outs += usize::from(outcome.verdict == Verdict::TimeLimit);
-                let input = text::first_lines(input, 10).join("\n  ");
-                keep(&mut counts.crash, format!("on this one:\n  {input}\nit {outcome}"));
+            Finding::SetAside(cause) => {
+                coverage.set_aside += is_new;
+                coverage.time_outs += usize::from(cause.is_time_out);
+                Example { index, input: input.into(), cause }
+                    .compete_for(&mut coverage.first_set_aside);
                 Fate::SetAside
             }
         };
-        counts.fates.insert(hash, fate);
-        self.count(&mut counts, fate);
+        if coverage.fates.insert(hash, fate).is_some() {
+            coverage.count_repeat(candidate, fate);
+        }
+        self.bar.set_position(coverage.legal() as u64);
     }
 
-    /// How many inputs the solver has taken.
-    pub fn accepted(&self) -> usize {
-        let counts = self.counts();
-        counts.total(Fate::Passed) + counts.total(Fate::SetAside)
+    pub fn coverage(&self) -> MutexGuard<'_, Coverage> {
+        self.coverage.lock().expect("no holder panics")
     }
 
-    pub fn has_time_outs(&self) -> bool {
-        self.counts().time_outs >= MOST_TIME_OUTS / 2
+    pub fn finish(self) -> Coverage {
+        self.bar.finish_and_clear();
+        let coverage = std::mem::take(&mut *self.coverage());
+        Coverage { time: self.started.elapsed(), ..coverage }
+    }
+}
+
+impl<T> Example<T> {
+    fn compete_for(self, kept: &mut Option<Self>) {
+        if kept.as_ref().is_none_or(|kept| self.index < kept.index) {
+            *kept = Some(self);
+        }
+    }
+}
+
+impl Coverage {
+    /// How many inputs nobody has refused.
+    pub fn legal(&self) -> usize {
+        self.passed + self.repeats + self.set_aside
     }
 
-    pub fn is_too_slow(&self) -> bool {
-        self.counts().time_outs >= MOST_TIME_OUTS
+    pub fn distinct(&self) -> usize {
+        self.fates.len()
+    }
+
+    pub fn discards_nearly_all(&self) -> bool {
+        self.discarded * 100 > self.distinct() * 95
     }
 
     /// Whether more inputs would only be set aside too.
     pub fn is_hopeless(&self) -> bool {
         const ENOUGH: usize = 100;
-        let counts = self.counts();
-        let has_only_crashed =
-            counts.total(Fate::Passed) == 0 && counts.total(Fate::SetAside) >= ENOUGH;
-        has_only_crashed || counts.time_outs >= MOST_TIME_OUTS
+        (self.passed == 0 && self.set_aside >= ENOUGH) || self.time_outs >= MOST_TIME_OUTS
     }
 
-    /// Repeats are not counted, or a few trivial inputs would hide that no other gets through.
-    pub fn discards_nearly_all(&self) -> bool {
-        let counts = self.counts();
-        counts.distinct(Fate::Discarded) * 100 > counts.fates.len() * 95
+    /// A generator is run as often as was asked for, whether it repeats itself or not.
+    fn count_repeat(&mut self, candidate: &Candidate, fate: Fate) {
+        let is_generated = matches!(candidate, Candidate::Generated { .. });
+        self.repeats += usize::from(is_generated && fate == Fate::Passed);
     }
 
-    pub fn discards(&self) -> String {
-        let counts = self.counts();
-        let (discarded, all) = (counts.distinct(Fate::Discarded), counts.fates.len());
-        let reason = counts.refusal.as_ref().map(|it| format!(", the first with: {}", it.text));
-        let all = counted(all, "distinct input");
-        format!("the solver refused {discarded} of {all}{}", reason.unwrap_or_default())
-    }
-
-    /// Reports a run in which nothing failed. `noun` is what an input is called.
-    pub fn conclude(&self, referee: &Referee, noun: &str) -> Result<()> {
-        self.bar.finish_and_clear();
-        let counts = self.counts();
-        let (passed, set_aside) = (counts.total(Fate::Passed), counts.total(Fate::SetAside));
-        if let Some(Example { text, .. }) = &counts.crash {
-            let other = referee.other_name();
-            if passed == 0 {
-                bail!("nothing was compared, since {other} failed on every input; {text}");
-            }
-            ui::warn(format_args!("{other} failed on {}; {text}", counted(set_aside, noun)));
+    fn note_sizes(&mut self, candidate: &Candidate) {
+        self.most_bytes = self.most_bytes.max(candidate.input().len());
+        let Candidate::Invented { draft, .. } = candidate else { return };
+        // The cells of a grid come in a long run of one field, which takes one look-up.
+        for run in draft.choices.chunk_by(|a, b| a.field == b.field) {
+            let highest = self.highest.entry(run[0].field).or_insert(i128::MIN);
+            *highest = run.iter().map(|choice| choice.value).fold(*highest, i128::max);
         }
-        if counts.time_outs >= MOST_TIME_OUTS {
-            let most = MOST_TIME_OUTS;
-            ui::warn(format_args!("the run ended after {most} time-outs; lower --max-size"));
-        }
-        let distinct = counted(counts.distinct(Fate::Passed), "distinct input");
-        let others = [(counts.total(Fate::Discarded), "discarded"), (set_aside, "set aside")];
-        let others = others.iter().filter(|(count, _)| *count > 0);
-        let others: String = others.map(|(count, fate)| format!("{count} {fate}, ")).collect();
-        let rate =
-            counts.totals.iter().sum::<usize>() as f64 / self.started.elapsed().as_secs_f64();
-        let passed = style(format!("{} passed", counted(passed, noun))).green();
-        say(format_args!("{passed}: {distinct}, {others}{rate:.0} {noun}s a second"));
-        Ok(())
-    }
-
-    fn count(&self, counts: &mut Counts, fate: Fate) {
-        counts.totals[fate as usize] += 1;
-        self.bar.inc((fate != Fate::Discarded).into());
-    }
-
-    fn counts(&self) -> MutexGuard<'_, Counts> {
-        self.counts.lock().expect("no holder panics")
-    }
-}
-
-impl Counts {
-    fn total(&self, fate: Fate) -> usize {
-        self.totals[fate as usize]
-    }
-
-    fn distinct(&self, fate: Fate) -> usize {
-        self.fates.values().filter(|&&other| other == fate).count()
     }
 }

@@ -8,7 +8,7 @@ use super::SubmissionRequest;
 use super::diagnostics::relocate_panics;
 use crate::bundler::Bundle;
 use crate::runner::{Case, Judging, Outcome};
-use crate::ui::counted;
+use crate::ui::{self, counted};
 use crate::workspace::Facts;
 
 /// The cases that a submission must pass, and how they are judged.
@@ -55,7 +55,7 @@ impl Proof {
         Self::NotRun(format!("only {setting}: {reason}"))
     }
 
-    /// Runs the cases in order, and fails at the first that is not accepted.
+    /// Runs the cases in order, and fails at the first that is not accepted, unless it is invented.
     pub(super) fn by_running(
         request: &SubmissionRequest,
         bundle: &Bundle,
@@ -64,19 +64,25 @@ impl Proof {
         run: impl Fn(&Case) -> Result<Outcome>,
     ) -> Result<Self> {
         let SubmissionRequest { workspace, problem, .. } = request;
+        let mut passed = 0;
         for case in cases {
-            let outcome = run(case)?;
+            let outcome = run(case);
+            if case.is_invented() && !outcome.as_ref().is_ok_and(Outcome::is_accepted) {
+                let file = workspace.display(&case.input);
+                ui::warn(format_args!(
+                    "case {file} fails, but `stress` invented it, so the statement may forbid it"
+                ));
+                continue;
+            }
+            let outcome = outcome?;
+            passed += 1;
             if !outcome.is_accepted() {
                 let reason = relocate_panics(&outcome.to_string(), bundle).replace('\n', "\n  ");
                 let file = workspace.display(&case.input);
                 bail!("case {file} failed ({})\n  {reason}", outcome.verdict);
             }
         }
-        Ok(Self::Run {
-            setting,
-            passed: cases.len(),
-            folder: workspace.display(&problem.testdata.folder),
-        })
+        Ok(Self::Run { setting, passed, folder: workspace.display(&problem.testdata.folder) })
     }
 }
 

@@ -3,6 +3,7 @@
 mod bests;
 mod jobs;
 mod preview;
+mod saved;
 mod scoreboard;
 
 use std::path::Path;
@@ -11,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use self::scoreboard::Scoreboard;
 use crate::judges::Language;
-use crate::runner::{Build, Case, Explainer, Judging, Limits};
+use crate::runner::{Build, Case, Explainer, Judging, Limits, Outcome};
 use crate::submission::{Solver, SolverOptions};
 use crate::ui::{self, counted, printable, say, say_indented, style};
 use crate::workspace::{Problem, Workspace};
@@ -46,6 +47,16 @@ pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Re
         preview::show(&solver, judging, &cases);
     }
     let solver = Solver::build(workspace, problem, SolverOptions::plain(options.language), limits)?;
+    let needs_checks =
+        |case: &Case| options.language == Language::Rust && saved::needs_overflow_checks(case);
+    let form = SolverOptions { is_checked: true, ..SolverOptions::plain(options.language) };
+    let checked = cases
+        .iter()
+        .any(needs_checks)
+        .then(|| Solver::build(workspace, problem, form, limits))
+        .transpose()?;
+    let solver_for =
+        |case: &Case| checked.as_ref().filter(|_| needs_checks(case)).unwrap_or(&solver);
     let explainer = Explainer::new(Build::solver(workspace, problem), judging, limits);
 
     say(style(name).bold());
@@ -55,21 +66,28 @@ pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Re
     let width = cases.iter().map(|case| ui::width_of(&label_of(case))).max().unwrap_or(0);
     let judge = |case: &Case| {
         let _spinner = (options.jobs == 1).then(|| ui::spinner(label_of(case)));
-        judging.check(case, solver.command(), solver.limits())
+        judging.check(case, solver_for(case).command(), solver.limits())
     };
-    let mut failures = 0;
+    let (mut failures, mut set_aside) = (0, 0);
     let judged = jobs::in_order(&cases, options.jobs, judge, |case, outcome| {
+        let label = ui::pad_right(&label_of(case), width).to_string();
+        if !outcome.as_ref().is_ok_and(Outcome::is_accepted)
+            && let Some(reason) = saved::excuse(workspace, problem, case)?
+        {
+            set_aside += 1;
+            say(format_args!("  {:<3}  {label}  invented, and set aside: {reason}", "-"));
+            return Ok(());
+        }
         let outcome = outcome?;
         let score = scoreboard.as_mut().map(|board| board.add(case, outcome.score)).transpose()?;
         let (verdict, usage) = (outcome.verdict.coloured(), outcome.usage());
-        let label = ui::pad_right(&label_of(case), width).to_string();
         say(format_args!("  {verdict:<3}  {label}  {usage}{}", score.unwrap_or_default()));
         if !outcome.is_accepted() {
             failures += 1;
-            say_indented(7, solver.with_source_lines(&outcome));
-            explainer
-                .explain(case, &outcome)
-                .iter()
+            say_indented(7, solver_for(case).with_source_lines(&outcome));
+            let hints = explainer.explain(case, &outcome).into_iter();
+            hints
+                .chain(saved::advice(workspace, case))
                 .for_each(|it| say_indented(7, style(it).yellow()));
         }
         Ok(())
@@ -77,7 +95,8 @@ pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Re
     // The scores so far are worth keeping even if a checker has broken down.
     scoreboard.map(|board| board.finish(workspace, problem)).transpose()?;
     judged?;
-    let all = counted(cases.len(), "case");
+    ensure!(set_aside < cases.len(), "`{name}` has no case that its rules allow");
+    let all = counted(cases.len() - set_aside, "case");
     ensure!(failures == 0, "`{name}` failed {failures} of {all}");
     say(style(format!("{all} passed")).green());
     Ok(())

@@ -206,7 +206,17 @@ impl Helper {
     }
 
     pub fn broken(&self, why: impl Display) -> anyhow::Error {
-        anyhow!("{why}").context(format!("the {} `{}` is broken", self.kind, self.name))
+        anyhow!("{why}").context(BrokenHelper(format!("the {} `{}`", self.kind, self.name)))
+    }
+}
+
+/// The context of the error that a checker or an interactor gives no verdict.
+#[derive(Debug)]
+pub struct BrokenHelper(String);
+
+impl Display for BrokenHelper {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} is broken", self.0)
     }
 }
 

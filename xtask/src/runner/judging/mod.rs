@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+pub use self::helper::BrokenHelper;
 use self::helper::{Helper, HelperFiles, HelperKind, Ruling};
 use self::named_files::NamedFiles;
 use super::cases::warn_of_unused_files;

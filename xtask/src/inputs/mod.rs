@@ -1,0 +1,65 @@
+//! Inputs that a problem's statement allows.
+//!
+//! They come from the problem's [`Generator`], or else from an [`Inventor`]. An inventor has one of
+//! three sources for the layout: the solver's `parse`, the manifest's `input` text, or such a text
+//! that is inferred from the samples. All three share the `schema` of limits and rules, the
+//! `engine` that chooses values, and the `learning` of what nobody has stated.
+
+mod calls;
+mod described;
+mod engine;
+mod examples;
+mod generator;
+mod inventor;
+mod learning;
+mod parse;
+mod recipe;
+mod samples;
+mod schema;
+mod text;
+mod validator;
+
+use anyhow::Result;
+
+pub use self::calls::as_json;
+pub use self::engine::{Choice, Draft, Liberties, Pattern, Status, Wish};
+pub use self::examples::{Job, build as build_example, how_to_add_a_generator};
+pub use self::generator::Generator;
+pub use self::inventor::{Inventor, MOST_BYTES, NothingToGoBy, Origin};
+pub use self::parse::library_of;
+pub use self::recipe::Recipe;
+#[cfg(test)]
+pub use self::schema::Span;
+pub use self::schema::{Domain, Effect, FieldId, Standing, unscaled};
+pub use self::validator::Validator;
+use crate::runner::Limits;
+use crate::workspace::{Problem, Workspace};
+
+/// A few legal inputs with every size at its limit. There are none unless all limits are stated.
+#[allow(dead_code)]
+pub fn largest_inputs(workspace: &Workspace, problem: &Problem) -> Result<Vec<Vec<u8>>> {
+    let limits = Limits::of(&problem.facts);
+    let mut inventor = match Inventor::of(workspace, problem, limits) {
+        Err(error) if error.is::<NothingToGoBy>() => return Ok(Vec::new()),
+        inventor => inventor?,
+    };
+    if inventor.origin == Origin::Samples || inventor.schema.guessed().next().is_some() {
+        return Ok(Vec::new());
+    }
+    inventor.be_patient();
+    let (mut inputs, mut ceiling) = (Vec::new(), MOST_BYTES);
+    for pattern in [Pattern::Highest, Pattern::Random] {
+        let draft = inventor.largest(pattern, 0, &mut ceiling)?;
+        inputs.extend((draft.status == Status::Whole).then_some(draft.input));
+    }
+    Ok(inputs)
+}
+
+/// Why the problem's rules refuse `input`, if they do. The validator decides where there is one.
+pub fn refusal(workspace: &Workspace, problem: &Problem, input: &[u8]) -> Result<Option<String>> {
+    let limits = Limits::of(&problem.facts);
+    match Validator::of(workspace, problem, &limits)? {
+        Some(validator) => validator.refusal(input),
+        None => inventor::refusal(workspace, problem, input, limits),
+    }
+}

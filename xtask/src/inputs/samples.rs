@@ -1,0 +1,40 @@
+//! The saved cases that there is something to learn from.
+
+use anyhow::Result;
+
+use super::calls;
+use crate::function::Signature;
+use crate::runner::{find_cases, text};
+use crate::workspace::Problem;
+
+pub struct Sample {
+    pub name: String,
+    /// A function's arguments are given as one JSON array, whatever form the case has.
+    pub input: String,
+}
+
+/// What `stress` has saved is left out, so that a seed repeats its run.
+pub fn of(problem: &Problem, signature: Option<&Signature>) -> Result<Vec<Sample>> {
+    /// A case at the judge's limits takes long to study, and shows no more than a small one.
+    const LARGE: usize = 16 << 10;
+    const MOST: usize = 20;
+    let mut samples = Vec::new();
+    for case in find_cases(&problem.testdata)?
+        .into_iter()
+        .filter(|it| !it.name.starts_with("stress-") && !it.is_invented())
+    {
+        samples.push(Sample {
+            input: canonical(&text::read(&case.input)?, signature),
+            name: case.name,
+        });
+    }
+    samples.sort_by_key(|sample| sample.input.len());
+    let small = samples.iter().take_while(|sample| sample.input.len() <= LARGE).count();
+    samples.truncate(small.clamp(1, MOST));
+    Ok(samples)
+}
+
+pub fn canonical(input: &[u8], signature: Option<&Signature>) -> String {
+    let json = signature.and_then(|signature| calls::as_json(signature, input));
+    json.unwrap_or_else(|| String::from_utf8_lossy(input).into_owned())
+}

@@ -1,0 +1,238 @@
+//! `--largest`: time and memory on a few inputs with every size at its limit.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::referee::Referee;
+use super::session::Session;
+use super::summary;
+use super::supplier::Supplier;
+use crate::files;
+use crate::inputs::{Effect, Generator, Inventor, MOST_BYTES, Pattern, Recipe, Status};
+use crate::judges::Language;
+use crate::runner::{Expected, Judged, Outcome, Panic, Start, Text, Trial};
+use crate::submission::{Solver, SolverOptions};
+use crate::ui::{self, grouped, say, say_indented, style};
+
+/// The longest comes first, so that the sizes which suit it suit the rest.
+const PATTERNS: [(&str, Pattern); 4] = [
+    ("highest", Pattern::Highest),
+    ("lowest", Pattern::Lowest),
+    ("random", Pattern::Random),
+    ("sorted", Pattern::Sorted),
+];
+const GENERATED: usize = 3;
+
+/// An input, or the reason why there is none.
+type Made = Result<Vec<u8>, String>;
+
+/// Runs the solver on one large input after another.
+struct Meter<'a> {
+    session: &'a Session<'a>,
+    referee: &'a Referee<'a>,
+    /// The solver with overflow checks.
+    checked: Solver,
+    folder: &'a Path,
+    ran: usize,
+    failed: usize,
+}
+
+pub fn run(session: &Session, supplier: &mut Supplier, referee: &Referee) -> Result<()> {
+    let Session { workspace, problem, options, .. } = *session;
+    let (name, source, seed) = (&problem.name, summary::source(supplier), options.seed);
+    say(format_args!(
+        "{}: the largest inputs from {source}, with --seed {seed}",
+        style(name).bold()
+    ));
+    let folder = &workspace.state_dir().join("largest").join(name);
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot create {}", folder.display()))?;
+    let form = SolverOptions { language: Language::Rust, is_checked: true, runs_often: false };
+    let checked = Solver::build(workspace, problem, form, &session.limits)?;
+    let mut meter = Meter { session, referee, checked, folder, ran: 0, failed: 0 };
+    let extent = match supplier {
+        Supplier::Generator(generator) => generated(&mut meter, generator)?,
+        Supplier::Inventor(inventor) => invented(&mut meter, inventor)?,
+    };
+    let (Meter { ran, failed, .. }, folder) = (meter, workspace.display(folder));
+    ensure!(ran > 0, "all of these inputs were refused, so nothing was measured");
+    ensure!(failed == 0, "`{name}` fails on {failed} of {ran} inputs, which are in {folder}");
+    say(format_args!(
+        "{}; the inputs are in {folder}",
+        style(format!("in time and memory {extent}")).green()
+    ));
+    Ok(())
+}
+
+/// Returns how far the inputs went, as the end of a sentence.
+fn invented(meter: &mut Meter, inventor: &mut Inventor) -> Result<String> {
+    summary::show_assumptions(inventor);
+    let names = |is_size: bool| {
+        let fields = inventor.schema.guessed().filter(|it| (it.effect == Effect::Size) == is_size);
+        Vec::from_iter(fields.map(|field| format!("`{}`", field.name)))
+    };
+    let (sizes, values) = (names(true), names(false));
+    inventor.be_patient();
+    let mut ceiling = MOST_BYTES;
+    let mut is_cut = false;
+    for (label, pattern) in PATTERNS {
+        let invent = || inventor.largest(pattern, meter.session.options.seed, &mut ceiling);
+        let draft = ui::with_spinner(format!("inventing the {label} input"), invent)?;
+        is_cut |= draft.largest_size >= ceiling;
+        let made = match draft.status {
+            Status::Whole | Status::Crashed => Ok(draft.input),
+            Status::Refused(reason) | Status::Misread(reason) => Err(reason),
+            Status::TooLong => Err("the input does not end".into()),
+            Status::Unfit => Err("these values leave no way to obey the rules".into()),
+        };
+        drop(draft.choices);
+        meter.measure(label, made)?;
+    }
+    if is_cut {
+        let (most, ceiling) = (MOST_BYTES >> 20, grouped(ceiling));
+        ui::note(format_args!("the input would pass {most} MB, so no size is above {ceiling}"));
+    }
+    if !sizes.is_empty() && meter.failed == 0 {
+        bail!(
+            "nobody has stated a limit for {}, so these are not the largest inputs; give it in `parse`, or in the manifest's `input`",
+            sizes.join(", ")
+        );
+    }
+    let guessed = [sizes, values].concat();
+    if !guessed.is_empty() {
+        ui::note(format_args!("the limits of {} are guessed from the cases", guessed.join(", ")));
+    }
+    Ok(match () {
+        () if is_cut => "at these sizes".into(),
+        () if !guessed.is_empty() => "at the stated sizes".into(),
+        () => "at the stated limits".into(),
+    })
+}
+
+fn generated(meter: &mut Meter, generator: &Generator) -> Result<String> {
+    let options = meter.session.options;
+    let recipe = |index, size| Recipe { size, ..Recipe::nth(options.seed, index, 1) };
+    let size = match options.max_size {
+        Some(size) => size,
+        None => ui::with_spinner("looking for the largest size", || {
+            largest_size(meter, generator, &recipe)
+        })?,
+    };
+    // Many generators draw their sizes at random up to `SIZE`, so the longest of several are taken.
+    let mut lengths = Vec::new();
+    for index in 0..4 * GENERATED {
+        lengths.push((generator.generate(recipe(index, size))?.len(), index));
+    }
+    lengths.sort_unstable_by(|a, b| b.cmp(a));
+    for (rank, &(_, index)) in lengths.iter().take(GENERATED).enumerate() {
+        meter.measure(
+            &format!("input-{}", rank + 1),
+            Ok(generator.generate(recipe(index, size))?),
+        )?;
+    }
+    Ok(format!("on the longest inputs that `{}` gives at size {size}", generator.name()))
+}
+
+/// The size at which the generator's inputs stop growing, or the last at which they are legal.
+fn largest_size(
+    meter: &Meter,
+    generator: &Generator,
+    recipe: &dyn Fn(usize, u32) -> Recipe,
+) -> Result<u32> {
+    let longest = |size| -> Result<Vec<u8>> {
+        let inputs = (0..GENERATED).map(|index| generator.generate(recipe(index, size)));
+        Ok(inputs.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(Vec::len).unwrap_or_default())
+    };
+    let (mut size, mut length) = (10, longest(10)?.len());
+    while size < 1_000_000_000 {
+        let Some(input) = longest(size * 10).ok().filter(|input| input.len() <= MOST_BYTES) else {
+            break;
+        };
+        if meter.is_refused(&input)? {
+            return Ok(size);
+        }
+        if input.len() <= length {
+            return Ok(size * 10);
+        }
+        (size, length) = (size * 10, input.len());
+    }
+    bail!(
+        "the inputs of `{}` grow without end, so nothing tells the statement's limit; give it with --max-size",
+        generator.name()
+    )
+}
+
+impl Meter<'_> {
+    fn judge(&self, input: Text) -> Result<Judged> {
+        let (command, limits) = (self.referee.solver.command(), self.referee.solver.limits());
+        self.session.judging.judge(Trial {
+            command,
+            input,
+            expected: Expected::Anything,
+            limits,
+            start: Start::Measured,
+        })
+    }
+
+    fn is_refused(&self, input: &[u8]) -> Result<bool> {
+        Ok(match &self.referee.validator {
+            Some(validator) => validator.refusal(input)?.is_some(),
+            None if crate::inputs::library_of(self.session.problem).is_none() => false,
+            None => self.referee.refusal_in(&self.judge(Text::Bytes(input))?.run).is_some(),
+        })
+    }
+
+    fn measure(&mut self, label: &str, made: Made) -> Result<()> {
+        let file = self.folder.join(format!("{label}.in"));
+        let Some(refusal) = self.run(label, made, &file)? else { return Ok(()) };
+        // An earlier run's file would pass for this one's.
+        let _ = std::fs::remove_file(file);
+        say(format_args!("  {:4} {label:8} refused: {refusal}", "-"));
+        Ok(())
+    }
+
+    /// Returns the reason if the input is refused.
+    fn run(&mut self, label: &str, made: Made, file: &Path) -> Result<Option<String>> {
+        let input = match made {
+            Ok(input) => input,
+            Err(refusal) => return Ok(Some(refusal)),
+        };
+        if let Some(validator) = &self.referee.validator
+            && let Some(refusal) = validator.refusal(&input)?
+        {
+            return Ok(Some(refusal));
+        }
+        // Memory that xtask holds would be counted as the solver's.
+        let bytes = files::replace(file, &input).map(move |()| input.len())?;
+        let Judged { run, outcome } = self.judge(Text::File(file))?;
+        if let Some(refusal) =
+            self.referee.refusal_in(&run).filter(|_| self.referee.validator.is_none())
+        {
+            return Ok(Some(refusal));
+        }
+        let Session { workspace, judging, .. } = *self.session;
+        let locate = || self.checked.locate_panic(workspace, judging, Text::File(file));
+        let panic = outcome.is_accepted().then(locate).transpose()?.flatten();
+        show(label, bytes, &outcome, panic.as_ref());
+        self.ran += 1;
+        self.failed += usize::from(!outcome.is_accepted() || panic.is_some());
+        Ok(None)
+    }
+}
+
+fn show(label: &str, bytes: usize, outcome: &Outcome, panic: Option<&Panic>) {
+    // No answer is checked, so a run that ends well is not called accepted.
+    let verdict = match (outcome.is_accepted(), panic) {
+        (true, None) => style("ok").bold().green().to_string(),
+        (true, Some(_)) => style("RE").bold().red().to_string(),
+        (false, _) => outcome.verdict.coloured().to_string(),
+    };
+    let (verdict, usage) = (ui::pad_right(&verdict, 4), outcome.usage());
+    say(format_args!("  {verdict} {label:8} {:>10} bytes  {usage}", grouped(bytes)));
+    match panic {
+        Some(panic) => say_indented(7, format_args!("with overflow checks, it {panic}")),
+        None if outcome.is_accepted() => {}
+        None => say_indented(7, outcome),
+    }
+}
