@@ -65,10 +65,45 @@ macro_rules! assign {
 #[inline]
 #[track_caller]
 fn integer_binary<const OP: char, A, B, O>(a: &A, b: &B) -> Option<O> {
-    let (left, right) = (read(a)?, read(b)?);
+    match (OP, view::<A, usize>(a), view::<B, usize>(b)) {
+        ('+' | '-' | '*' | '/' | '%', Some(&a), Some(&b)) => copy(&usize_binary::<OP>(a, b)),
+        _ => native_binary::<OP, A, O>(read(a)?, read(b)?),
+    }
+}
+
+/// Index arithmetic is in every inner loop, so small numbers take a single branch here.
+#[inline]
+#[track_caller]
+fn usize_binary<const OP: char>(a: usize, b: usize) -> usize {
+    let (result, high_bits) = match OP {
+        '+' => (a.wrapping_add(b), 0),
+        '-' => (a.wrapping_sub(b), 0),
+        '*' => (a.wrapping_mul(b), (a as u64 * b as u64) >> 32),
+        '/' => (a / b, 0),
+        _ => (a % b, 0),
+    };
+    let is_small = (a | b | result) >> 31 | high_bits as usize == 0;
+    if is_small {
+        result
+    } else {
+        large_usize_binary::<OP>(a, b)
+    }
+}
+
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn large_usize_binary<const OP: char>(a: usize, b: usize) -> usize {
+    let (left, right) = (load_usize(a).into(), load_usize(b).into());
+    native_binary::<OP, usize, usize>(left, right).unwrap_or_default()
+}
+
+/// What the native program computes from a `left` of type `A`, if it is an integer operation.
+#[inline]
+#[track_caller]
+fn native_binary<const OP: char, A, O>(left: i128, right: i128) -> Option<O> {
     let is_narrow = is::<O, usize>() || is::<O, isize>();
     let shift = right as u32 % if is_narrow { 64 } else { 8 * size_of::<O>().max(1) as u32 };
-    let is_plain = (left | right) as u64 >> 32 == 0;
     write(match OP {
         '+' => left.wrapping_add(right),
         '-' => left.wrapping_sub(right),
@@ -82,8 +117,8 @@ fn integer_binary<const OP: char, A, B, O>(a: &A, b: &B) -> Option<O> {
         // `usize::MAX >> 1` stands for infinity, and the result with 32 bits serves as well.
         '>' if is::<O, usize>() && left >> shift >= END as i128 => (left as u32 >> shift) as i128,
         '>' if is_narrow => left >> shift,
-        '/' if is::<O, usize>() && !is_plain => (left as u64 / right as u64) as i128,
-        '%' if is::<O, usize>() && !is_plain => (left as u64 % right as u64) as i128,
+        '/' if is::<O, usize>() => (left as u64 / right as u64) as i128,
+        '%' if is::<O, usize>() => (left as u64 % right as u64) as i128,
         _ => return None,
     })
 }
@@ -264,8 +299,8 @@ fn stop_at_limit<T: ?Sized>(value: &T) {
 #[track_caller]
 fn read<T: ?Sized>(value: &T) -> Option<i128> {
     match view::<T, usize>(value) {
-        Some(&stored) if stored as u64 >= HALF => Some(load_large_usize(stored as u64).into()),
-        _ => read_raw(value),
+        Some(&stored) => Some(load_usize(stored).into()),
+        None => read_raw(value),
     }
 }
 
@@ -301,6 +336,16 @@ fn write<T>(value: i128) -> Option<T> {
         copy(&const_isize(value as i64))
     } else {
         first_of!(u8 u16 u32 u64 u128 i8 i16 i32 i64 i128)
+    }
+}
+
+#[inline]
+#[track_caller]
+fn load_usize(stored: usize) -> u64 {
+    if (stored as u64) < HALF {
+        stored as u64
+    } else {
+        load_large_usize(stored as u64)
     }
 }
 
