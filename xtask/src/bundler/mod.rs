@@ -11,6 +11,7 @@ mod index;
 mod layout;
 mod libraries;
 mod load;
+mod local_paths;
 mod macro_rules;
 mod minify;
 mod origins;
@@ -65,6 +66,8 @@ pub struct Options {
     /// Its target decides which dependencies count, and its `cfg`s hold in every crate.
     pub platform: Platform,
     pub compiler: Arc<dyn Compiler>,
+    /// The same with the user's own Rust, for an edition that the judge's Rust is too old to know.
+    pub own_compiler: Arc<dyn Compiler>,
 }
 
 /// One Rust file, and where it came from.
@@ -161,7 +164,8 @@ fn assemble(
     keep_unused: bool,
     heading: &str,
 ) -> Result<Bundle> {
-    let ShakenProgram { loaded, usage } = rounds::find_program(&mut plan, reader, keep_unused)?;
+    let ShakenProgram { loaded, usage, macro_editions } =
+        rounds::find_program(&mut plan, reader, keep_unused)?;
     let Loaded { mut sources, index, imports } = loaded;
     let resolver = Resolver::new(&index, &imports);
     for (_, krate) in plan.crates.iter().filter(|(id, _)| usage.is_live(index.root_node(*id))) {
@@ -181,24 +185,26 @@ fn assemble(
         usage: &usage,
         sources: &sources,
         externs: &externs,
+        read_as: None,
     };
-    let reconciled = editions::reconcile(program)?;
-    for patch in reconciled.patches {
+    for patch in editions::reconcile(program, &macro_editions)? {
         sources[patch.file].edits.push(patch.edit);
     }
     let rendered = render::render(&plan, &index, &sources, &layout, reader, heading)?;
-    Ok(Bundle {
+    let bundle = Bundle {
         text: rendered.text,
         edition: plan.edition,
         externs,
         sources: reader.opened(),
-        warnings: rendered.warnings.into_iter().chain(reconciled.warning).collect(),
+        warnings: Vec::new(),
         origins: rendered.origins,
         notices: rendered.notices,
         libraries: (layout.modules.into_iter().filter(|(krate, _)| !plan.is_solvers(*krate)))
             .map(|(krate, name)| LibraryModule { name, is_foreign: plan.crates[krate].is_foreign })
             .collect(),
-    })
+    };
+    local_paths::ensure_none(&bundle, &plan, reader)?;
+    Ok(bundle)
 }
 
 fn heading(problem: &Problem) -> String {

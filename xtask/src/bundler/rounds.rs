@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::load::{self, Loaded};
 use super::plan::{BundlePlan, Crate, Dependency};
-use super::proc_macros::{Expander, Round};
+use super::proc_macros::{Expander, MacroEdition, Round};
 use super::reader::Reader;
 use super::resolve::Resolver;
 use super::shake::{self, Usage};
@@ -17,6 +17,7 @@ use super::table::CrateId;
 pub struct ShakenProgram {
     pub loaded: Loaded,
     pub usage: Usage,
+    pub macro_editions: BTreeSet<MacroEdition>,
 }
 
 pub fn find_program(
@@ -42,7 +43,7 @@ pub fn find_program(
         let round = Round { plan, resolver, sources: &loaded.sources, usage: &usage };
         if missing.is_empty() && !expander.expand(&round, reader)? {
             usage.drop_procedural_macros(plan, resolver);
-            return Ok(ShakenProgram { loaded, usage });
+            return Ok(ShakenProgram { loaded, usage, macro_editions: expander.macro_editions });
         }
         missing.into_iter().for_each(|id| want(plan, id, &mut wanted));
     }

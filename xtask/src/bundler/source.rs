@@ -106,7 +106,6 @@ pub enum Action {
     Libraries,
     /// Stop, unless this place is removed anyway.
     Refuse(String),
-    Warn(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -40,6 +40,7 @@ impl Strings {
             provided: Vec::new(),
             platform: Platform::plain("x86_64-unknown-linux-gnu"),
             compiler: Arc::new(NoCompiler),
+            own_compiler: Arc::new(NoCompiler),
         };
         BundlePlan::new(&workspace, &workspace.problem("app").unwrap(), &options).unwrap()
     }
@@ -146,7 +147,7 @@ fn shaking_keeps_what_kept_code_may_name(#[case] app: &'static str, #[case] expe
         #[macro_export] macro_rules! once { ($x:expr) => { $x } }
         #[macro_export] macro_rules! twice { ($x:ident) => { $crate::$x() } }";
     let files = Strings::new(&[("app/root.rs", app), ("kit/root.rs", kit), ("leaf/root.rs", "")]);
-    let ShakenProgram { loaded: Loaded { index, .. }, usage } = files.program().unwrap();
+    let ShakenProgram { loaded: Loaded { index, .. }, usage, .. } = files.program().unwrap();
     let is_kept = |node| {
         usage.is_live(node) && matches!(index.nodes[node].kind, Kind::Function | Kind::Macro(_))
     };

@@ -135,7 +135,9 @@ impl<'a> Submission<'a> {
 
 impl SubmissionRequest<'_> {
     fn bundler_options(&self, compiler: &Arc<JudgeCompiler>) -> Options {
+        let own_rust = Judge { rust_version: None, rustc: None, ..compiler.judge().clone() };
         Options {
+            own_compiler: JudgeCompiler::new(self.workspace, Some(&own_rust), self.language),
             edition: Some(compiler.judge().edition_for(self.problem.binary.edition)),
             keep_unused: self.keep_unused,
             keep_docs: self.keep_docs,

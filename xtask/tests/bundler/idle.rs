@@ -234,3 +234,36 @@ fn the_answer_is_reused_until_the_text_or_the_compiler_changes() {
     let (has_asked, text) = asks_rustc("2");
     assert!(has_asked && text.contains("impl Sub") && !text.contains("impl Add"), "{text}");
 }
+
+/// Without the impl for `N`, each idle method for `&N` would resolve to itself and still compile.
+#[test]
+fn no_impl_is_left_to_call_itself() {
+    let sources = "-- app/src/main.rs --
+fn main() { println!(\"{}\", (&kit::N(2) + kit::N(3)).0); }
+-- kit/src/lib.rs --
+use std::ops::{Add, Mul, Not, Sub};
+#[derive(Clone, Copy)]
+pub struct N(pub i64);
+impl Add for N { type Output = N; fn add(self, other: N) -> N { N(self.0 + other.0) } }
+impl Sub for N { type Output = N; fn sub(self, other: N) -> N { N(self.0 - other.0) } }
+impl Not for N { type Output = N; fn not(self) -> N { N(!self.0) } }
+macro_rules! by_value {
+    ($op:ident $f:ident) => {
+        impl $op for N { type Output = N; fn $f(self, other: N) -> N { N(self.0.$f(other.0)) } }
+    };
+}
+by_value!(Mul mul);
+macro_rules! by_reference {
+    ($($op:ident $f:ident)*) => {$(
+        impl $op<N> for &N { type Output = N; fn $f(self, other: N) -> N { (*self).$f(other) } }
+    )*};
+}
+by_reference!(Add add Sub sub Mul mul);
+";
+    let project = Project::new(&format!("{MANIFESTS}{sources}"));
+    let outcome = project.run(&["bundle", "app", "-o", "-"]).success();
+    assert!(
+        !outcome.stderr.contains("warning") && !outcome.stdout.contains("impl Not"),
+        "{outcome}"
+    );
+}

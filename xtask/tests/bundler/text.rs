@@ -228,13 +228,16 @@ fn a_compile_error_is_at_the_users_line() {
 }
 
 #[test]
-fn what_would_print_otherwise_is_a_warning() {
-    let project = project();
-    project.write(
-        "app/src/main.rs",
-        "macro_rules! here { () => { line!() }; }\nfn main() { println!(\"{}\", here!()); }\n",
+fn a_file_outside_the_workspace_is_named_from_its_package() {
+    let library = Project::new(
+        "-- Cargo.toml --\n[package]\nname = 'far'\nedition = '2021'\n[workspace]\n\
+         -- src/lib.rs --\npub const FILE: &str = file!();\n",
     );
-    project.run(&["bundle", "app", "--no-check"]).success().says("app/src/main.rs:1: `line!()`");
+    let project = project();
+    let dependency = format!("far = {{ path = {} }}\n", serde_json::json!(library.root()));
+    project.write("app/Cargo.toml", project.read("app/Cargo.toml") + &dependency);
+    project.write("app/src/main.rs", "fn main() { println!(\"{}\", far::FILE) }\n");
+    assert!(bundle(&project, &["--no-check"]).contains(r#"FILE: &str = "far/src/lib.rs";"#));
 }
 
 /// Compared as text, because `cfg_select!` is newer than the oldest Rust that runs these tests.
@@ -246,4 +249,27 @@ fn cfg_select_has_our_options_decided() {
     project.write("app/src/main.rs", format!("fn main() {{ let _ = {arms}; }}\n"));
     let decided = "cfg_select! { any() => { 1 } all(all(), unix) => 2, any() => 3, _ => 4 }";
     project.run(&["bundle", "app", "--no-check", "-o", "-"]).success().says(decided);
+}
+
+/// The judge's compiler is the real one, but says that it is Rust 1.70 and refuses edition 2024.
+#[cfg(unix)]
+#[test]
+fn a_judge_that_is_too_old_for_a_librarys_edition_gets_the_same_meaning() {
+    let project = project();
+    let judge =
+        "[workspace.metadata.judges.old]\nrust-version = '1.70'\nedition = '2021'\nrustc = 'old'\n";
+    project.write("Cargo.toml", project.read("Cargo.toml") + judge);
+    let old_rustc = r#"case "$*" in --version) echo rustc 1.70.0;; *edition?2024*) exit 1;; *) exec rustc "$@";; esac"#;
+    crate::support::write_script(&project, "old", old_rustc);
+    project.write("kit/Cargo.toml", project.read("kit/Cargo.toml").replace("2021", "2024"));
+    project.write(
+        "kit/src/lib.rs",
+        "pub fn first(memo: &std::cell::RefCell<Vec<u8>>) -> u8 {
+            if let Some(&known) = memo.borrow().first() { known } else { memo.borrow_mut().push(7); 7 }
+        }",
+    );
+    project
+        .write("app/src/main.rs", r#"fn main() { print!("{}", kit::first(&Default::default())) }"#);
+    let file = bundle(&project, &["--judge", "old", "--no-check"]);
+    assert_eq!(crate::judge::run(&file, "2021", "", "").success().stdout, "7");
 }

@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 use super::generated::{self, Function};
 use super::unit::{Cuts, Unit};
 use super::{Patch, RewrittenProgram, SourcePoint};
+use crate::bundler::Compiler;
 use crate::bundler::plan::Dependency;
 use crate::bundler::table::CrateId;
 use crate::compile::{Inputs, Memo};
 use crate::files::fingerprint;
-use crate::rustc::{self, Compilation, call_chain, code_of, primary_spans};
+use crate::rustc::{self, Compilation, RustVersion, call_chain, code_of, primary_spans};
 use crate::ui;
 
 /// Code that follows the sources closely, has their lines, and has no paths for unwinding.
@@ -43,7 +44,8 @@ pub enum Side {
 pub struct Builder<'a> {
     program: RewrittenProgram<'a>,
     cuts: Cuts,
-    compiler: String,
+    compiler: &'a dyn Compiler,
+    compiler_identity: String,
 }
 
 /// The crates that have been compiled.
@@ -76,8 +78,14 @@ pub struct CompileError {
 
 impl<'a> Builder<'a> {
     pub fn new(program: RewrittenProgram<'a>) -> Result<Self> {
-        let compiler = program.plan.compiler.identity(program.externs)?;
-        Ok(Self { program, cuts: Cuts::new(program), compiler })
+        let plan = program.plan;
+        let is_too_old = |judges: RustVersion| {
+            program.used_crates().any(|id| judges < first_release_with(program.edition_of(id)))
+        };
+        let is_too_old = plan.compiler.toolchain()?.version.is_some_and(is_too_old);
+        let compiler = if is_too_old { &*plan.own_compiler } else { &*plan.compiler };
+        let compiler_identity = compiler.identity(program.externs)?;
+        Ok(Self { program, cuts: Cuts::new(program), compiler, compiler_identity })
     }
 
     /// The outer error is for what keeps rustc from running at all.
@@ -114,10 +122,13 @@ impl<'a> Builder<'a> {
             format!("{}-{}", krate.name(), fingerprint((&krate.package.id, id == plan.binary)));
         let file_name = format!("{name}.rs");
         let arguments = self.arguments(id, side, &name, earlier);
-        let recipe = fingerprint((&self.compiler, &arguments, &unit.text));
+        let recipe = fingerprint((&self.compiler_identity, &arguments, &unit.text));
         // Nothing depends on the solver, so each edit of it can take the last one's place.
-        let version =
-            if id == plan.binary { fingerprint(side == Side::OwnEdition) } else { recipe.clone() };
+        let version = if id == plan.binary {
+            fingerprint((side == Side::OwnEdition, self.program.edition_of(id).as_str()))
+        } else {
+            recipe.clone()
+        };
         let folder = plan.target_dir.join("xtask/editions").join(format!("{name}-{version}"));
         let memo = Memo::open(folder.clone(), recipe)?;
         if let Some(output) = memo.recall() {
@@ -126,7 +137,7 @@ impl<'a> Builder<'a> {
 
         fs::write(memo.path(&file_name), &unit.text)
             .with_context(|| format!("cannot write to {}", folder.display()))?;
-        let mut rustc = plan.compiler.rustc(externs)?;
+        let mut rustc = self.compiler.rustc(externs)?;
         rustc.current_dir(&folder).arg(&file_name).args(arguments);
         rustc.args(
             earlier.crates.values().map(|other| format!("-Ldependency={}", other.folder.display())),
@@ -178,6 +189,15 @@ impl<'a> Builder<'a> {
         }
         arguments
     }
+}
+
+fn first_release_with(edition: Edition) -> RustVersion {
+    let minor = match edition {
+        Edition::E2015 | Edition::E2018 => 31,
+        Edition::E2021 => 56,
+        _ => 85,
+    };
+    RustVersion { minor }
 }
 
 impl Build {

@@ -12,15 +12,18 @@ mod rewrites;
 mod suggestions;
 mod unit;
 
+use std::collections::BTreeSet;
+
 use anyhow::{Error, Result};
 use cargo_metadata::Edition;
 
 use super::ProvidedCrate;
 use super::index::Index;
 use super::plan::BundlePlan;
+use super::proc_macros::MacroEdition;
 use super::resolve::Resolver;
 use super::shake::Usage;
-use super::source::{Action, Edit, Sources};
+use super::source::{Action, Edit, LineMark, Sources};
 use super::table::{CrateId, FileId};
 use build::{Build, Builder, CompileError, Side};
 use compare::{Change, Difference};
@@ -53,37 +56,60 @@ pub struct RewrittenProgram<'a> {
     pub usage: &'a Usage,
     pub sources: &'a Sources,
     pub externs: &'a [ProvidedCrate],
-}
-
-#[derive(Default)]
-pub struct Reconciled {
-    pub patches: Vec<Patch>,
-    /// Why the editions could not be compared.
-    pub warning: Option<String>,
+    /// One crate may be read in the edition of a procedural macro that it calls.
+    pub read_as: Option<MacroEdition>,
 }
 
 /// The edits that make `program` mean the same in the bundle's edition. It compiles nothing where
-/// every used crate has that edition.
-pub fn reconcile(program: RewrittenProgram) -> Result<Reconciled> {
-    if program.used_crates().all(|id| program.edition_of(id) == program.plan.edition) {
-        return Ok(Reconciled::default());
-    }
-    let patches = fragments::keep_rule_choices(program)?;
-    let builder = Builder::new(program)?;
-    Ok(match builder.build(Side::OwnEdition, &[])? {
-        Ok(original) => {
-            Reconciled { patches: mend(program, &builder, &original, patches)?, warning: None }
-        }
-        // That is the check's to report. It may also be code for another system than this one.
-        Err(CompileError { spot, message, .. }) => {
-            let place = program.sources[spot.file].location(spot.offset);
-            let warning = format!(
-                "{place}: the crates' editions differ from the bundle's, and cannot be compared, \
-                 because this does not compile: {message}"
+/// every used crate, and every procedural macro in `macro_editions`, has that edition.
+pub fn reconcile(
+    program: RewrittenProgram,
+    macro_editions: &BTreeSet<MacroEdition>,
+) -> Result<Vec<Patch>> {
+    let mut patches = Vec::new();
+    if program.used_crates().any(|id| program.edition_of(id) != program.plan.edition) {
+        let pins = fragments::keep_rule_choices(program)?;
+        let builder = Builder::new(program)?;
+        let original = builder.build(Side::OwnEdition, &[])?.map_err(|error| {
+            let reason = format!(
+                "the crates' editions differ from the bundle's, and cannot be compared, because \
+                 this does not compile: {}",
+                error.message
             );
-            Reconciled { patches, warning: Some(warning) }
-        }
-    })
+            program.sources[error.spot.file].error(error.spot.offset, &reason)
+        })?;
+        patches = mend(program, &builder, &original, pins)?;
+    }
+    for &output in macro_editions {
+        check_macro_output(RewrittenProgram { read_as: Some(output), ..program }, &patches)?;
+    }
+    Ok(patches)
+}
+
+/// Fails if code that a procedural macro wrote runs differently in the bundle than in the macro's
+/// own edition, which is the one that `program` reads the calling crate as.
+fn check_macro_output(program: RewrittenProgram, patches: &[Patch]) -> Result<()> {
+    let builder = Builder::new(program)?;
+    // The code around the macro's output need not compile in the macro's edition.
+    let Ok(intended) = builder.build(Side::OwnEdition, &[])? else { return Ok(()) };
+    let Ok(bundled) = builder.build(Side::BundleEdition, patches)? else { return Ok(()) };
+    let is_generated = |SourcePoint { file, offset }: SourcePoint| {
+        let file = &program.sources[file];
+        program.read_as.is_some_and(|it| it.caller == file.krate)
+            && LineMark::at(&file.line_marks, offset).is_some_and(|mark| !mark.is_written)
+    };
+    let fixes = Fixes::new(program, Vec::new());
+    let mut differences = compare::differences(program, &intended, &bundled, &fixes).into_iter();
+    let Some(Difference { spot, .. }) = differences.find(|it| is_generated(it.spot)) else {
+        return Ok(());
+    };
+    let reason = format!(
+        "a procedural macro of edition {} writes code here that would run differently in the \
+         bundle's edition {}; use one edition",
+        program.edition_at(spot),
+        program.plan.edition
+    );
+    Err(program.sources[spot.file].error(spot.offset, &reason))
 }
 
 /// Adds to `patches` until the bundle's edition gives the same code as the `original`.
@@ -137,7 +163,8 @@ impl RewrittenProgram<'_> {
 
     /// The loader has brought edition 2015 up to 2018.
     fn edition_of(self, krate: CrateId) -> Edition {
-        self.plan.crates[krate].target.edition.max(Edition::E2018)
+        let of_macro = self.read_as.filter(|it| it.caller == krate).map(|it| it.edition);
+        of_macro.unwrap_or(self.plan.crates[krate].target.edition).max(Edition::E2018)
     }
 
     fn edition_at(self, spot: SourcePoint) -> Edition {

@@ -86,6 +86,18 @@ impl Blame<'_> {
         })
     }
 
+    /// The removed functions that are named like `pieces`, or like a word in them.
+    pub fn namesakes_of(&self, pieces: &Pieces) -> Pieces {
+        let outline = self.catalogue.outline;
+        let words = pieces.iter().flat_map(|&id| outline[id].words.iter().chain(&outline[id].name));
+        let words: Names = words.cloned().collect();
+        self.removed(|id| match &outline[id].kind {
+            Kind::Function { .. } => outline[id].is_named_in(&words),
+            Kind::Call { .. } | Kind::Row => !outline[id].words.is_disjoint(&words),
+            _ => false,
+        })
+    }
+
     /// The removed supertraits, and the removed arguments of the calls at which `errors` are reported.
     pub fn list_entries(&self, errors: &[Diagnostic]) -> Pieces {
         let outline = self.catalogue.outline;

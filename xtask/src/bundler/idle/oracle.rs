@@ -15,6 +15,9 @@ use crate::rustc::{self, Platform};
 const LEFTOVER_LINTS: [&str; 4] =
     ["dead_code", "unused_imports", "unused_macros", "unused_macro_rules"];
 
+/// Without the impl that it calls, a method may resolve to itself and still compile.
+pub const RECURSION_LINT: &str = "unconditional_recursion";
+
 /// The compiler that says what is idle.
 pub struct Oracle<'a> {
     pub bundle: &'a Bundle,
@@ -69,6 +72,7 @@ impl Oracle<'_> {
         rustc.args(["-Cdebuginfo=line-tables-only", "-Coverflow-checks=off"]);
         rustc.args(["--json=diagnostic-short", "--cap-lints=allow"]);
         rustc.args(LEFTOVER_LINTS.map(|lint| format!("--force-warn={lint}")));
+        rustc.arg(format!("--force-warn={RECURSION_LINT}"));
         let compilation = rustc::compile(rustc.args(&job.flags))?;
         if !compilation.has_succeeded() {
             let errors = Vec::from_iter(compilation.errors().cloned());

@@ -8,12 +8,13 @@ use cargo_metadata::diagnostic::Diagnostic;
 use super::blame::{self, Blame};
 use super::catalogue::Catalogue;
 use super::configurations::{Configuration, Configurations};
-use super::oracle::{Job, Oracle, Outcome};
+use super::oracle::{Job, Oracle, Outcome, RECURSION_LINT};
 use super::outline::{Kind, Names, Outline, Pieces};
 use super::program::CompiledProgram;
 use super::proposal::{Findings, propose};
 use super::trial::TrialText;
 use super::{Likeness, pinned, running};
+use crate::rustc::{call_chain, code_of, primary_spans};
 
 /// The last confirmed proposal stands after this many, however much might still go.
 const MOST_PROPOSALS: usize = 24;
@@ -26,6 +27,8 @@ struct Reference {
     flags: Vec<String>,
     program: CompiledProgram,
     unused: Pieces,
+    /// The functions that call themselves in the user's own sources.
+    recursions: BTreeSet<Vec<usize>>,
 }
 
 enum Verdict {
@@ -34,6 +37,8 @@ enum Verdict {
     Rejected(Vec<Diagnostic>),
     /// With the lines of the functions that changed.
     Changed(BTreeSet<usize>),
+    /// With the functions that now call themselves, and the macro calls that make them.
+    Recursive(Pieces),
 }
 
 pub struct Search<'a> {
@@ -74,7 +79,8 @@ impl<'a> Search<'a> {
             match outcome {
                 Outcome::Compiled { program, lints } => {
                     let unused = blame::unused(outline, &lints);
-                    references.push(Reference { flags: job.flags, program, unused });
+                    let recursions = recursions(&lints);
+                    references.push(Reference { flags: job.flags, program, unused, recursions });
                     compiled.push(configuration);
                 }
                 Outcome::Rejected(_) if references.is_empty() => return Ok(None),
@@ -116,6 +122,7 @@ impl<'a> Search<'a> {
                 Verdict::Changed(lines) => {
                     self.restore(blame.related_to(&self.text.pieces_on(&lines)))
                 }
+                Verdict::Recursive(pieces) => self.restore(blame.namesakes_of(&pieces)),
             };
             if !has_learnt && !self.restore(blame.unnamed()) {
                 break;
@@ -137,6 +144,11 @@ impl<'a> Search<'a> {
                     Outcome::Compiled { program, lints } => {
                         if let Some(lines) = reference.program.differences(&program) {
                             return Ok(Verdict::Changed(lines));
+                        }
+                        let new = &recursions(&lints) - &reference.recursions;
+                        if !new.is_empty() {
+                            let pieces = new.iter().flatten().filter_map(|&at| self.outline.at(at));
+                            return Ok(Verdict::Recursive(pieces.collect()));
                         }
                         unused.push(blame::unused(self.outline, &lints));
                     }
@@ -189,6 +201,13 @@ impl<'a> Search<'a> {
         self.findings.needed.extend(pieces);
         is_news
     }
+}
+
+/// For each function that `lints` call recursive, its offset and those of the macro calls that make it.
+fn recursions(lints: &[Diagnostic]) -> BTreeSet<Vec<usize>> {
+    let recursive = lints.iter().filter(|lint| code_of(lint) == RECURSION_LINT);
+    let offsets = |span| call_chain(span).map(|span| span.byte_start as usize).collect();
+    recursive.flat_map(primary_spans).map(offsets).collect()
 }
 
 fn common(sets: impl Iterator<Item = Pieces>) -> Pieces {

@@ -36,6 +36,7 @@ pub struct BundlePlan {
     pub target_dir: PathBuf,
     /// Compiles a bundle's text as the judge would.
     pub compiler: Arc<dyn Compiler>,
+    pub own_compiler: Arc<dyn Compiler>,
     scripts: Scripts,
 }
 
@@ -95,6 +96,7 @@ impl BundlePlan {
             workspace_root: workspace.root().to_owned(),
             target_dir: workspace.target_dir().to_owned(),
             compiler: options.compiler.clone(),
+            own_compiler: options.own_compiler.clone(),
             scripts: Scripts::new(workspace, problem, &options.platform),
         })
     }

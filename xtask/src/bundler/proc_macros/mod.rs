@@ -19,7 +19,7 @@ mod sites;
 mod text;
 mod write_out;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use anyhow::{Error, Result};
@@ -60,6 +60,14 @@ pub struct Expander {
     /// The library that runs each crate's macros.
     recorders: BTreeMap<CrateId, PathBuf>,
     rounds: usize,
+    pub macro_editions: BTreeSet<MacroEdition>,
+}
+
+/// A crate holds the output of a procedural macro whose edition is not that crate's own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MacroEdition {
+    pub caller: CrateId,
+    pub edition: Edition,
 }
 
 /// What replaces one call, or one item with macros on it.
@@ -160,6 +168,11 @@ impl Expander {
                 Source::Macro { node, arguments } => {
                     let krate = round.index().krate(*node);
                     self.build(round, krate).map_err(|error| part.failure(file, &error))?;
+                    let edition_of = |id| round.plan.crates[id].target.edition.max(Edition::E2018);
+                    if edition_of(krate) != edition_of(file.krate) {
+                        let edition = edition_of(krate);
+                        self.macro_editions.insert(MacroEdition { caller: file.krate, edition });
+                    }
                     let lookup = round.lookup(round.index().nodes[*node].scope);
                     let function = &lookup.declaration(*node).function;
                     let call = run::MacroCall {

@@ -24,7 +24,6 @@ pub struct Rendered {
     pub origins: Origins,
     /// The licence notices in the text.
     pub notices: Vec<String>,
-    pub warnings: Vec<String>,
 }
 
 struct Renderer<'a> {
@@ -35,7 +34,6 @@ struct Renderer<'a> {
     reader: &'a Reader<'a>,
     writer: Writer,
     notices: Vec<String>,
-    warnings: Vec<String>,
 }
 
 /// `heading` is a few lines of plain text for the top of the file.
@@ -55,7 +53,6 @@ pub fn render(
         reader,
         writer: Writer::default(),
         notices: Vec::new(),
-        warnings: Vec::new(),
     };
     renderer.writer.write(&as_comment(heading));
     renderer.writer.blank_line();
@@ -64,8 +61,12 @@ pub fn render(
         .iter()
         .for_each(|attribute| renderer.writer.write(&format!("{attribute}\n")));
     renderer.file(index.crates[plan.binary].file)?;
+    for helper in &layout.helpers {
+        renderer.writer.blank_line();
+        renderer.writer.write(helper);
+    }
     let (text, origins) = renderer.writer.finish();
-    Ok(Rendered { text, origins, notices: renderer.notices, warnings: renderer.warnings })
+    Ok(Rendered { text, origins, notices: renderer.notices })
 }
 
 impl Renderer<'_> {
@@ -93,9 +94,6 @@ impl Renderer<'_> {
                 Action::Splice(inner, wrapping) => self.splice(*inner, *wrapping)?,
                 Action::Libraries => self.libraries()?,
                 Action::Refuse(message) => return Err(file.error(range.start, message)),
-                Action::Warn(message) => {
-                    self.warnings.push(format!("{}: {message}", file.location(range.start)))
-                }
             }
         }
         self.writer.copy(file, copied..file.text.len(), &origin);
@@ -156,7 +154,7 @@ fn ordered_edits(file: &SourceFile) -> Vec<(Range<usize>, &Action)> {
         let rank = match action {
             Action::Replace(_) | Action::Inline(_) | Action::Libraries if range.is_empty() => 0,
             Action::Remove | Action::RemoveFromList => 1,
-            Action::Refuse(_) | Action::Warn(_) => 2,
+            Action::Refuse(_) => 2,
             _ => 3,
         };
         (range.start, rank, Reverse(range.end))

@@ -110,20 +110,14 @@ impl<'a> Scan<'a> {
                 )
             }
             _ if matches!(context.inside, Inside::Definition(_)) => {
-                self.warn(
-                    range.start,
-                    format!(
-                        "`{name}!()` in a macro gives its place in the bundle, not in the sources"
-                    ),
-                );
-                return Ok(None);
+                return self.place_in_macro(name, range.start, context);
             }
             "line" => format!("{}u32", file.line_of(range.start)),
             "column" => format!(
                 "{}u32",
                 file.text[file.line_start(range.start)..range.start].chars().count() + 1
             ),
-            "file" => quoted(&file.name),
+            "file" => quoted(&self.file_macro_value(self.file)),
             _ => quoted(&self.module_path(context.module)),
         }))
     }
@@ -143,7 +137,7 @@ impl<'a> Scan<'a> {
         names.join("::")
     }
 
-    /// Refuses or warns about the word at `at` where no edit can keep its meaning.
+    /// Refuses the word at `at` where no edit can keep its meaning.
     pub(super) fn unbundleable(
         &mut self,
         word: &str,
@@ -154,14 +148,6 @@ impl<'a> Scan<'a> {
         let offset = || tokens.0[at].span().byte_range().start;
         let in_macro = !matches!(context.inside, Inside::Code);
         match word {
-            "type_name" | "type_name_of_val"
-                if tokens.is_colons(at + 1) || tokens.group(at + 1).is_some() =>
-            {
-                self.warn(
-                    offset(),
-                    format!("`{word}` gives a type's path in the bundle, not in its crate"),
-                );
-            }
             "mod"
                 if in_macro
                     && tokens.is_punct(at + 2 + usize::from(tokens.is_punct(at + 1, '$')), ';') =>
@@ -182,13 +168,6 @@ impl<'a> Scan<'a> {
                     .for_each(|option| self.decide_option(option, context));
             }
             _ => {}
-        }
-    }
-
-    /// Only the user's own code is worth a warning.
-    fn warn(&mut self, offset: usize, message: String) {
-        if !self.rewriter.plan.crates[self.krate(self.file)].is_foreign {
-            self.edits.push(Edit { range: offset..offset, action: Action::Warn(message) });
         }
     }
 }

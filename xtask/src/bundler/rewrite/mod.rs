@@ -6,7 +6,9 @@ mod doc_examples;
 mod exports;
 mod imports;
 mod names;
+mod panics;
 mod preludes;
+mod self_description;
 mod tokens;
 
 use std::collections::BTreeMap;
@@ -27,6 +29,8 @@ pub struct Layout {
     pub modules: BTreeMap<CrateId, String>,
     /// Attributes for the top of the file.
     pub crate_attributes: Vec<String>,
+    /// Functions for the end of the file, which the edits call.
+    pub helpers: Vec<String>,
 }
 
 struct Rewriter<'a> {
@@ -75,9 +79,10 @@ pub fn rewrite(
     }
     rewriter.place_libraries();
     let crate_attributes = rewriter.crate_attributes();
+    let helpers = Vec::from_iter(rewriter.type_name_helper());
     let Rewriter { modules, edits, .. } = rewriter;
     edits.into_iter().for_each(|(file, edit)| sources[file].edits.push(edit));
-    Layout { modules, crate_attributes }
+    Layout { modules, crate_attributes, helpers }
 }
 
 impl Rewriter<'_> {

@@ -45,6 +45,8 @@ pub(super) struct Context<'a> {
     pub is_in_made_module: bool,
     /// They are passed to a macro, which may read the doc comments among them.
     pub is_macro_input: bool,
+    /// They are part of a message for standard error, which no judge reads.
+    pub is_in_message: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +95,7 @@ impl Rewriter<'_> {
                 keeps_visibility: false,
                 is_in_made_module: false,
                 is_macro_input: false,
+                is_in_message: false,
                 module: self.index.scopes[self.index.file_scopes[&file]].module,
             };
             scan.level(self.sources[file].tokens.clone(), context);
@@ -124,6 +127,8 @@ impl<'a> Scan<'a> {
                     self.level(
                         group.stream(),
                         Context {
+                            is_in_message: context.is_in_message
+                                || at > 0 && tokens.is_word(at - 1, "expect"),
                             is_macro_input: context.is_macro_input || follows_bang,
                             module: module.unwrap_or(context.module),
                             is_in_made_module: context.is_in_made_module || is_made,
@@ -177,6 +182,7 @@ impl<'a> Scan<'a> {
                     return 3;
                 }
                 self.path_head(word, &name, tokens, at, context);
+                self.self_description(&name, tokens, at, context);
                 self.unbundleable(&name, tokens, at, context);
             }
         }
@@ -289,9 +295,9 @@ impl<'a> Scan<'a> {
         };
         let Some(callers) = rewriter.usage.callers.get(&node) else {
             let unused = edits_for(self.file, false).into_iter();
-            return self.edits.extend(
-                unused.filter(|edit| !matches!(edit.action, Action::Refuse(_) | Action::Warn(_))),
-            );
+            return self
+                .edits
+                .extend(unused.filter(|edit| !matches!(edit.action, Action::Refuse(_))));
         };
         let agreed = [false, true].into_iter().find_map(|keeps_visibility| {
             let mut each = callers.iter().map(|&caller| edits_for(caller, keeps_visibility));
@@ -330,6 +336,7 @@ impl<'a> Scan<'a> {
         if name == "cfg_select" {
             self.decide_arms(arguments.stream(), context);
         }
+        self.keep_panic_message(name, arguments);
         let before = self.edits.len();
         let inside =
             if matches!(context.inside, Inside::Code) { Inside::Arguments } else { context.inside };
@@ -341,7 +348,8 @@ impl<'a> Scan<'a> {
         let is_in_made_module = context.is_in_made_module
             || self.rewriter.index.macros_named(name).iter().any(makes_module);
         let is_macro_input = context.is_macro_input || name != "thread_local";
-        let inner = Context { inside, is_in_made_module, is_macro_input, ..context };
+        let is_in_message = context.is_in_message || std_names::writes_to_stderr(name);
+        let inner = Context { inside, is_in_made_module, is_macro_input, is_in_message, ..context };
         self.level(arguments.stream(), inner);
         if self.edits.len() > before && !std_names::is_macro(name) {
             self.protect_printed_paths(name, arguments, before);

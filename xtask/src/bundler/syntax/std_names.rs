@@ -25,6 +25,11 @@ pub fn takes_expressions(name: &str) -> bool {
     is_listed(MACROS, name)
 }
 
+/// Macros that write only to standard error, and have no value.
+pub fn writes_to_stderr(name: &str) -> bool {
+    is_listed("eprint eprintln panic unreachable unimplemented todo debug_assert", name)
+}
+
 /// The only std macros that call a method by name, and so need its trait in scope.
 pub fn calls_write_fmt(name: &str) -> bool {
     matches!(name, "write" | "writeln")

@@ -48,6 +48,7 @@ impl JudgeCompiler {
             platform: JudgeBuild::for_sources(self.platform()),
             provided: provided.map(|name| Provision { name, releases: None }).collect(),
             compiler: self.clone(),
+            own_compiler: self.clone(),
         }
     }
 
