@@ -72,8 +72,8 @@ pub fn reconcile(
         let builder = Builder::new(program)?;
         let original = builder.build(Side::OwnEdition, &[])?.map_err(|error| {
             let reason = format!(
-                "the crates' editions differ from the bundle's, and cannot be compared, because \
-                 this does not compile: {}",
+                "this does not compile: {}; `cargo check` may say more. Until it does, the \
+                 crates' editions cannot be compared with the bundle's",
                 error.message
             );
             program.sources[error.spot.file].error(error.spot.offset, &reason)

@@ -91,11 +91,13 @@ impl Blame<'_> {
         let outline = self.catalogue.outline;
         let words = pieces.iter().flat_map(|&id| outline[id].words.iter().chain(&outline[id].name));
         let words: Names = words.cloned().collect();
-        self.removed(|id| match &outline[id].kind {
+        let namesakes = self.removed(|id| match &outline[id].kind {
             Kind::Function { .. } => outline[id].is_named_in(&words),
             Kind::Call { .. } | Kind::Row => !outline[id].words.is_disjoint(&words),
             _ => false,
-        })
+        });
+        let templates = namesakes.iter().flat_map(|&call| self.catalogue.functions_named_by(call));
+        templates.chain(namesakes.iter().copied()).collect()
     }
 
     /// The removed supertraits, and the removed arguments of the calls at which `errors` are reported.
