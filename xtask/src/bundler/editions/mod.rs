@@ -72,7 +72,7 @@ pub fn reconcile(
         let builder = Builder::new(program)?;
         let original = builder.build(Side::OwnEdition, &[])?.map_err(|error| {
             let reason = format!(
-                "this does not compile: {}; `cargo check` may say more. Until it does, the \
+                "this does not compile: {}; `cargo check` may say more. Until that is fixed, the \
                  crates' editions cannot be compared with the bundle's",
                 error.message
             );
