@@ -7,7 +7,7 @@
 //!
 //! Input: `N M`, then N rows of N blocks. There are under N² rounds, each O(N⁴) at worst.
 
-use grid_utils::{CellSet, Dir, Grid, Matter, ParseError, Pos, Rect, Scanner, Transform};
+use grid_utils::{Dir, Grid, Matter, ParseError, Pos, Rect, Scanner, Transform};
 
 /// What a cell holds.
 #[derive(Clone, Copy, PartialEq)]
@@ -64,14 +64,14 @@ pub fn solve(board: &Grid<Cell>) -> usize {
 }
 
 fn best_group(board: &Grid<Cell>) -> Option<Group> {
-    let (mut groups, mut grouped) = (Vec::new(), CellSet::new(board.bounds()));
+    let (mut groups, mut grouped) = (Vec::new(), Grid::new(board.bounds(), false));
     for anchor in board.find_all(|cell| matches!(cell, Cell::Colour(_))) {
-        if grouped.contains(anchor) {
+        if grouped[anchor] {
             continue;
         }
         let joins = |_, to| board[to] == board[anchor] || board[to] == Cell::Rainbow;
         let cells = board.bounds().flood(anchor, Dir::SIDES, joins);
-        grouped.insert_all(cells.iter().copied());
+        grouped.set_all(&cells, true);
         let rainbows = cells.iter().filter(|&&pos| board[pos] == Cell::Rainbow).count();
         groups.push(Group { size: cells.len(), rainbows, anchor, cells });
     }

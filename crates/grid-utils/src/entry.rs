@@ -1,13 +1,12 @@
-//! The entry points beside [`run`]. They print answers and errors as it does.
+//! The entry points beside [`run`](crate::run). They print answers and errors as it does.
 
 use std::fmt::Display;
 use std::io::{stdin, Read};
 use std::process::ExitCode;
 
-pub use crate::run;
 use crate::{answer, fail, print, Parsed, Scanner};
 
-/// Like [`run`], for a `solve` that can refuse its input.
+/// Like [`run`](crate::run), for a `solve` that can refuse its input.
 ///
 /// ```no_run
 /// fn main() -> std::process::ExitCode {

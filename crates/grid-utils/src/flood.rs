@@ -58,13 +58,12 @@ fn flood_unseen(
     mut joins: impl FnMut(Pos, Pos) -> bool,
 ) -> Vec<Pos> {
     seen.insert(start);
-    let bounds = seen.bounds;
     // The cells that were found are also the queue: those from `done` on still wait.
     let (mut found, mut done) = (vec![start], 0);
     while let Some(&from) = found.get(done) {
         done += 1;
-        for to in moves.iter().filter_map(|&offset| bounds.step(from, offset)) {
-            if !seen.contains(to) && joins(from, to) {
+        for to in moves.iter().map(|&offset| from + offset) {
+            if seen.bounds.contains(to) && !seen.contains(to) && joins(from, to) {
                 seen.insert(to);
                 found.push(to);
             }

@@ -34,9 +34,9 @@ impl<T> Grid<T> {
     /// ```
     pub fn fall(&mut self, dir: Dir, matter: impl Fn(&T) -> Matter) -> bool {
         let (bounds, up, mut moved) = (self.bounds, dir.reversed(), false);
-        for floor in bounds.ring().filter(|&pos| !bounds.contains(pos + dir)) {
-            let mut landing = floor;
-            for pos in std::iter::once(floor).chain(bounds.ray(floor, up)) {
+        for floor in bounds.positions().filter(|&pos| !bounds.contains(pos + dir)) {
+            let (mut pos, mut landing) = (floor, floor);
+            while bounds.contains(pos) {
                 match matter(&self[pos]) {
                     Matter::Empty => {}
                     Matter::Fixed => landing = pos + up,
@@ -46,6 +46,7 @@ impl<T> Grid<T> {
                         landing += up;
                     }
                 }
+                pos += up;
             }
         }
         moved

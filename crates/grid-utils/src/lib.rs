@@ -12,6 +12,7 @@
 //!
 //! This file holds the core that every solver submits: [`run`], [`Scanner`] and [`ParseError`].
 //! Each further kind of read has a `read_*` file, which a bundle holds only if the solver uses it.
+//! Lines in `local!` and `inventing!` are never submitted; `seam.rs` says how.
 
 #![cfg_attr(not(ONLINE_JUDGE), warn(missing_docs))]
 
@@ -21,6 +22,7 @@ mod seam;
 pub mod answer;
 mod cell_set;
 pub mod choices;
+mod counters;
 mod dialogue;
 mod die;
 mod dir;
@@ -42,15 +44,17 @@ mod read_fast_rows;
 mod read_graphs;
 mod read_grids;
 mod read_json;
-mod read_lists;
 mod read_rows;
 mod read_rules;
 mod read_text;
+mod read_to_end;
 pub mod reading;
 mod rect;
 mod ring;
 mod search;
 mod shift;
+mod state_paths;
+mod state_register;
 pub mod states;
 mod sums;
 #[cfg(not(ONLINE_JUDGE))]
@@ -65,7 +69,8 @@ use std::ops::RangeInclusive;
 use std::process::ExitCode;
 use std::str::FromStr;
 
-pub use cell_set::{CellSet, Counters};
+pub use cell_set::CellSet;
+pub use counters::Counters;
 pub use dialogue::Dialogue;
 pub use die::Die;
 pub use dir::{Dir, Numbering};
@@ -194,6 +199,39 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Reads `count` items.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// assert_eq!(Scanner::new("4 5".as_bytes()).repeat(2, |s| s.int("x", 0..=9)), Ok(vec![4, 5]));
+    /// ```
+    #[cfg_attr(feature = "invent", track_caller)]
+    pub fn repeat<T>(
+        &mut self,
+        count: usize,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
+        inventing!(let mut item = crate::inventing::in_loop(&mut item));
+        (0..count).map(|_| item(self)).collect()
+    }
+
+    /// Reads values that stand on one line. Only a local build checks that they fill exactly
+    /// that line, because a judge's own files can be untidy.
+    ///
+    /// ```
+    /// # use grid_utils::Scanner;
+    /// let pair = |s: &mut Scanner| Ok((s.int("n", 1..=9)?, s.int("m", 1..=9)?));
+    /// assert_eq!(Scanner::new("2 3\n".as_bytes()).number_row(pair), Ok((2, 3)));
+    /// assert!(Scanner::new("2\n3\n".as_bytes()).number_row(pair).is_err());
+    /// ```
+    pub fn number_row<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        inventing!(if crate::inventing::is_on() {
+            return crate::inventing::in_row(|| read(self));
+        });
+        local!(let read = |scanner: &mut Self| scanner.checked_number_row(read));
+        read(self)
+    }
+
     /// An error that quotes the token that starts here.
     fn error(&mut self, expected: impl Display) -> ParseError {
         let found = match self.token() {
@@ -201,8 +239,9 @@ impl<'a> Scanner<'a> {
             token => format!("`{}`", format!("{token:.64}").escape_debug()),
         };
         local!(let found = self.obstacle().unwrap_or(found));
-        let message = format!("expected {expected}, found {found}");
-        ParseError { line: self.line, column: self.text[..self.at].chars().count() + 1, message }
+        let (line, column) = (self.line, self.at + 1);
+        local!(let column = self.column_in_characters(column));
+        ParseError { line, column, message: format!("expected {expected}, found {found}") }
     }
 
     /// An error at the current place, for a caller that knows better what was found.

@@ -15,7 +15,7 @@ impl ParseError {
         self.line
     }
 
-    /// The column, counted in characters from 1.
+    /// The column, counted from 1: in characters, and in a submission in bytes.
     ///
     /// ```
     /// # use grid_utils::Scanner;

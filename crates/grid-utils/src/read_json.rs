@@ -15,7 +15,8 @@ impl Scanner<'_> {
     pub fn next_is(&mut self, token: &str) -> bool {
         inventing!(self.offer_token_or_not(token));
         self.skip_blanks();
-        self.token() == token
+        // The first test spares a search for the end of a long word.
+        self.text[self.at..].starts_with(token) && self.token() == token
     }
 
     /// Reads `token` if it is next, and says whether it was.

@@ -1,27 +1,10 @@
-//! Reads that keep to one line, and single characters.
+//! Single characters, and rows of them.
 
 use std::fmt::Display;
 
 use super::{Parsed, Scanner};
 
 impl Scanner<'_> {
-    /// Reads values that stand on one line. Only a local build checks that they fill exactly
-    /// that line, because a judge's own files can be untidy.
-    ///
-    /// ```
-    /// # use grid_utils::Scanner;
-    /// let pair = |s: &mut Scanner| Ok((s.int("n", 1..=9)?, s.int("m", 1..=9)?));
-    /// assert_eq!(Scanner::new("2 3\n".as_bytes()).number_row(pair), Ok((2, 3)));
-    /// assert!(Scanner::new("2\n3\n".as_bytes()).number_row(pair).is_err());
-    /// ```
-    pub fn number_row<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        inventing!(if crate::inventing::is_on() {
-            return crate::inventing::in_row(|| read(self));
-        });
-        local!(let read = |scanner: &mut Self| scanner.checked_number_row(read));
-        read(self)
-    }
-
     /// Reads the next line that is not blank: `read` takes its characters with
     /// [`symbol`](Self::symbol) and [`symbols`](Self::symbols), and must take them all.
     ///

@@ -58,11 +58,15 @@ fn read_row(scanner: &mut Scanner, row: i64, size: i64) -> Result<Vec<Clue>, Par
 /// The most mines that the closed cells can hold, or the first clue that cannot be met.
 pub fn solve(input: &Input) -> Result<i64, String> {
     // The cells of the ring that are decided so far, and whether each has a mine.
-    let mut ring = HashMap::new();
+    let mut ring = HashMap::with_capacity(input.clues.len());
     for &clue in &input.clues {
-        let around = closed_around(clue.pos, input.size);
-        let known = around.iter().filter(|cell| ring.get(*cell) == Some(&true)).count() as u32;
-        let undecided = around.into_iter().find(|cell| !ring.contains_key(cell));
+        let (mut known, mut undecided) = (0, None);
+        for cell in closed_around(clue.pos, input.size) {
+            match ring.get(&cell) {
+                Some(&has_mine) => known += u32::from(has_mine),
+                None => undecided = Some(cell),
+            }
+        }
         match (undecided, clue.mines.checked_sub(known)) {
             (None, Some(0)) => {}
             (Some(cell), Some(missing @ (0 | 1))) => {
@@ -88,7 +92,7 @@ pub fn solve(input: &Input) -> Result<i64, String> {
 }
 
 /// The closed cells that touch `pos`.
-fn closed_around(pos: Pos, size: i64) -> Vec<Pos> {
-    let near = |at: i64| (at - 1).max(1)..(at + 2).min(size - 1);
-    near(pos.row).flat_map(|row| near(pos.col).map(move |col| Pos { row, col })).collect()
+fn closed_around(pos: Pos, size: i64) -> impl Iterator<Item = Pos> {
+    let near = move |at: i64| (at - 1).max(1)..(at + 2).min(size - 1);
+    near(pos.row).flat_map(move |row| near(pos.col).map(move |col| Pos { row, col }))
 }

@@ -33,7 +33,7 @@ use crate::{Parsed, Scanner};
 /// # Ok::<(), grid_utils::ParseError>(())
 /// ```
 pub struct Arguments<'s, 'a> {
-    pub(crate) scanner: &'s mut Scanner<'a>,
+    pub(super) scanner: &'s mut Scanner<'a>,
     is_array: bool,
     is_first: bool,
 }
@@ -57,7 +57,7 @@ impl<'s, 'a> Arguments<'s, 'a> {
 
     /// Reads a whole input with `read`. A `[` may open the first argument too, so the text is
     /// tried as one array, and then as bare arguments.
-    pub(crate) fn read_all<T>(
+    pub(super) fn read_all<T>(
         scanner: &mut Scanner,
         read: impl Fn(&mut Arguments) -> Parsed<T>,
     ) -> Parsed<T> {
@@ -107,7 +107,7 @@ impl<'s, 'a> Arguments<'s, 'a> {
     }
 
     /// Reads what may stand before a value: a comma, and `name =` if `is_name` takes the word.
-    pub(crate) fn pass_name(&mut self, is_name: impl FnOnce(&str) -> bool) -> Parsed<Layout> {
+    pub(super) fn pass_name(&mut self, is_name: impl FnOnce(&str) -> bool) -> Parsed<Layout> {
         if !std::mem::take(&mut self.is_first) {
             self.scanner.eat(",");
         }
@@ -172,7 +172,7 @@ impl Scanner<'_> {
     }
 
     /// Reads a number or a boolean. Unlike a [`word`](Self::word), it ends at a comma or a bracket.
-    pub(crate) fn json_word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
+    pub(super) fn json_word<T: FromStr>(&mut self, what: &str) -> Parsed<T> {
         self.skip_blanks();
         let value = self.token().parse().map_err(|_| self.error(what))?;
         self.at += self.token().len();

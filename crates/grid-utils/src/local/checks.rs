@@ -1,7 +1,8 @@
-//! The two checks on layout: where rows of numbers break, and data left over.
+//! The two checks on layout, which are where rows of numbers break and data left over, and the
+//! finer points of an error.
 //!
-//! They catch a badly copied sample. A submission goes without them, because a judge's own files
-//! can be untidy, and an error there is a lost attempt.
+//! The checks catch a badly copied sample. A submission goes without them, because a judge's own
+//! files can be untidy, and an error there is a lost attempt.
 
 use std::io::BufRead;
 
@@ -48,6 +49,11 @@ impl Scanner<'_> {
             }
             error
         })
+    }
+
+    /// The column that an editor shows, for one that is counted in bytes.
+    pub(crate) fn column_in_characters(&self, column: usize) -> usize {
+        self.text[..column - 1].chars().count() + 1
     }
 
     pub(crate) fn is_inside_a_row(&self) -> bool {

@@ -2,7 +2,7 @@ use std::borrow::Borrow;
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::register::{Id, Register};
+use crate::state_register::{Id, Register};
 
 /// What a search found: how far each visited state is from the nearest start, and by which way.
 ///
@@ -110,7 +110,7 @@ impl<S: Clone + Eq + Hash> Paths<S> {
         self.register.id_of(state).filter(|&id| self.way(id).is_visited)
     }
 
-    pub(super) fn new(starts: impl IntoIterator<Item = S>) -> Self {
+    pub(crate) fn new(starts: impl IntoIterator<Item = S>) -> Self {
         let mut paths = Self { register: Register::new(), ways: Vec::new(), goal: None };
         for start in starts {
             paths.record(start, None, 0);
@@ -119,24 +119,24 @@ impl<S: Clone + Eq + Hash> Paths<S> {
     }
 
     /// The states that have been seen so far.
-    pub(super) fn ids(&self) -> Range<Id> {
+    pub(crate) fn ids(&self) -> Range<Id> {
         0..self.ways.len() as Id
     }
 
     /// Gives the state the first time that it leaves the queue. It is queued again whenever a
     /// shorter way is found, and the shortest leaves first.
-    pub(super) fn visit(&mut self, id: Id) -> Option<S> {
+    pub(crate) fn visit(&mut self, id: Id) -> Option<S> {
         let was_visited = std::mem::replace(&mut self.ways.get_mut(id as usize)?.is_visited, true);
         (!was_visited).then(|| self.register.state(id).clone())
     }
 
     /// Takes a step to `state`, and gives its id if that is the shortest way to it so far.
-    pub(super) fn improve(&mut self, from: Id, state: S, cost: i64) -> Option<Id> {
+    pub(crate) fn improve(&mut self, from: Id, state: S, cost: i64) -> Option<Id> {
         let distance = self.way(from).distance.checked_add(cost)?;
         self.record(state, Some(from), distance)
     }
 
-    pub(super) fn ending_at(self, goal: Id) -> Self {
+    pub(crate) fn ending_at(self, goal: Id) -> Self {
         Self { goal: Some(goal), ..self }
     }
 

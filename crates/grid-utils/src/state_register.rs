@@ -4,7 +4,7 @@
 use std::hash::{Hash, Hasher};
 
 /// A state's number. States are numbered from 0 in the order in which they are first seen.
-pub(super) type Id = u32;
+pub(crate) type Id = u32;
 
 /// An entry of the hash table. Most wrong states are told by their hash, without fetching them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -17,28 +17,28 @@ const FREE: Slot = Slot { id: Id::MAX, hash: 0 };
 
 /// The states that have been seen, each once.
 #[derive(Clone, Debug)]
-pub(super) struct Register<S> {
+pub(crate) struct Register<S> {
     states: Vec<S>,
     /// The hash table. Its length is a power of two, and at least half of it is free.
     slots: Vec<Slot>,
 }
 
 impl<S: Eq + Hash> Register<S> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { states: Vec::new(), slots: vec![FREE; 16] }
     }
 
-    pub(super) fn state(&self, id: Id) -> &S {
+    pub(crate) fn state(&self, id: Id) -> &S {
         &self.states[id as usize]
     }
 
-    pub(super) fn id_of(&self, state: &S) -> Option<Id> {
+    pub(crate) fn id_of(&self, state: &S) -> Option<Id> {
         let slot = self.slots[self.place_of(state, hash_of(state))];
         (slot != FREE).then_some(slot.id)
     }
 
     /// The id of `state`, which gets the next one if it is new.
-    pub(super) fn insert(&mut self, state: S) -> Id {
+    pub(crate) fn insert(&mut self, state: S) -> Id {
         if 2 * self.states.len() >= self.slots.len() {
             self.grow();
         }

@@ -15,14 +15,11 @@
 //! assert_eq!(paths.path_to_goal(), Some(vec![5, 4, 8, 16, 17]));
 //! ```
 
-mod paths;
-mod register;
-
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::hash::Hash;
 
-pub use paths::Paths;
+pub use crate::state_paths::Paths;
 
 /// Breadth-first search, where `next` gives the states one step on. Of several shortest paths it
 /// finds the one from the earliest start that always takes the earliest step. O(states + steps).

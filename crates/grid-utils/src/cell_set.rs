@@ -4,14 +4,10 @@ use std::ops::Range;
 
 use crate::{Pos, Rect};
 
-mod counters;
-
-pub use counters::Counters;
-
 /// The number of columns in a strip: one for each bit of a word.
 const STRIP: i64 = 64;
 /// How many words `Counters` works on at once. This many fit in the vector registers.
-const BATCH: usize = 16;
+pub(crate) const BATCH: usize = 16;
 
 /// A set of cells, one bit each.
 ///
@@ -26,10 +22,10 @@ const BATCH: usize = 16;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CellSet {
-    bounds: Rect,
+    pub(crate) bounds: Rect,
     /// The grid is cut into upright strips, in which each row is one word. The strips follow each
     /// other from the left, and zeros fill up the last batch.
-    words: Vec<u64>,
+    pub(crate) words: Vec<u64>,
 }
 
 impl CellSet {

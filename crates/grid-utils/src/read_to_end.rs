@@ -1,24 +1,8 @@
-//! Reads of many items.
+//! Reads up to the end of the input.
 
 use super::{Parsed, Scanner};
 
 impl Scanner<'_> {
-    /// Reads `count` items.
-    ///
-    /// ```
-    /// # use grid_utils::Scanner;
-    /// assert_eq!(Scanner::new("4 5".as_bytes()).repeat(2, |s| s.int("x", 0..=9)), Ok(vec![4, 5]));
-    /// ```
-    #[cfg_attr(feature = "invent", track_caller)]
-    pub fn repeat<T>(
-        &mut self,
-        count: usize,
-        mut item: impl FnMut(&mut Self) -> Parsed<T>,
-    ) -> Parsed<Vec<T>> {
-        inventing!(let mut item = crate::inventing::in_loop(&mut item));
-        (0..count).map(|_| item(self)).collect()
-    }
-
     /// Reads items until the input ends. An item that is cut short is bad input.
     ///
     /// ```

@@ -1,7 +1,7 @@
 use std::iter::zip;
 
-use super::{CellSet, BATCH};
-use crate::{Pos, Rect};
+use crate::cell_set::BATCH;
+use crate::{CellSet, Pos, Rect};
 
 /// A count in each cell, changed a whole set of cells at a time.
 ///
