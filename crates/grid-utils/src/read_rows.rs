@@ -75,12 +75,12 @@ impl Scanner<'_> {
         matches!(self.token(), "" | "\n" | "\r")
     }
 
-    /// Skips spaces, and stays on this line.
+    /// Skips spaces and a byte-order mark, and stays on this line.
     fn skip_spaces(&mut self) {
         if self.line == 0 {
             self.next_line();
         }
-        let is_space = |c: char| c.is_whitespace() && c != '\n' && c != '\r';
+        let is_space = |c: char| c == '\u{feff}' || (c.is_whitespace() && c != '\n' && c != '\r');
         self.at = self.text.len() - self.text[self.at..].trim_start_matches(is_space).len();
     }
 }

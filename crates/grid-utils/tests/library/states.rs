@@ -59,16 +59,16 @@ impl Graph {
         let limit = nearest.unwrap_or(i64::MAX);
         for (node, &distance) in distances.iter().enumerate() {
             // A node as far as the goal may or may not have been visited.
-            if distance != Some(limit) || paths.to(&node).is_some() {
-                assert_eq!(paths.to(&node), distance.filter(|&distance| distance <= limit));
+            if distance != Some(limit) || paths.to(node).is_some() {
+                assert_eq!(paths.to(node), distance.filter(|&distance| distance <= limit));
             }
-            let path = paths.path_to(&node);
-            assert_eq!(path.as_ref().map(|path| self.cost_of(path)), paths.to(&node));
+            let path = paths.path_to(node);
+            assert_eq!(path.as_ref().map(|path| self.cost_of(path)), paths.to(node));
             assert!(path.map_or(true, |path| path.ends_with(&[node])));
         }
         let mut reached = Vec::from_iter(paths.reached().map(|(&node, far)| (node, far)));
         reached.sort();
-        let visited = (0..distances.len()).filter_map(|node| Some((node, paths.to(&node)?)));
+        let visited = (0..distances.len()).filter_map(|node| Some((node, paths.to(node)?)));
         assert_eq!(reached, Vec::from_iter(visited));
     }
 }
@@ -110,7 +110,7 @@ fn many_states_stay_apart_even_where_their_hashes_collide() {
     let paths = states::bfs([Cell(Pos::ORIGIN)], next, |_| false);
     assert_eq!(paths.reached().count() as i64, bounds.area());
     for pos in bounds.shrunk(-1).positions() {
-        assert_eq!(paths.to(&Cell(pos)), bounds.contains(pos).then_some(pos.row + pos.col));
+        assert_eq!(paths.to(Cell(pos)), bounds.contains(pos).then_some(pos.row + pos.col));
     }
 }
 
