@@ -14,6 +14,7 @@ use super::unit::{Cuts, Unit};
 use super::{Patch, RewrittenProgram, SourcePoint};
 use crate::bundler::Compiler;
 use crate::bundler::plan::Dependency;
+use crate::bundler::syntax::crate_marker;
 use crate::bundler::table::CrateId;
 use crate::compile::{Inputs, Memo};
 use crate::files::fingerprint;
@@ -121,7 +122,7 @@ impl<'a> Builder<'a> {
         let name =
             format!("{}-{}", krate.name(), fingerprint((&krate.package.id, id == plan.binary)));
         let file_name = format!("{name}.rs");
-        let arguments = self.arguments(id, side, &name, earlier);
+        let arguments = self.arguments(id, side, &name, &unit, earlier);
         let recipe = fingerprint((&self.compiler_identity, &arguments, &unit.text));
         // Nothing depends on the solver, so each edit of it can take the last one's place.
         let version = if id == plan.binary {
@@ -163,6 +164,7 @@ impl<'a> Builder<'a> {
         id: CrateId,
         side: Side,
         unique_name: &str,
+        unit: &Unit,
         earlier: &Build,
     ) -> Vec<String> {
         let (plan, own) = (self.program.plan, self.program.edition_of(id));
@@ -179,11 +181,14 @@ impl<'a> Builder<'a> {
             .into_iter()
             .filter(|&step| edition < step && step <= plan.edition);
         arguments.extend(steps.map(|step| format!("--force-warn=rust-{step}-compatibility")));
-        for (name, dependency) in &krate.dependencies {
-            if let Dependency::Bundled(used) = dependency
-                && let Some(built) = earlier.crates.get(used)
-            {
-                let metadata = built.folder.join(format!("lib{}.rmeta", plan.crates[*used].name()));
+        let named = krate.dependencies.iter().filter_map(|(name, dependency)| match dependency {
+            Dependency::Bundled(used) => Some((name.to_string(), *used)),
+            Dependency::Provided(_) => None,
+        });
+        let marked = earlier.crates.keys().map(|&used| (crate_marker(used), used));
+        for (name, used) in named.chain(marked.filter(|(name, _)| unit.text.contains(name))) {
+            if let Some(built) = earlier.crates.get(&used) {
+                let metadata = built.folder.join(format!("lib{}.rmeta", plan.crates[used].name()));
                 arguments.push(format!("--extern={name}={}", metadata.display()));
             }
         }

@@ -9,7 +9,7 @@ use super::{Patch, RewrittenProgram, SourcePoint};
 use crate::bundler::index::{ImportForm, Kind, Meaning, UseEnd, UseTree};
 use crate::bundler::plan::Dependency;
 use crate::bundler::source::{Action, Edit, Wrapping};
-use crate::bundler::syntax::{spelled, std_names};
+use crate::bundler::syntax::{crate_marker, spelled, std_names};
 use crate::bundler::table::{CrateId, FileId};
 
 pub struct Unit {
@@ -104,6 +104,10 @@ impl Unit {
                     spelled(name)
                 );
             }
+        }
+        // An expansion that is written out has this name for `$crate`. `--extern` gives the others.
+        if unit.text.contains(&crate_marker(krate)) {
+            unit.text += &format!("\nextern crate self as {};", crate_marker(krate));
         }
         if krate == program.plan.binary {
             // As a library it needs only its dependencies' metadata, but has to export `main`.
