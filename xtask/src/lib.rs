@@ -2,6 +2,7 @@
 //!
 //! The command line is the interface, so [`run`] is all that is public.
 
+mod archive;
 mod bench;
 mod bundler;
 mod cli;
@@ -16,6 +17,7 @@ mod index;
 mod inputs;
 mod interrupt;
 mod judges;
+mod languages;
 mod listen;
 mod once;
 mod parallel;

@@ -18,7 +18,7 @@ pub struct Args {
     /// The problem that gets the case [default: the one in whose folder you are]
     problem: Option<String>,
 
-    /// Take the cases and limits of cargo-compete's .yml or cph's .prob, or of a folder of them
+    /// Take the cases, limits and checker of a .yml, a .prob, a folder of those, or a problem's package
     #[arg(long, value_name = "PATH", conflicts_with_all = ["name", "input_file", "answer", "answer_file"])]
     import: Option<PathBuf>,
 

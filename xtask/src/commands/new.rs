@@ -7,7 +7,8 @@ use crate::judges::{Address, Judges};
 use crate::listen::{self, Received};
 use crate::scaffold::{self, Draft, ProblemName};
 use crate::ui::{complain, counted, printable, say, warn};
-use crate::workspace::{Facts, Workspace};
+use crate::workspace::Workspace;
+use crate::{archive, import};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -42,17 +43,18 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     if let Some(judge) = &args.judge {
         judges.named(judge)?;
     }
-    let judge_of_url = || Some(judges.at(&Address::parse(args.url.as_ref()?))?.name.clone());
-    let facts = Facts {
-        title: args.title.clone(),
-        judge: args.judge.clone().or_else(judge_of_url),
-        url: args.url.clone(),
-        ..Facts::default()
-    };
     let ProblemName { contest, name } = name.clone();
+    let full_name = contest.as_ref().map(|contest| format!("{contest}-{name}")).unwrap_or_default();
+    let archived = workspace.find_archived(args.url.as_deref(), &[name.as_str(), &full_name])?;
+    let mut facts = archived.as_ref().map(|it| it.facts.clone()).unwrap_or_default();
+    facts.title = args.title.clone().or(facts.title);
+    facts.url = args.url.clone().or(facts.url);
+    let judge_of_url = || Some(judges.at(&Address::parse(facts.url.as_ref()?))?.name.clone());
+    facts.judge = args.judge.clone().or_else(judge_of_url);
     let draft = Draft { contest, name, facts, samples: Vec::new() };
     let (made, name) = (scaffold::create(workspace, &draft)?, draft.full_name());
-    let problem = workspace.reload()?.problem(&name)?;
+    let workspace = &workspace.reload()?;
+    let problem = workspace.problem(&name)?;
     let library = made.join("src/lib.rs");
     let source = workspace.display(if library.is_file() {
         &library
@@ -63,6 +65,15 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     say(format_args!("created {made} and {testdata}"));
     if let Err(ambiguity) = problem.testdata.folders() {
         warn(ambiguity);
+    }
+    if let Some(archived) = &archived {
+        archive::generate(archived).unwrap_or_else(|error| warn(format_args!("{error:#}")));
+        report_import(workspace, &problem, import::samples_of(workspace, archived, &problem)?);
+        say(format_args!("next: write {source} beside `cargo xtask test {name} --watch`"));
+        say(format_args!(
+            "then: run all of the archive's tests with `cargo xtask test {name} --full`"
+        ));
+        return Ok(());
     }
     say(format_args!("next: save a sample with `cargo xtask case {name}`"));
     say(format_args!("then: write {source} beside `cargo xtask test {name} --watch`"));

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::choice::{self, Chosen};
 use super::failures::Failures;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::judges::Language;
+use crate::runner::find_cases;
 use crate::testing::{self, TestOptions};
 use crate::ui::{counted, say, style, warn_once};
 use crate::watch;
@@ -26,6 +27,10 @@ pub struct Args {
     /// Test every problem
     #[arg(long, conflicts_with = "problem")]
     all: bool,
+
+    /// Also run all the cases that a problem archive has or can generate
+    #[arg(long, conflicts_with = "watch")]
+    full: bool,
 
     /// Run again when the solver, a library that it uses or its test data changes
     #[arg(long)]
@@ -60,7 +65,44 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         let job = |workspace: &Workspace| test_each(workspace, &args.selection(workspace)?, args);
         watch::forever(workspace, &selection.problems, choose, job)
     }
+    if args.full {
+        return test_fully(workspace, selection, args);
+    }
     test_each(workspace, &selection, args)
+}
+
+/// Of all problems, one that no archive has runs its own cases, or is skipped if it has none.
+fn test_fully(workspace: &Workspace, mut selection: Selection, args: &Args) -> Result<()> {
+    let archives = workspace.archives();
+    ensure!(
+        !archives.is_empty(),
+        "--full needs `archives = [\"FOLDER\"]` in [workspace.metadata.problem]"
+    );
+    let missing = archives.iter().find(|archive| !archive.is_dir());
+    let missing =
+        missing.map(|archive| format!("the archive {} does not exist", archive.display()));
+    let (mut partly, mut skipped) = (Vec::new(), Vec::new());
+    for problem in selection.problems.iter().filter(|problem| problem.archived.is_none()) {
+        let name = &problem.name;
+        if let Some(missing) = &missing {
+            bail!("`{name}` is in no archive, and {missing}");
+        }
+        ensure!(
+            args.all,
+            "no archive has `{name}`; it is found by its `url`, or by a name such as boj-7576"
+        );
+        let has_no_cases = find_cases(&problem.testdata).is_ok_and(|cases| cases.is_empty());
+        if has_no_cases { &mut skipped } else { &mut partly }.push(name.clone());
+    }
+    selection.problems.retain(|problem| !skipped.contains(&problem.name));
+    ensure!(!selection.problems.is_empty(), "no archive has any of the problems");
+    let result = test_each(workspace, &selection, args);
+    for (names, fate) in [(partly, "ran only their own cases"), (skipped, "were skipped")] {
+        if !names.is_empty() {
+            say(format_args!("in no archive, these {fate}: {}", names.join(", ")));
+        }
+    }
+    result
 }
 
 impl Args {
@@ -92,8 +134,13 @@ impl Args {
 
 fn test_each(workspace: &Workspace, selection: &Selection, args: &Args) -> Result<()> {
     let Selection { problems, cases } = selection;
-    let options =
-        TestOptions { cases, language: args.lang, has_preview: args.watch, jobs: args.jobs.into() };
+    let options = TestOptions {
+        cases,
+        language: args.lang,
+        has_preview: args.watch,
+        jobs: args.jobs.into(),
+        is_full: args.full,
+    };
     if let [problem] = &problems[..] {
         return testing::run(workspace, problem, options);
     }

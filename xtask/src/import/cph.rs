@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::judges::Judges;
+use crate::languages::PYTHON;
 use crate::samples::{CompanionProblem, CompanionTest};
 use crate::workspace::{Facts, ForeignCase, HelperChoice, Problem, Suite, display_from};
 
@@ -28,9 +29,8 @@ pub fn read(text: &str, problem: &Problem, judges: &Judges) -> Result<Suite> {
     if let Some(script) = file.custom_checker_path.filter(|script| !script.trim().is_empty()) {
         let package = problem.package.manifest_path.with_file_name("");
         let script = display_from(package.as_ref(), Path::new(&script));
-        let python = if cfg!(windows) { "python" } else { "python3" };
         facts.checker = HelperChoice::Command(
-            [python, &script, "{input}", "{output}"].map(String::from).into(),
+            [PYTHON, &script, "{input}", "{output}"].map(String::from).into(),
         );
     }
     // cph stores an empty text for a field that was never filled in.

@@ -1,6 +1,9 @@
 //! `case --import`: the cases and facts that another tool keeps for a problem.
 
 mod cph;
+mod helpers;
+mod kattis;
+mod packages;
 mod saving;
 
 use std::path::{Path, PathBuf};
@@ -12,12 +15,14 @@ use crate::files::real_path;
 use crate::judges::Judges;
 use crate::runner::text;
 use crate::ui::warn;
-use crate::workspace::{Problem, Suite, Workspace, cargo_compete};
+use crate::workspace::{ArchivedProblem, ForeignCase, Problem, Suite, Workspace, cargo_compete};
 
 #[derive(Clone, Copy)]
 enum Tool {
     CargoCompete,
     Cph,
+    /// The folder of one problem, in any layout.
+    Package,
 }
 
 impl Tool {
@@ -29,11 +34,12 @@ impl Tool {
         }
     }
 
-    fn read(self, file: &Path, problem: &Problem, judges: &Judges) -> Result<Suite> {
-        let text = String::from_utf8(text::read(file)?)?;
+    fn read(self, workspace: &Workspace, path: &Path, problem: &Problem) -> Result<Suite> {
+        let text = || anyhow::Ok(String::from_utf8(text::read(path)?)?);
         match self {
-            Self::CargoCompete => cargo_compete::read(&text, file),
-            Self::Cph => cph::read(&text, problem, judges),
+            Self::CargoCompete => cargo_compete::read(&text()?, path),
+            Self::Cph => cph::read(&text()?, problem, &Judges::of(workspace)?),
+            Self::Package => packages::read(workspace, path, problem),
         }
     }
 
@@ -42,11 +48,12 @@ impl Tool {
         match self {
             Self::CargoCompete => suite_owner(workspace, file),
             Self::Cph => cph::owner(file),
+            Self::Package => None,
         }
     }
 }
 
-/// A file of another tool.
+/// A file of another tool, or the folder of one problem.
 pub struct Source {
     tool: Tool,
     file: PathBuf,
@@ -55,7 +62,7 @@ pub struct Source {
 }
 
 /// The file `path`, or those files of the folder `path` that are kept for a problem. Where a
-/// problem is `named`, the others' files are left out.
+/// problem is `named`, the others' files are left out. Any other folder is one problem's package.
 pub fn sources(workspace: &Workspace, path: &Path, named: Option<&Problem>) -> Result<Vec<Source>> {
     let source = |file: &Path| {
         let tool = Tool::of(file)?;
@@ -72,6 +79,13 @@ pub fn sources(workspace: &Workspace, path: &Path, named: Option<&Problem>) -> R
 
     let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
     let mut sources = Vec::from_iter(entries.flatten().filter_map(|entry| source(&entry.path())));
+    if packages::is_package(path) || sources.is_empty() {
+        return Ok(vec![Source {
+            tool: Tool::Package,
+            file: path.into(),
+            problem: named.cloned(),
+        }]);
+    }
     sources.sort_by(|a, b| a.file.cmp(&b.file));
     sources.retain(|source| match (&source.problem, named) {
         (Some(owner), named) => named.is_none_or(|named| named.name == owner.name),
@@ -92,8 +106,7 @@ pub fn sources(workspace: &Workspace, path: &Path, named: Option<&Problem>) -> R
 impl Source {
     /// Saves the file's cases and facts. It changes nothing if the file cannot be read.
     pub fn import_into(&self, workspace: &Workspace, problem: &Problem) -> Result<Imported> {
-        let judges = Judges::of(workspace)?;
-        let suite = self.tool.read(&self.file, problem, &judges);
+        let suite = self.tool.read(workspace, &self.file, problem);
         let suite = suite.with_context(|| format!("cannot import {}", self.file.display()))?;
         let is_empty = suite.cases.is_empty() && suite.facts.settings().is_empty();
         ensure!(!is_empty, "{} holds no case", self.file.display());
@@ -108,4 +121,14 @@ fn suite_owner(workspace: &Workspace, file: &Path) -> Option<String> {
         .filter(|it| file.starts_with(real_path(it.manifest_path.with_file_name("").as_ref())))
         .max_by_key(|package| package.manifest_path.components().count())?;
     Some(format!("{}/{alias}", package.name))
+}
+
+/// Gives a new `problem` the samples and the checker of its folder in an archive.
+pub fn samples_of(
+    workspace: &Workspace,
+    archived: &ArchivedProblem,
+    problem: &Problem,
+) -> Result<Imported> {
+    let unnamed = archived.samples().into_iter().map(|case| ForeignCase { name: None, ..case });
+    packages::of_archived(workspace, archived, unnamed.collect(), problem)?.save(workspace, problem)
 }

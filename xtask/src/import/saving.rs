@@ -1,16 +1,19 @@
 //! Copies another tool's cases into a problem's folder, and its facts into the manifest.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use toml_edit::Item;
 
+use crate::files::{self, fingerprint};
+use crate::interrupt;
 use crate::judges::judge_of;
-use crate::runner::{Case, text};
+use crate::runner::{Case, find_cases, text};
 use crate::samples::{Sample, Saved, case_name};
 use crate::ui::printable;
 use crate::workspace::{
-    CompareBy, Content, Facts, ForeignCase, Manifest, Problem, Setting, Suite, Workspace,
+    CompareBy, Content, Facts, ForeignCase, Manifest, Problem, Setting, Suite, Testdata, Workspace,
 };
-use crate::{files, interrupt};
 
 /// What an import did.
 pub struct Imported {
@@ -29,13 +32,15 @@ impl Suite {
         let judge = judge_of(workspace, problem)?;
         let Self { mut facts, cases, mut caveats } = self;
         let mut manifest = Manifest::read(problem.package.manifest_path.as_ref())?;
-        let has_checker = problem.has_checker_or_interactor() || !facts.checker.words().is_empty();
+        let has_checker = problem.has_checker_or_interactor()
+            || [&facts.checker, &facts.interactor].iter().any(|it| !it.words().is_empty());
         // Cases without their facts would be judged in the wrong way.
         let _cases_and_facts = interrupt::postpone();
+        let mut stored = StoredCases::of(&problem.testdata)?;
         let mut saved = 0;
         for foreign in &cases {
             let has_checker = has_checker || !foreign.facts.checker.words().is_empty();
-            let outcome = foreign.save(problem, has_checker)?;
+            let outcome = stored.add(foreign, has_checker)?;
             saved += usize::from(matches!(outcome, Saved::New(_)));
             let (Saved::New(case) | Saved::Already(case)) = outcome;
             if !foreign.facts.settings().is_empty() {
@@ -90,28 +95,49 @@ fn add_facts(
     Ok(added)
 }
 
-impl ForeignCase {
-    fn save(&self, problem: &Problem, has_checker: bool) -> Result<Saved> {
-        let testdata = &problem.testdata;
-        let read = |content: &Content| match content {
-            Content::Text(text) => Ok(text::tidy_file(&text::normalize(text.as_bytes()))),
-            Content::File(file) => text::read(file).map(|text| text::tidy_file(&text)),
-        };
-        let sample = Sample {
-            input: read(&self.input)?,
-            answer: self.answer.as_ref().map(read).transpose()?,
-        };
-        if let Some(same) = sample.find_in(testdata)? {
-            return Ok(Saved::Already(same));
+/// A problem's cases by a hash of their input, so that each is read once however many are added.
+struct StoredCases<'a> {
+    testdata: &'a Testdata,
+    by_input: HashMap<String, Vec<Case>>,
+}
+
+impl<'a> StoredCases<'a> {
+    fn of(testdata: &'a Testdata) -> Result<Self> {
+        let mut by_input = HashMap::<_, Vec<_>>::new();
+        for case in find_cases(testdata)? {
+            let input = read(&Content::File(case.input.clone()))?;
+            by_input.entry(fingerprint(input)).or_default().push(case);
         }
-        let name = self.name.as_deref().and_then(|name| case_name(name).ok());
-        let case = name.and_then(|name| Case::if_free(testdata, &name));
-        let case = case.unwrap_or_else(|| Case::next_free(testdata, "sample"));
+        Ok(Self { testdata, by_input })
+    }
+
+    fn add(&mut self, foreign: &ForeignCase, has_checker: bool) -> Result<Saved> {
+        let sample = Sample {
+            input: read(&foreign.input)?,
+            answer: foreign.answer.as_ref().map(read).transpose()?,
+        };
+        let alike = self.by_input.entry(fingerprint(&sample.input)).or_default();
+        if let Some(same) =
+            alike.iter().find(|case| sample.answer.as_ref().is_none_or(|it| case.has_answer(it)))
+        {
+            return Ok(Saved::Already(same.clone()));
+        }
+        let name = foreign.name.as_deref().and_then(|name| case_name(name).ok());
+        let case = name.and_then(|name| Case::if_free(self.testdata, &name));
+        let case = case.unwrap_or_else(|| Case::next_free(self.testdata, "sample"));
         if sample.answer.is_some() || has_checker {
             sample.save_as(&case)?;
         } else {
             case.create_for_any_answer(&sample.input)?;
         }
+        alike.push(case.clone());
         Ok(Saved::New(case))
     }
+}
+
+fn read(content: &Content) -> Result<Vec<u8>> {
+    Ok(text::tidy_file(&match content {
+        Content::Text(text) => text::normalize(text.as_bytes()),
+        Content::File(file) => text::read(file)?,
+    }))
 }

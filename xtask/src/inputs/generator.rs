@@ -14,6 +14,8 @@ use crate::workspace::{Problem, Workspace};
 pub struct Generator {
     program: External,
     limits: Limits,
+    /// An archive's generator takes only the seed.
+    pub takes_size: bool,
 }
 
 impl Generator {
@@ -35,16 +37,16 @@ impl Generator {
     }
 
     pub fn new(program: External, solver: &Limits) -> Self {
-        Self { program, limits: External::limits(solver) }
+        Self { program, limits: External::limits(solver), takes_size: true }
+    }
+
+    pub fn without_size(self) -> Self {
+        Self { takes_size: false, ..self }
     }
 
     /// An error means that the generator is broken.
     pub fn generate(&self, recipe: Recipe) -> Result<Vec<u8>> {
-        let run = self.program.run(
-            &[recipe.seed.to_string(), recipe.size.to_string()],
-            b"",
-            &self.limits,
-        )?;
+        let run = self.program.run(&self.arguments(recipe), b"", &self.limits)?;
         let broken =
             |why: &dyn Display| anyhow!("the generator is broken: `{}` {why}", self.call(recipe));
         match Outcome::of_failed(&run) {
@@ -60,6 +62,11 @@ impl Generator {
 
     /// The command line that makes this input again.
     pub fn call(&self, recipe: Recipe) -> String {
-        format!("{} {} {}", self.name(), recipe.seed, recipe.size)
+        format!("{} {}", self.name(), self.arguments(recipe).join(" "))
+    }
+
+    fn arguments(&self, recipe: Recipe) -> Vec<String> {
+        let size = self.takes_size.then_some(recipe.size);
+        [recipe.seed].into_iter().chain(size).map(|number| number.to_string()).collect()
     }
 }

@@ -3,9 +3,10 @@
 use anyhow::{Result, bail};
 
 use super::examples::Job;
+use crate::archive;
 use crate::programs::External;
 use crate::runner::{Ending, Limits, Outcome, text};
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{HelperChoice, Problem, Workspace};
 
 pub struct Validator {
     program: External,
@@ -17,6 +18,9 @@ impl Validator {
         let limits = External::limits(solver);
         let program =
             Job::Validator.program(workspace, problem, &problem.facts.validator, &limits)?;
+        let is_allowed = problem.facts.validator == HelperChoice::Example;
+        let archived = problem.archived.as_ref().filter(|_| is_allowed);
+        let program = program.or_else(|| archive::validator(workspace, archived?));
         Ok(program.map(|program| Self { program, limits }))
     }
 

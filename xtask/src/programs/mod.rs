@@ -2,9 +2,6 @@
 //!
 //! Each is a source file in one of several languages, a command, or a program that Cargo has built.
 
-mod java;
-mod languages;
-mod launch;
 mod warm;
 
 use std::path::Path;
@@ -13,10 +10,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use self::languages::Language;
-use self::launch::Launch;
 use self::warm::WarmPython;
 use crate::judges::MB;
+use crate::languages::{Language, Launch};
 use crate::runner::{Ending, Input, Limits, Run, execute_one_of_many, text};
 use crate::ui;
 use crate::workspace::Workspace;
@@ -69,8 +65,9 @@ impl External {
         let folder = std::path::absolute(folder)?;
         Ok(match Language::of(&file) {
             Some(language) if file.is_file() => {
-                let cache = workspace.state_dir().join("programs");
-                let prepare = || language.prepare(&file, &cache, calling == Calling::Function);
+                let (text, cache) = (text::read(&file)?, workspace.programs_dir());
+                let prepare =
+                    || language.prepare(&file, &text, &cache, calling == Calling::Function);
                 let prepared = ui::with_spinner(format!("preparing {given}"), prepare)?;
                 let warm = prepared.server.map(WarmPython::new);
                 Self { warm, is_called: prepared.is_called, ..Self::new(given, prepared.launch) }

@@ -8,7 +8,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::launch::Launch;
+use crate::languages::Launch;
 use crate::runner::{Ending, Limits, Run};
 
 /// As many servers as there have been runs at one time.

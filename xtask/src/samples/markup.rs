@@ -62,21 +62,25 @@ fn html_tables(text: &str) -> Vec<String> {
 }
 
 fn without_tags(html: &str) -> String {
-    const ENTITIES: [(&str, &str); 6] = [
-        ("&quot;", "\""),
-        ("&#39;", "'"),
-        ("&lt;", "<"),
-        ("&gt;", ">"),
-        ("&nbsp;", " "),
-        ("&amp;", "&"),
-    ];
     let mut pieces = html.split('<');
     let start = pieces.next().unwrap_or_default().to_owned();
     let text =
         pieces.fold(start, |text, piece| text + piece.split_once('>').map_or(piece, |it| it.1));
-    ENTITIES
-        .iter()
-        .fold(text.replace('\n', " "), |text, (entity, plain)| text.replace(entity, plain))
+    unescaped(&text.replace('\n', " "))
+}
+
+/// The text that `markup` in HTML or XML stands for.
+pub fn unescaped(markup: &str) -> String {
+    const ENTITIES: [[&str; 2]; 7] = [
+        ["&quot;", "\""],
+        ["&#39;", "'"],
+        ["&apos;", "'"],
+        ["&lt;", "<"],
+        ["&gt;", ">"],
+        ["&nbsp;", " "],
+        ["&amp;", "&"],
+    ];
+    ENTITIES.iter().fold(markup.into(), |text, [entity, plain]| text.replace(entity, plain))
 }
 
 fn row<'a>(cells: impl Iterator<Item = &'a str>) -> String {

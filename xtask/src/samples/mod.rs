@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 
 pub use self::companion::{CompanionProblem, CompanionTest};
 pub use self::examples::Examples;
+pub use self::markup::unescaped;
 use self::reading::Given;
 pub use self::reading::Sources;
 pub use self::sample::Sample;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::session::Session;
+use crate::archive;
 use crate::function::Signature;
 use crate::inputs::{self, Draft, Job, Status, Validator};
 use crate::judges::Language;
@@ -15,7 +16,7 @@ use crate::runner::{
     BrokenHelper, Ending, Expected, Judged, Limits, Outcome, Run, Start, Text, Trial, Verdict, text,
 };
 use crate::submission::{Solver, SolverOptions};
-use crate::workspace::HelperChoice;
+use crate::workspace::{ArchivedProblem, HelperChoice};
 
 /// An input that the solver gets wrong.
 #[derive(Clone)]
@@ -67,6 +68,16 @@ impl Other {
             return Ok(None);
         }
         let Some(given) = options.against else {
+            // Where several outputs are right, one of them is of no use without a checker.
+            let is_comparable = |archived: &&ArchivedProblem| {
+                !archived.lacks_checker()
+                    || problem.has_own_checker()
+                    || problem.facts.tolerance.is_some()
+            };
+            let archived = problem.archived.as_ref().filter(is_comparable);
+            if let Some(program) = archived.and_then(|it| archive::solution(workspace, it)) {
+                return Ok(Some(Self { program, is_brute: false, signature: None }));
+            }
             let limits = External::limits(&session.limits);
             let brute = Job::Brute.program(workspace, problem, &HelperChoice::Example, &limits)?;
             return Ok(brute.map(|program| Self { program, is_brute: true, signature: None }));

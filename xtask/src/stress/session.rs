@@ -4,6 +4,7 @@ use crate::judges::Language;
 use crate::runner::{Judging, Limits};
 use crate::workspace::{Problem, Workspace};
 
+#[derive(Clone, Copy)]
 pub struct Options<'a> {
     pub against: Option<&'a str>,
     pub generator: Option<&'a str>,

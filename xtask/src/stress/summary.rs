@@ -14,9 +14,9 @@ pub fn announce(session: &Session, supplier: &Supplier, referee: &Referee) {
     let (name, options) = (style(&session.problem.name).bold(), session.options);
     let (all, source) = (counted(options.cases, noun(supplier)), source(supplier));
     let (size, how, seed) = (options.max_size(), referee.describe(), options.seed);
-    say(format_args!(
-        "{name}: {all} from {source}, of sizes 1 to {size}, {how}, with --seed {seed}"
-    ));
+    let has_sizes = !matches!(supplier, Supplier::Generator(generator) if !generator.takes_size);
+    let sizes = if has_sizes { format!(" of sizes 1 to {size},") } else { String::new() };
+    say(format_args!("{name}: {all} from {source},{sizes} {how}, with --seed {seed}"));
     if let Supplier::Inventor(inventor) = supplier {
         show_assumptions(inventor);
     }

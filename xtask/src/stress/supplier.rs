@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
 
 use super::session::Session;
+use crate::archive;
 use crate::inputs::{
     self, Draft, Generator, Inventor, Job, Liberties, NothingToGoBy, Pattern, Recipe, Standing,
     Wish,
@@ -62,6 +63,14 @@ impl Supplier {
                 ),
             },
         }
+    }
+
+    /// The generators of the problem's archive, unless the command line names one.
+    pub fn of_archive(session: &Session) -> Vec<Self> {
+        let Session { workspace, problem, ref limits, options, .. } = *session;
+        let archived = problem.archived.iter().filter(|_| options.generator.is_none());
+        let programs = archived.flat_map(|archived| archive::generators(workspace, archived));
+        programs.map(|it| Self::Generator(Generator::new(it, limits).without_size())).collect()
     }
 
     /// The inputs that `new`'s generator prints may be just what a brute force was written for.

@@ -1,6 +1,7 @@
 //! Gives each case of a problem its verdict, and reports them as they come.
 
 mod bests;
+mod full;
 mod jobs;
 mod preview;
 mod saved;
@@ -10,7 +11,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use self::full::FullReport;
 use self::scoreboard::Scoreboard;
+use crate::archive;
 use crate::judges::Language;
 use crate::runner::{Build, Case, Explainer, Judging, Limits, Outcome};
 use crate::submission::{Solver, SolverOptions};
@@ -27,10 +30,16 @@ pub struct TestOptions<'a> {
     pub has_preview: bool,
     /// How many cases run at a time.
     pub jobs: usize,
+    /// Whether all the cases of the problem's archive run too, if it has one.
+    pub is_full: bool,
 }
 
 /// Fails unless every case is accepted.
 pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Result<()> {
+    let archived = problem.archived.as_ref().filter(|_| options.is_full);
+    let full = archived.map(|it| archive::with_all_cases(workspace, problem, it)).transpose()?;
+    let mut full_report = full.is_some().then(FullReport::default);
+    let problem = full.as_ref().unwrap_or(problem);
     let name = &problem.name;
     let judging = &Judging::of(workspace, problem, &problem.facts)?;
     judging.ensure_interactor().with_context(|| format!("cannot test `{name}`"))?;
@@ -80,6 +89,7 @@ pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Re
         }
         let outcome = outcome?;
         let score = scoreboard.as_mut().map(|board| board.add(case, outcome.score)).transpose()?;
+        full_report.iter_mut().for_each(|report| report.add(case, &outcome));
         let (verdict, usage) = (outcome.verdict.coloured(), outcome.usage());
         say(format_args!("  {verdict:<3}  {label}  {usage}{}", score.unwrap_or_default()));
         if !outcome.is_accepted() {
@@ -95,6 +105,7 @@ pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Re
     // The scores so far are worth keeping even if a checker has broken down.
     scoreboard.map(|board| board.finish(workspace, problem)).transpose()?;
     judged?;
+    full_report.map(|report| report.finish(workspace, problem)).transpose()?;
     ensure!(set_aside < cases.len(), "`{name}` has no case that its rules allow");
     let all = counted(cases.len() - set_aside, "case");
     ensure!(failures == 0, "`{name}` failed {failures} of {all}");

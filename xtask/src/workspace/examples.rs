@@ -9,6 +9,11 @@ use super::{Problem, binaries_of};
 use crate::ui;
 
 impl Problem {
+    /// Whether its manifest or one of its examples says which checker it has, or that it has none.
+    pub fn has_own_checker(&self) -> bool {
+        self.facts.checker != HelperChoice::Example || !matches!(self.example("checker"), Ok(None))
+    }
+
     /// Whether a case without an answer can be judged.
     pub fn is_judged_without_answers(&self) -> bool {
         self.facts.score.is_some() || self.has_checker_or_interactor()

@@ -70,7 +70,8 @@ impl Facts {
     /// of it, so a case with `compare` gets neither the problem's tolerance nor its checker.
     pub fn for_case(&self, own: &Self) -> Self {
         let time_limit = own.time_limit.or(self.time_limit);
-        let mut facts = Self { time_limit, cases: BTreeMap::new(), ..self.clone() };
+        let ignore_case = own.ignore_case.or(self.ignore_case);
+        let mut facts = Self { time_limit, ignore_case, cases: BTreeMap::new(), ..self.clone() };
         if own.compare.is_some() || own.tolerance.is_some() || own.checker != HelperChoice::Example
         {
             facts.compare = own.compare.or(self.compare);

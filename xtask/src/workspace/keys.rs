@@ -51,7 +51,7 @@ const OTHER_KEYS: [&str; 12] = [
 ];
 
 /// The keys that a single case can have.
-const CASE_KEYS: [&str; 4] = ["time-limit", "compare", "tolerance", "checker"];
+const CASE_KEYS: [&str; 5] = ["time-limit", "compare", "ignore-case", "tolerance", "checker"];
 
 /// What people and other tools call some facts, [`squashed`], with our key for each.
 const SYNONYMS: [(&str, &[&str]); 7] = [
@@ -390,7 +390,7 @@ mod tests {
         let manual = std::fs::read_to_string(path).unwrap();
         let rows = manual.lines().skip_while(|line| !line.starts_with("| key |")).skip(2);
         let described: BTreeSet<_> = rows.map_while(|row| row.split('`').nth(1)).collect();
-        assert_eq!(described, all().chain(["bin", "template"]).collect());
+        assert_eq!(described, all().chain(["archives", "bin", "template"]).collect());
     }
 
     #[test]

@@ -85,7 +85,7 @@ impl Facts {
             0 => Value::from(time.as_secs().cast_signed()),
             _ => Value::from(time.as_millis() as f64 / 1000.0),
         });
-        let checker = match &self.checker {
+        let program = |choice: &HelperChoice| match choice {
             HelperChoice::Command(words) => Some(Value::from_iter(words)),
             HelperChoice::None => Some(false.into()),
             HelperChoice::Example | HelperChoice::Source(_) => None,
@@ -111,7 +111,9 @@ impl Facts {
             ("signature", text(&self.signature)),
             ("compare", self.compare.map(CompareBy::name).map(Value::from)),
             ("tolerance", tolerance),
-            ("checker", checker),
+            ("ignore-case", self.ignore_case.map(Value::from)),
+            ("checker", program(&self.checker)),
+            ("interactor", program(&self.interactor)),
             ("interactive", self.interactive.then(|| true.into())),
             ("input-file", text(&self.input_file)),
             ("output-file", text(&self.output_file)),

@@ -1,5 +1,6 @@
 //! The user's workspace, and the problems in it.
 
+mod archives;
 pub mod cargo_compete;
 mod examples;
 mod facts;
@@ -24,6 +25,7 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
+pub use archives::{ArchiveLayout, ArchivedProblem};
 pub use facts::{
     CompareBy, Facts, HelperChoice, JsIntegers, ScoreGoal, is_plain_file_name, is_standard_stream,
 };
@@ -80,6 +82,8 @@ pub struct Problem {
     pub binary: Target,
     pub facts: Facts,
     pub testdata: Testdata,
+    /// Its folder in one of the archives that the workspace names.
+    pub archived: Option<ArchivedProblem>,
 }
 
 impl Problem {
@@ -165,6 +169,11 @@ impl Workspace {
         self.target_dir().join("xtask")
     }
 
+    /// Where programs in other languages are built.
+    pub fn programs_dir(&self) -> PathBuf {
+        self.state_dir().join("programs")
+    }
+
     /// Where submissions go unless the user names a file.
     pub fn submissions_dir(&self) -> PathBuf {
         self.target_dir().join("submissions")
@@ -229,7 +238,8 @@ impl Workspace {
     }
 
     fn describe(&self, binary: Binary) -> Result<Problem> {
-        self.describe_with(binary, self.foreign(binary))
+        let problem = self.describe_with(binary, self.foreign(binary))?;
+        Ok(self.with_archive(problem))
     }
 
     fn describe_with(&self, binary: Binary, foreign: Result<Foreign>) -> Result<Problem> {
@@ -244,6 +254,7 @@ impl Workspace {
             binary: binary.target.clone(),
             testdata: self.testdata(binary, &facts)?.with(foreign, self.state_dir().join("cases")),
             facts,
+            archived: None,
         })
     }
 

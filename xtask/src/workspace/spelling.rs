@@ -12,7 +12,12 @@ pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Opt
 
 /// The letters and digits of `name` in lower case, which `time_limit` and `TimeLimit` share.
 pub fn squashed(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    // Korean and Japanese keyboards have a mode that types full-width letters.
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c),
+        _ => c,
+    };
+    name.chars().map(narrow).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// Whether `written` is `known` but for letter case, punctuation or a mistyped letter.
@@ -43,6 +48,7 @@ mod tests {
     #[rstest]
     #[case("TimeLimit", "time-limit", true)]
     #[case("tollerence", "tolerance", true)]
+    #[case("ｂｏｊ", "boj", true)]
     #[case("katis", "kattis", true)]
     #[case("bjo", "boj", true)]
     #[case("aoj", "boj", false)]

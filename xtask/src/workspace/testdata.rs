@@ -34,7 +34,7 @@ pub struct Testdata {
 }
 
 /// The cases that another tool lists in a file of its own.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ListedCases {
     pub cases: Vec<ForeignCase>,
     pub file: Option<PathBuf>,
@@ -69,6 +69,18 @@ impl Testdata {
             Err(error) => self.obstacle = Some(format!("{error:#}")),
         }
         self
+    }
+
+    /// Adds `cases` to the listed ones, each in place of one that has its name.
+    pub fn list(&mut self, cases: Vec<ForeignCase>) {
+        let listed = &mut Arc::make_mut(&mut self.listed).cases;
+        listed.retain(|old| cases.iter().all(|new| new.name != old.name));
+        listed.extend(cases);
+    }
+
+    /// The same folders, without the cases that are only listed elsewhere.
+    pub fn stored(&self) -> Self {
+        Self { listed: Arc::default(), ..self.clone() }
     }
 
     /// Whether `subfolder` is where one of the package's binaries keeps its cases.

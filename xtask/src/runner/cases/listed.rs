@@ -37,6 +37,11 @@ fn may_be_copy(stored: &Case, listed: &Case) -> bool {
 }
 
 fn is_copy(stored: &Case, listed: &Case) -> bool {
+    // The listed input may be huge, and tidying a text never halves it.
+    let size = |case: &Case| case.input.metadata().map_or(0, |file| file.len());
+    if size(listed) > 2 * size(stored) + 2 {
+        return false;
+    }
     let is_same =
         |stored: &PathBuf, listed| text::read(listed).is_ok_and(|it| holds_input(stored, &it));
     is_same(&stored.input, &listed.input)

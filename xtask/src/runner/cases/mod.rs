@@ -56,6 +56,11 @@ impl Case {
         Ok(cases.find(|case| holds(&case.answer, answer) && holds_input(&case.input, input)))
     }
 
+    /// Whether its answer is `answer`, but for trailing blanks and line ends.
+    pub fn has_answer(&self, answer: &[u8]) -> bool {
+        holds(&self.answer, answer)
+    }
+
     /// The case that `given` means: a file, or else a case's name or its input's.
     pub fn meant_by(workspace: &Workspace, testdata: &Testdata, given: &Path) -> Result<Self> {
         if given.exists() && !given.is_dir() {

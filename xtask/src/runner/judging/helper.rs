@@ -13,9 +13,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use tempfile::TempDir;
 
+use crate::languages::Language;
 use crate::runner::cases::Text;
 use crate::runner::process::start_and_supervise;
 use crate::runner::{Build, Ending, Input, Limits, Outcome, Run, Score, Start, text};
+use crate::ui;
 use crate::workspace::{HelperChoice, Problem, Workspace};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,8 +103,15 @@ impl Helper {
                 }
                 let local = folder.join(&words[0]);
                 let is_local = local.is_file() || words[0].contains(std::path::is_separator);
-                let program = if is_local { local } else { words[0].clone().into() };
-                (words.join(" "), program, words[1..].to_vec())
+                let (program, own_arguments) = match Language::of(&local)
+                    .filter(|it| it.is_compiled())
+                {
+                    Some(language) => {
+                        build(workspace, language, &local).with_context(|| format!("the {kind}"))?
+                    }
+                    None => (if is_local { local } else { words[0].clone().into() }, Vec::new()),
+                };
+                (words.join(" "), program, [&own_arguments, &words[1..]].concat())
             }
         };
         let helper = Self { kind, name, program, arguments, folder };
@@ -242,6 +251,21 @@ impl Ruling {
             ..Outcome::of_finished(run, self.objection)
         }
     }
+}
+
+/// Builds `source`, and returns the program and the arguments that start it.
+fn build(
+    workspace: &Workspace,
+    language: Language,
+    source: &Path,
+) -> Result<(PathBuf, Vec<String>)> {
+    let prepare =
+        || language.prepare(source, &text::read(source)?, &workspace.programs_dir(), false);
+    let command = ui::with_spinner(format!("building {}", workspace.display(source)), prepare)?
+        .launch
+        .command();
+    let arguments = command.get_args().map(|argument| argument.display().to_string());
+    Ok((command.get_program().into(), arguments.collect()))
 }
 
 fn placeholder(argument: &str) -> Option<&str> {

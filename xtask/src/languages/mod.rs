@@ -1,15 +1,21 @@
 //! How a source file in each language is built and started. What is built is cached by content.
 
+mod java;
+mod launch;
+
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::Result;
 
-use super::java;
-use super::launch::{Launch, use_tool};
-use crate::runner::text;
+pub use self::launch::Launch;
+use self::launch::use_tool;
 use crate::rustc::{self, Toolchain};
 use crate::{files, toolchain};
+
+/// What Python is called on this system.
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub enum Language {
@@ -43,11 +49,23 @@ impl Language {
         })
     }
 
-    /// `may_be_called` is for a solution of a problem whose judge calls a function.
-    pub fn prepare(self, file: &Path, cache: &Path, may_be_called: bool) -> Result<Prepared> {
-        let source = String::from_utf8_lossy(&text::read(file)?).into_owned();
+    /// Whether a source file cannot be run before it is built.
+    pub fn is_compiled(self) -> bool {
+        !matches!(self, Self::Python | Self::JavaScript)
+    }
+
+    /// `text` is that of `file`. `may_be_called` is for a solution of a problem whose judge calls
+    /// a function.
+    pub fn prepare(
+        self,
+        file: &Path,
+        text: &[u8],
+        cache: &Path,
+        may_be_called: bool,
+    ) -> Result<Prepared> {
+        let source = String::from_utf8_lossy(text).into_owned();
         let is_called = may_be_called
-            && matches!(self, Self::Python | Self::JavaScript)
+            && !self.is_compiled()
             && source.contains("solution")
             && !["stdin", "input()", "readFileSync"].iter().any(|read| source.contains(read));
         let mut server = None;
@@ -80,8 +98,8 @@ impl Language {
 
     /// The folder that holds what is built from `file`. It is reused while the sources are the same.
     fn built(self, file: &Path, source: &str, cache: &Path) -> Result<PathBuf> {
-        let folder =
-            cache.join(files::fingerprint((self, file, source, included_by(file, source))));
+        let headers = Vec::from_iter(headers_of(file).iter().map(|header| fs::read(header).ok()));
+        let folder = cache.join(files::fingerprint((self, file, source, headers)));
         let (_lock, stamp) = (files::lock(&folder.join("lock"))?, folder.join("complete"));
         // A Rust file's modules could be anywhere, so one that has any is built each time.
         let may_have_changed =
@@ -108,8 +126,26 @@ impl Language {
             Self::C => (["gcc", "clang"], "-std=gnu11"),
             _ => (["g++", "clang++"], "-std=gnu++20"),
         };
-        let flags = ["-O2", standard, "-DONLINE_JUDGE", "-w", "-o"];
-        use_tool(&compilers, file, |it| it.args(flags).arg(&program).arg(file).arg("-lm")).map(drop)
+        let with_standard = |compiler: &mut Command, standard| {
+            compiler.args(["-O2", standard, "-DONLINE_JUDGE", "-w", "-o"]).arg(&program).arg(file);
+            compiler
+                .args(testlib_folder(file).iter().flat_map(|it| ["-I".as_ref(), it.as_os_str()]))
+                .arg("-lm");
+        };
+        // Some accepted C++ needs the newest standard, and some clashes with the names that it added.
+        let builds_as = |standard| {
+            let mut compiler = Command::new(compilers[0]);
+            with_standard(&mut compiler, standard);
+            compiler.output().is_ok_and(|output| output.status.success())
+        };
+        if self == Self::Cpp && ["-std=gnu++2b", "-std=gnu++14"].into_iter().any(builds_as) {
+            return Ok(());
+        }
+        use_tool(&compilers, file, |compiler| {
+            with_standard(compiler, standard);
+            compiler
+        })
+        .map(drop)
     }
 }
 
@@ -117,24 +153,33 @@ fn executable_in(folder: &Path) -> PathBuf {
     folder.join(toolchain::executable("program"))
 }
 
-/// The contents of the files that a C or C++ file includes by a path in quotes, at any depth.
-fn included_by(file: &Path, source: &str) -> Vec<String> {
-    let (mut files, mut read) = (vec![(file.to_path_buf(), source.to_owned())], 0);
-    while let Some((file, source)) = files.get(read).cloned() {
+/// The nearest folder with `testlib.h`, in the places where archives and packages keep it.
+fn testlib_folder(file: &Path) -> Option<PathBuf> {
+    const PLACES: [&str; 4] = ["", "third_party/testlib", "common", "files"];
+    let mut folders =
+        file.ancestors().skip(1).flat_map(|above| PLACES.map(|place| above.join(place)));
+    folders.find(|folder| folder.join("testlib.h").is_file())
+}
+
+/// The user's own files that a C or C++ `file` includes, at any depth.
+pub fn headers_of(file: &Path) -> Vec<PathBuf> {
+    let (mut files, mut read, testlib) = (vec![file.to_path_buf()], 0, testlib_folder(file));
+    while let Some(file) = files.get(read).cloned() {
         read += 1;
+        let source = String::from_utf8_lossy(&fs::read(&file).unwrap_or_default()).into_owned();
         let directives = source
             .lines()
             .filter(|line| line.trim_start().starts_with('#') && line.contains("include"));
-        for path in directives.filter_map(|line| line.split('"').nth(1)) {
-            let path = files::real_path(&file.with_file_name(path));
-            if let Some(content) =
-                fs::read(&path).ok().filter(|_| files.iter().all(|(known, _)| *known != path))
-            {
-                files.push((path, String::from_utf8_lossy(&content).into_owned()));
-            }
+        for name in directives.filter_map(|line| line.split(['"', '<', '>']).nth(1)) {
+            let mut places =
+                [Some(file.with_file_name(name)), testlib.as_ref().map(|it| it.join(name))]
+                    .into_iter()
+                    .flatten();
+            let found = places.find(|path| path.is_file()).map(|path| files::real_path(&path));
+            files.extend(found.filter(|path| !files.contains(path)));
         }
     }
-    files.into_iter().skip(1).map(|(_, content)| content).collect()
+    files.split_off(1)
 }
 
 /// Writes a script of our own into the cache.
