@@ -16,6 +16,8 @@ mod parse;
 mod recipe;
 mod samples;
 mod schema;
+#[cfg(test)]
+mod tests;
 mod text;
 mod validator;
 

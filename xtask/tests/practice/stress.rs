@@ -1,9 +1,12 @@
 //! `stress`, on a problem that asks for the sum of some digits.
 
 mod against;
+mod described;
+mod hidden_rules;
 mod invented;
 mod planted;
 mod solvers;
+mod warm_python;
 
 use rstest::rstest;
 

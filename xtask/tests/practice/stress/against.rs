@@ -1,6 +1,7 @@
 //! `--against`, and the checker that can take its place.
 
 use super::{adder, problem};
+use crate::fixture::app;
 use crate::support::Project;
 
 const SEVENS_ARE_WRONG: &str = "if digits.contains(&7) { sum += 1 }";
@@ -87,4 +88,35 @@ fn a_checker_or_an_interactor_needs_no_other_program() {
         assert!(!project.path("testdata/app/stress-1.out").exists());
         project.run(&["test", "app"]).failure().says("WA   stress-1");
     }
+}
+
+#[test]
+fn a_generator_and_a_validator_may_be_in_any_language() {
+    let project = app(&adder(SEVENS_ARE_WRONG), "generator = 'gen.py'\nvalidator = 'valid.py'");
+    project.write("gen.py", "import sys\nprint(int(sys.argv[1]) % 5 + 5)");
+    project.write("gen.js", "console.log(process.argv[2] % 2 + 6)");
+    project.write("valid.py", "assert input() != '7', 'no sevens'");
+    project.write("a.py", "print(input())");
+    let stress = |flags: &[&str]| {
+        project.run(&[&["stress", "app", "--seed", "1", "--against", "a.py"], flags].concat())
+    };
+    stress(&["--cases", "30"]).success().says("4 distinct inputs").says("1 discarded");
+    stress(&["--cases", "200"]).failure().says("only 4 distinct inputs passed");
+
+    project.write("valid.py", "");
+    stress(&["--generator", "node gen.js", "--max-size", "1"]).failure().says("from `node gen.js ");
+    assert_eq!(project.read("testdata/app/stress-1.in"), "7\n");
+    assert!(!project.path("testdata/app/stress-1.invented").exists());
+
+    project.write("gen.py", "import sys\nprint(*[1] * min(int(sys.argv[2]), 500))");
+    project.run(&["stress", "app", "--largest"]).success().says("1,000 bytes");
+}
+
+#[test]
+fn an_input_on_which_the_checker_gives_up_is_set_aside() {
+    let project = app(&adder(""), "generator = 'gen.py'\nchecker = ['python3', 'check.py']");
+    project.write("gen.py", "import sys\nprint(sys.argv[2])");
+    project.write("check.py", "import sys\nif open(sys.argv[1]).read() == '2\\n': sys.exit(3)");
+    let report = project.run(&["stress", "app", "--cases", "4", "--max-size", "4"]).success();
+    report.says("the checker failed on 1 input; on this one:\n  2").says("1 set aside");
 }

@@ -10,7 +10,7 @@ struct Form {
     asserts: &'static str,
 }
 
-const FORMS: [Form; 5] = [
+const FORMS: [Form; 8] = [
     // A triangle in plain loops, after an empty line.
     Form {
         reads: r#"let n = s.int("n", 1..=500)?;
@@ -32,7 +32,7 @@ assert all(1 <= int(x) <= n for line in lines[1 + n:] for x in line.split(' ', 1
     Form {
         reads: r#"s.read::<f64>()?;
             s.text_line("a title")?;
-            s.char_grid(Rect::new(2, 2), "a cell", |c| "XOT".find(c))?;"#,
+            s.char_grid("a cell", Rect::new(2, 2), |c| "XOT".find(c))?;"#,
         sample: "2.50\nab ba\nX O\nO O\n",
         asserts: r"assert re.fullmatch(r'\d\.\d\d\n[ab]+( [ab]+)*\n[XOT] [XOT]\n[XOT] [XOT]\n', text)",
     },
@@ -46,10 +46,45 @@ assert all(1 <= int(x) <= n for line in lines[1 + n:] for x in line.split(' ', 1
         asserts: "assert lines.pop() == 'end'
 assert all(int(line.split()[0]) == len(line.split()) - 1 for line in lines)",
     },
+    // An end mark in a plain loop.
+    Form {
+        reads: r#"loop {
+                let (n, m) = (s.int("n", 0..=50)?, s.int("m", 0..=50)?);
+                if n + m == 0 { break }
+                s.repeat(n, |s| s.int("x", 1..=m))?;
+            }"#,
+        sample: "2 7\n5 5\n1 3\n2\n0 0\n",
+        asserts: "assert lines.pop() == '0 0' and all('0' not in line.split() for line in lines)",
+    },
+    // The reads that state a rule about numbers, in cases up to an end mark.
+    Form {
+        reads: r#"s.until_line("-1", |s| {
+                let n = s.summed_int("n", 1..=20, 20)?;
+                assume!(s, n > 0);
+                s.permutation("p", 1..=n)?;
+                s.increasing_ints("x", n, 0..=30)
+            })?;"#,
+        sample: "2\n2 1\n0 9\n1\n1\n4\n-1\n",
+        asserts: "rows = [list(map(int, line.split())) for line in lines]
+assert rows.pop() == [-1] and sum(n for n, in rows[::3]) <= 20
+assert all(sorted(p) == list(range(1, len(p) + 1)) for p in rows[1::3])
+assert all(x == sorted(set(x)) for x in rows[2::3])",
+    },
+    // Those about graphs and grids.
+    Form {
+        reads: r#"let (n, m) = (s.int("n", 2..=1_000)?, s.int("m", 0..=1_000)?);
+            s.edges(Graph::SimpleConnected, 1..=n, m, |s, _, _| s.int("w", 1..=9))?;
+            s.counted_char_grid("a cell", Rect::new(2, 3), &[('S', 2..=2)], |c| ".S".find(c))?;"#,
+        sample: "2 1\n1 2 5\nS..\n.S.\n",
+        asserts: "n, m = map(int, lines[0].split())
+edges, reached = {frozenset(line.split()[:2]) for line in lines[1:-2]}, {'1'}
+for edge in list(edges) * n: reached |= edge if edge & reached else set()
+assert len(edges) == m and all(len(e) == 2 for e in edges) and len(reached) == n and text.count('S') == 2",
+    },
     // The fast reader, and a direction by its number.
     Form {
         reads: r#"let [n, top] = s.int_row(["n", "top"], [1..=99, 0..=1_000_000_000_000])?;
-            s.times(n, |s| s.int_row(["x"], [-top..=top]))?;
+            s.repeat(n as usize, |s| s.int_row(["x"], [-top..=top]))?;
             s.dir("d", Numbering { first: 1, order: &Dir::SIDES })?;"#,
         sample: "1 5\n-5\n4\n",
         asserts:
@@ -80,10 +115,10 @@ fn a_solver_alone_shows_its_hangs_and_may_refuse_inputs() {
     };
     let number = r#"s.int("n", 1..=1_000_u32)"#;
     let refusing = format!(
-        r#"{number}.and_then(|n| if n > 8 {{ Err(s.expected("less")) }} else {{ Ok(n) }})"#
+        r#"{number}.and_then(|n| if n > 800 {{ Err(s.expected("less")) }} else {{ Ok(n) }})"#
     );
-    stress(&refusing, "100 / 9_u32.saturating_sub(*input)").success().says(" discarded, ");
-    stress("s.remaining_text()", "input.len()").failure().says("add app/examples/app-generator.rs");
+    stress(&refusing, "100 / 900_u32.saturating_sub(*input)").success().says(" discarded, ");
+    stress("s.remaining_text()", "input.len()").success().says("from the form of its cases");
     stress("if true { todo!() } s.read::<u8>()", "*input").failure().says("is not saved");
     assert!(!solvers.project.path("testdata/app/stress-1.in").exists());
 
@@ -130,6 +165,14 @@ fn the_largest_inputs_are_timed_and_scaled_down_where_they_must_be() {
     let sorted: Vec<u32> = input("sorted").split_whitespace().map(|x| x.parse().unwrap()).collect();
     assert!(sorted[1..].is_sorted() && sorted[1] == 1 && sorted[20_000] == 200_000);
 
+    solvers.add(
+        "app",
+        &solver("let n: usize = s.read()?; s.read_many::<u8>(n)", "input.len()"),
+        "2\n7 7\n",
+        "2\n",
+    );
+    solvers.stress("app", &["--largest"]).failure().says("nobody has stated a limit for `integer`");
+
     let square = r#"let n = s.int("n", 1..=1_000)?;
         s.number_grid(Rect::new(n, n), |s| s.int("x", 0..=10_i128.pow(30)))"#;
     solvers.add("app", &solver(square, "input.bounds().area()"), "1\n1\n", "1\n");
@@ -154,7 +197,7 @@ fn a_function_is_compared_with_a_file_that_only_defines_solution() {
     solvers.project.write("a.js", script);
     solvers.stress("app", &["--against", "a.js", "--cases", "10"]).success();
     solvers.stress("app", &["--against", "a.py"]).failure().says("WA");
-    assert_eq!(solvers.project.read("testdata/app/stress-1.in"), "[\"b\",[[2,1]]]\n");
+    assert!(solvers.project.read("testdata/app/stress-1.in").contains("[2,1]"));
 }
 
 #[test]
