@@ -62,7 +62,8 @@ pub fn inferred(signature: Option<&Signature>, samples: &[Sample]) -> Result<Des
 
     let mut schema = text.schema().clone();
     complete(&text, &mut schema, samples)?;
-    let length_of = |id| text.counted_list_length(id);
+    let completed = schema.clone();
+    let length_of = |id| text.counted_list_length(&completed, id);
     let unbounded = traces(&text, &schema, samples)?;
     limits::guess_ceilings(&mut schema, &unbounded, &length_of);
     let traces = traces(&text, &schema, samples)?;

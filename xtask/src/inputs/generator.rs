@@ -1,11 +1,13 @@
 //! The problem's own generator, which prints an input for a seed and a size.
 
+use std::cmp::Reverse;
 use std::fmt::Display;
 use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
 use super::examples::Job;
+use super::inventor::MOST_BYTES;
 use super::recipe::Recipe;
 use crate::programs::External;
 use crate::runner::{Limits, Outcome, text};
@@ -54,6 +56,41 @@ impl Generator {
             None if run.stdout.is_empty() => Err(broken(&"printed nothing")),
             None => Ok(text::normalize(&run.stdout)),
         }
+    }
+
+    /// The size at which the inputs stop growing, or the last at which they are not refused.
+    /// `None` if they grow without end, so that nothing tells the statement's limit.
+    pub fn largest_size(
+        &self,
+        seed: u64,
+        is_refused: &dyn Fn(&[u8]) -> Result<bool>,
+    ) -> Result<Option<u32>> {
+        const TRIES: usize = 3;
+        let longest = |size| self.generate(self.longest(seed, size, TRIES)?[0]);
+        let (mut size, mut length) = (10, longest(10)?.len());
+        while size < 1_000_000_000 {
+            let Some(input) = longest(size * 10).ok().filter(|it| it.len() <= MOST_BYTES) else {
+                break;
+            };
+            if is_refused(&input)? {
+                return Ok(Some(size));
+            }
+            if input.len() <= length {
+                return Ok(Some(size * 10));
+            }
+            (size, length) = (size * 10, input.len());
+        }
+        Ok(None)
+    }
+
+    /// So many recipes of this size, those of the longest inputs first. Many generators draw their
+    /// sizes at random, up to the one that they are given.
+    pub fn longest(&self, seed: u64, size: u32, tries: usize) -> Result<Vec<Recipe>> {
+        let recipes = (0..tries).map(|index| Recipe { size, ..Recipe::nth(seed, index, 1) });
+        let measure = |recipe| Ok((Reverse(self.generate(recipe)?.len()), recipe));
+        let mut measured = recipes.map(measure).collect::<Result<Vec<_>>>()?;
+        measured.sort_unstable();
+        Ok(measured.into_iter().map(|(_, recipe)| recipe).collect())
     }
 
     pub fn name(&self) -> &str {

@@ -37,10 +37,34 @@ pub use self::validator::Validator;
 use crate::runner::Limits;
 use crate::workspace::{Problem, Workspace};
 
-/// A few legal inputs with every size at its limit. There are none unless all limits are stated.
-#[allow(dead_code)]
+/// A few legal inputs with every size at its limit. There are none if no limit is known.
 pub fn largest_inputs(workspace: &Workspace, problem: &Problem) -> Result<Vec<Vec<u8>>> {
     let limits = Limits::of(&problem.facts);
+    let validator = Validator::of(workspace, problem, &limits)?;
+    let is_refused =
+        |input: &[u8]| validator.as_ref().map_or(Ok(false), |it| Ok(it.refusal(input)?.is_some()));
+    let inputs = match Generator::of(workspace, problem, None, &limits)? {
+        Some(generator) => {
+            let size = generator.largest_size(0, &is_refused)?;
+            let recipes =
+                size.map(|size| generator.longest(0, size, 4)).transpose()?.unwrap_or_default();
+            recipes
+                .into_iter()
+                .take(2)
+                .map(|recipe| generator.generate(recipe))
+                .collect::<Result<_>>()?
+        }
+        None => largest_invented(workspace, problem, limits)?,
+    };
+    let legal = |input: Vec<u8>| is_refused(&input).map(|it| (!it).then_some(input)).transpose();
+    inputs.into_iter().filter_map(legal).collect()
+}
+
+fn largest_invented(
+    workspace: &Workspace,
+    problem: &Problem,
+    limits: Limits,
+) -> Result<Vec<Vec<u8>>> {
     let mut inventor = match Inventor::of(workspace, problem, limits) {
         Err(error) if error.is::<NothingToGoBy>() => return Ok(Vec::new()),
         inventor => inventor?,

@@ -107,7 +107,7 @@ fn fit(ty: &Type, cell: &Value) -> Result<Value> {
         let is_grouped = groups.next().is_some_and(|first| (1..=3).contains(&first.len()))
             && groups.peek().is_some()
             && groups.all(|group| group.len() == 3);
-        let number = Value::word(&text.replace(',', ""));
+        let number = Value::word(text.replace(',', ""));
         if is_grouped { ty.fit(&number).map_err(|_| error) } else { Err(error) }
     })
 }

@@ -9,7 +9,7 @@ use super::session::Session;
 use super::summary;
 use super::supplier::Supplier;
 use crate::files;
-use crate::inputs::{Effect, Generator, Inventor, MOST_BYTES, Pattern, Recipe, Status};
+use crate::inputs::{self, Effect, Generator, Inventor, MOST_BYTES, Pattern, Status};
 use crate::judges::Language;
 use crate::runner::{Expected, Judged, Outcome, Panic, Start, Text, Trial};
 use crate::submission::{Solver, SolverOptions};
@@ -111,56 +111,19 @@ fn invented(meter: &mut Meter, inventor: &mut Inventor) -> Result<String> {
 }
 
 fn generated(meter: &mut Meter, generator: &Generator) -> Result<String> {
-    let options = meter.session.options;
-    let recipe = |index, size| Recipe { size, ..Recipe::nth(options.seed, index, 1) };
+    let (options, name) = (meter.session.options, generator.name());
+    let search = || generator.largest_size(options.seed, &|input| meter.is_refused(input));
     let size = match options.max_size {
         Some(size) => size,
-        None => ui::with_spinner("looking for the largest size", || {
-            largest_size(meter, generator, &recipe)
+        None => ui::with_spinner("looking for the largest size", search)?.with_context(|| {
+            format!("the inputs of `{name}` grow without end, so nothing tells the statement's limit; give it with --max-size")
         })?,
     };
-    // Many generators draw their sizes at random up to `SIZE`, so the longest of several are taken.
-    let mut lengths = Vec::new();
-    for index in 0..4 * GENERATED {
-        lengths.push((generator.generate(recipe(index, size))?.len(), index));
+    let recipes = generator.longest(options.seed, size, 4 * GENERATED)?;
+    for (number, &recipe) in (1..=GENERATED).zip(&recipes) {
+        meter.measure(&format!("input-{number}"), Ok(generator.generate(recipe)?))?;
     }
-    lengths.sort_unstable_by(|a, b| b.cmp(a));
-    for (rank, &(_, index)) in lengths.iter().take(GENERATED).enumerate() {
-        meter.measure(
-            &format!("input-{}", rank + 1),
-            Ok(generator.generate(recipe(index, size))?),
-        )?;
-    }
-    Ok(format!("on the longest inputs that `{}` gives at size {size}", generator.name()))
-}
-
-/// The size at which the generator's inputs stop growing, or the last at which they are legal.
-fn largest_size(
-    meter: &Meter,
-    generator: &Generator,
-    recipe: &dyn Fn(usize, u32) -> Recipe,
-) -> Result<u32> {
-    let longest = |size| -> Result<Vec<u8>> {
-        let inputs = (0..GENERATED).map(|index| generator.generate(recipe(index, size)));
-        Ok(inputs.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(Vec::len).unwrap_or_default())
-    };
-    let (mut size, mut length) = (10, longest(10)?.len());
-    while size < 1_000_000_000 {
-        let Some(input) = longest(size * 10).ok().filter(|input| input.len() <= MOST_BYTES) else {
-            break;
-        };
-        if meter.is_refused(&input)? {
-            return Ok(size);
-        }
-        if input.len() <= length {
-            return Ok(size * 10);
-        }
-        (size, length) = (size * 10, input.len());
-    }
-    bail!(
-        "the inputs of `{}` grow without end, so nothing tells the statement's limit; give it with --max-size",
-        generator.name()
-    )
+    Ok(format!("on the longest inputs that `{name}` gives at size {size}"))
 }
 
 impl Meter<'_> {
@@ -178,7 +141,7 @@ impl Meter<'_> {
     fn is_refused(&self, input: &[u8]) -> Result<bool> {
         Ok(match &self.referee.validator {
             Some(validator) => validator.refusal(input)?.is_some(),
-            None if crate::inputs::library_of(self.session.problem).is_none() => false,
+            None if inputs::library_of(self.session.problem).is_none() => false,
             None => self.referee.refusal_in(&self.judge(Text::Bytes(input))?.run).is_some(),
         })
     }

@@ -12,7 +12,7 @@ use crate::inputs::{
 use crate::workspace::HelperChoice;
 
 pub enum Supplier {
-    Generator(Generator),
+    Generator(Box<Generator>),
     Inventor(Box<Inventor>),
 }
 
@@ -45,7 +45,7 @@ impl Supplier {
     pub fn of(session: &Session) -> Result<Self> {
         let Session { workspace, problem, ref limits, options, .. } = *session;
         if let Some(generator) = Generator::of(workspace, problem, options.generator, limits)? {
-            return Ok(Self::Generator(generator));
+            return Ok(Self::Generator(Box::new(generator)));
         }
         let remedy = inputs::how_to_add_a_generator(workspace, problem);
         let (name, has_text) = (&problem.name, problem.facts.input.is_some());
@@ -57,7 +57,7 @@ impl Supplier {
             Ok(inventor) => Ok(Self::Inventor(Box::new(inventor))),
             Err(error) if !error.is::<NothingToGoBy>() => Err(error),
             Err(error) => match Self::untouched_generator(session)? {
-                Some(generator) => Ok(Self::Generator(generator)),
+                Some(generator) => Ok(Self::Generator(Box::new(generator))),
                 None => bail!(
                     "`{name}` has no generator, and {error}; state its `input` in the manifest, or {remedy}"
                 ),
@@ -70,7 +70,9 @@ impl Supplier {
         let Session { workspace, problem, ref limits, options, .. } = *session;
         let archived = problem.archived.iter().filter(|_| options.generator.is_none());
         let programs = archived.flat_map(|archived| archive::generators(workspace, archived));
-        programs.map(|it| Self::Generator(Generator::new(it, limits).without_size())).collect()
+        programs
+            .map(|it| Self::Generator(Box::new(Generator::new(it, limits).without_size())))
+            .collect()
     }
 
     /// The inputs that `new`'s generator prints may be just what a brute force was written for.

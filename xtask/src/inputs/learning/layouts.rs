@@ -101,7 +101,9 @@ impl<'a> State<'a> {
 
     /// The ways in which all the rest could be one case after another.
     fn loops(&self, samples: &[Vec<Line>]) -> Vec<(Cases, Cost)> {
-        if self.layout.cases.is_some() {
+        // An empty line before the first case belongs to that case.
+        if self.layout.cases.is_some() || self.layout.blocks.last() == Some(&Block::One(Row::Blank))
+        {
             return Vec::new();
         }
         let unused =
@@ -153,7 +155,13 @@ impl<'a> State<'a> {
             let typed = self.typed_row(count);
             let triangles = [true, false].map(|grows| (Row::Triangle { grows }, 220));
             for (row, row_cost) in rows.iter().cloned().chain(typed).chain(triangles) {
-                blocks.push((Block::Many(count, row), 40 + cost + row_cost));
+                // Where two sizes are equal, each more likely has a use of its own.
+                let is_square =
+                    matches!(&row, Row::Values { list: Some(list), .. } if list.count == count);
+                blocks.push((
+                    Block::Many(count, row),
+                    40 + cost + row_cost + 10 * usize::from(is_square),
+                ));
             }
         }
         blocks

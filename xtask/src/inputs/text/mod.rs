@@ -79,7 +79,7 @@ impl Text {
     }
 
     /// How many values of `field` make up one list: a line, a column, or a whole grid.
-    pub fn list_length(&self, field: FieldId, is_per_line: bool) -> Option<Expr> {
+    fn list_length(&self, schema: &Schema, field: FieldId, is_per_line: bool) -> Option<Expr> {
         let mut loops = self.fields.loops.get(&field.owner())?.iter().rev();
         let mut length = if field == field.letters() {
             Expr::Field(field.length())
@@ -87,7 +87,7 @@ impl Text {
             loops.next().filter(|it| it.kind != LoopKind::Branch)?.count.clone()
         };
         let is_alike_in_each_pass = |id: FieldId, first_inside| {
-            let limits = self.schema().field(id);
+            let limits = schema.field(id);
             let is_tied = |low: &Limit| {
                 limits.highs.contains(low)
                     && low.expr.fields().iter().all(|&it| it < first_inside || it == id)
@@ -104,11 +104,11 @@ impl Text {
     }
 
     /// Like [`Self::list_length`], but only for a list whose length is known at its start.
-    pub fn counted_list_length(&self, field: FieldId) -> Option<Expr> {
+    pub fn counted_list_length(&self, schema: &Schema, field: FieldId) -> Option<Expr> {
         let innermost = self.fields.loops.get(&field.owner())?.last();
         let is_open_ended =
             field != field.letters() && innermost.is_some_and(|it| it.kind != LoopKind::List);
-        self.list_length(field, false).filter(|_| !is_open_ended)
+        self.list_length(schema, field, false).filter(|_| !is_open_ended)
     }
 
     /// Whether `field` is a count that the input does not write.

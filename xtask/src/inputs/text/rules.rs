@@ -276,7 +276,7 @@ impl Text {
     ) -> Result<()> {
         fields.sort();
         let (first, name) = (fields[0], self.name(fields[0]).to_owned());
-        let count_of = |&field| self.list_length(field, is_per_line);
+        let count_of = |&field| self.list_length(self.schema(), field, is_per_line);
         let count = count_of(&first)
             .with_context(|| format!("`{name}` is not in a list of known length"))?;
         ensure!(
