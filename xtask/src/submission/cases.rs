@@ -46,6 +46,8 @@ pub enum Proof {
         /// Where the cases are, as messages show it.
         folder: String,
     },
+    /// A script has also given the native program's answer on this many large inputs.
+    Compared(Box<Proof>, usize),
     /// The program was not run, and the text says what was checked instead.
     NotRun(String),
 }
@@ -89,6 +91,13 @@ impl Proof {
 impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Self::Compared(cases, inputs) => {
+                write!(
+                    f,
+                    "{cases}; the native program agrees on {}",
+                    counted(*inputs, "large input")
+                )
+            }
             Self::NotRun(extent) => f.write_str(extent),
             Self::Run { setting, passed: 0, folder } => {
                 write!(f, "only {setting}: there are no cases in {folder}")

@@ -5,7 +5,7 @@ use std::process::Command;
 use rstest::rstest;
 
 use super::any_solver::solver;
-use super::{SCRIPT, bundle, node};
+use super::{SCRIPT, bundle, node, problem};
 use crate::support::Outcome;
 
 /// Each is the body of a `println!` in which `n` is the `usize` 20, unknown to the compiler.
@@ -119,4 +119,19 @@ fn a_constant_that_does_not_fit_is_refused(
     let main = format!("const LARGE: usize = {value};\nfn main() {{ println!(\"{{LARGE}}\") }}");
     let outcome = bundle(&solver("2021", "", &main), &["--no-check"]).failure();
     outcome.says("have only 32 bits in a script").says("src/main.rs:1");
+}
+
+#[test]
+#[ignore = "needs Node and the WebAssembly target"]
+fn the_check_tries_large_inputs() {
+    let main = "fn main() {
+        grid_utils::run(|input| input.int(\"n\", 1..=20usize), |n| factorial(*n as _));
+    }
+    fn factorial(n: TYPE) -> TYPE { (1..=n).fold(1, |f, i| f * i % 1_000_000_007) }";
+    let project = problem("", "-- testdata/app/1.in --\n4\n-- testdata/app/1.out --\n24\n");
+    project.write("src/main.rs", main.replace("TYPE", "usize"));
+    bundle(&project, &[]).failure().says("script.in").says("src/main.rs:4").says("use `u64`");
+    assert!(!project.path(SCRIPT).exists());
+    project.write("src/main.rs", main.replace("TYPE", "u64"));
+    bundle(&project, &[]).success().says("the native program agrees on 2 large inputs");
 }
