@@ -100,10 +100,15 @@ impl Destination<'_> {
         } else if let Some(what) = protected(self.workspace, &file) {
             return refuse(what);
         }
-        // Only we put files into our own folder, though the receipts may have gone.
-        let is_in_our_folder = file.starts_with(resolved(&self.workspace.submissions_dir()));
+        // Only xtask writes a problem's usual submission, though its receipt may have gone.
+        let is_usual = |problem: Problem| {
+            let extension = file.extension().unwrap_or_default().to_string_lossy();
+            resolved(&self.workspace.submission_path(&problem, &extension)) == file
+        };
         ensure!(
-            self.force || content.is_empty() || receipt.is_none() && is_in_our_folder,
+            self.force
+                || content.is_empty()
+                || receipt.is_none() && self.workspace.readable_problems().any(is_usual),
             "will not write over {self}: {}; add --force to replace it, or choose another file with {option}",
             if receipt.is_some() {
                 "it has changed since xtask wrote it"
@@ -114,8 +119,9 @@ impl Destination<'_> {
         Ok(Method::Replace)
     }
 
+    /// It lies outside the folder of caches, which a user may delete and still keep a submission.
     fn receipt(&self) -> PathBuf {
-        self.workspace.state_dir().join("written").join(fingerprint(resolved(self.path)))
+        self.workspace.target_dir().join("xtask-receipts").join(fingerprint(resolved(self.path)))
     }
 }
 
@@ -140,7 +146,8 @@ fn protected(workspace: &Workspace, file: &Path) -> Option<&'static str> {
     };
     let is_case = |problem: Problem| {
         let mut cases = find_cases(&problem.testdata).into_iter().flatten();
-        cases.any(|case| [case.input, case.answer].iter().any(|it| resolved(it) == file))
+        problem.testdata.listed.file.as_ref().is_some_and(|suite| resolved(suite) == file)
+            || cases.any(|case| [case.input, case.answer].iter().any(|it| resolved(it) == file))
     };
     let is_compiled = |package: &Package| {
         sources_of(package, &package.targets).iter().any(|it| resolved(it) == file)

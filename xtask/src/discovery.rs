@@ -9,6 +9,7 @@ use toml_edit::value;
 
 use crate::files::{self, fingerprint, real_path};
 use crate::judges::Judges;
+use crate::parallel;
 use crate::workspace::cargo_compete::SETTINGS_FILE;
 use crate::workspace::{LooseFile, Manifest, Workspace, has_main, is_source};
 
@@ -40,7 +41,7 @@ pub fn all_workspaces(manifest: Option<&Path>) -> Result<Vec<Result<Workspace>>>
     }
     let folders = packages_below()?;
     ensure!(!folders.is_empty(), NOTHING_HERE);
-    Ok(folders.iter().map(|folder| load(folder)).collect())
+    Ok(load_all(&folders))
 }
 
 const NOTHING_HERE: &str =
@@ -66,7 +67,7 @@ fn below_current_directory(name: &str) -> Result<Workspace> {
     if let [folder] = &folders[..] {
         return load(folder);
     }
-    let workspaces = folders.iter().filter_map(|folder| load(folder).ok());
+    let workspaces = load_all(&folders).into_iter().flatten();
     let mut having =
         Vec::from_iter(workspaces.filter(|it| !matches!(it.find_problem(name), Ok(None))));
     match having.len() {
@@ -78,6 +79,14 @@ fn below_current_directory(name: &str) -> Result<Workspace> {
 
 fn load(folder: &Path) -> Result<Workspace> {
     Workspace::load(Some(&folder.join("Cargo.toml")))
+}
+
+/// Cargo is started once for each folder, so several are read at a time.
+fn load_all(folders: &[PathBuf]) -> Vec<Result<Workspace>> {
+    let mut loaded =
+        parallel::find_all(folders.len(), |index| Some((index, load(&folders[index]))));
+    loaded.sort_by_key(|(index, _)| *index);
+    loaded.into_iter().map(|(_, workspace)| workspace).collect()
 }
 
 /// The folders of the packages near the top of the current directory.
@@ -102,6 +111,10 @@ fn loose(name: &str, source: &Path, around: Option<&Workspace>) -> Result<Worksp
         (None, Some(chosen)) => real_path(chosen.as_ref()),
         (None, None) => source.with_file_name("target"),
     };
+    if around.is_none() && !target_dir.exists() {
+        // A repository without a Cargo project has no rule that keeps this folder out of Git.
+        files::replace(&target_dir.join(".gitignore"), b"*\n")?;
+    }
     let path = target_dir.join("xtask/loose").join(fingerprint(source)).join("Cargo.toml");
     let head = "[package]\nname = 'solver'\nversion = '0.0.0'\nedition = '2021'\n\n\
                 [[bin]]\nname = 'solver'\n\n[workspace]\n";
@@ -132,6 +145,7 @@ fn loose(name: &str, source: &Path, around: Option<&Workspace>) -> Result<Worksp
         source: source.into(),
         manifest: path,
         target_dir,
+        archives: around.map(|it| it.archives().to_vec()).unwrap_or_default(),
     })
 }
 

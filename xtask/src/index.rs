@@ -1,5 +1,6 @@
 //! The index of a workspace's problems, for a terminal or for a README.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -22,23 +23,50 @@ pub struct Entry {
     source: PathBuf,
 }
 
-/// The problems whose name, judge, title or address holds `text`, in any letter case.
-pub fn entries(workspace: &Workspace, text: Option<&str>) -> Result<Vec<Entry>> {
-    let (judges, text) = (Judges::of(workspace)?, text.unwrap_or_default().to_lowercase());
-    let mut entries = Vec::new();
-    for problem in workspace.problems()? {
-        let facts = &problem.facts;
-        let at_address = || Some(judges.of_problem(facts).ok()??.name.clone());
-        let judge = facts.judge.clone().or_else(at_address);
-        let fields =
-            [Some(&problem.name), judge.as_ref(), facts.title.as_ref(), facts.url.as_ref()];
-        if fields.into_iter().flatten().any(|field| field.to_lowercase().contains(&text)) {
-            let (cases, source) = (count_cases(&problem), solution_file(&problem));
-            let Problem { name, facts, .. } = problem;
-            entries.push(Entry { name, judge, title: facts.title, url: facts.url, cases, source });
+/// The problems of some workspaces, and the errors that hide others.
+#[derive(Default)]
+pub struct Index {
+    pub entries: Vec<Entry>,
+    /// Each is here once, however many problems it hides.
+    pub errors: Vec<anyhow::Error>,
+}
+
+impl Index {
+    /// Has the problems whose name, judge, title or address holds `text`, in any letter case.
+    pub fn of(workspaces: Vec<Result<Workspace>>, text: &str) -> Self {
+        let (mut index, text) = (Self::default(), text.to_lowercase());
+        for workspace in workspaces {
+            if let Err(error) = workspace.and_then(|it| index.add(&it, &text)) {
+                index.errors.push(error);
+            }
         }
+        let mut seen = HashSet::new();
+        index.errors.retain(|error| seen.insert(format!("{error:#}")));
+        index
     }
-    Ok(entries)
+
+    fn add(&mut self, workspace: &Workspace, text: &str) -> Result<()> {
+        let (judges, start) = (Judges::of(workspace)?, self.entries.len());
+        for problem in workspace.each_problem() {
+            match problem {
+                Ok(problem) => self.entries.extend(entry_if_it_holds(text, problem, &judges)),
+                Err(error) => self.errors.push(error),
+            }
+        }
+        self.entries[start..].sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(())
+    }
+}
+
+fn entry_if_it_holds(text: &str, problem: Problem, judges: &Judges) -> Option<Entry> {
+    let facts = &problem.facts;
+    let at_address = || Some(judges.of_problem(facts).ok()??.name.clone());
+    let judge = facts.judge.clone().or_else(at_address);
+    let fields = [Some(&problem.name), judge.as_ref(), facts.title.as_ref(), facts.url.as_ref()];
+    fields.into_iter().flatten().find(|field| field.to_lowercase().contains(text))?;
+    let (cases, source) = (count_cases(&problem), solution_file(&problem));
+    let Problem { name, facts, .. } = problem;
+    Some(Entry { name, judge, title: facts.title, url: facts.url, cases, source })
 }
 
 fn count_cases(problem: &Problem) -> Option<usize> {

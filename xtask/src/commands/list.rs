@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::index::{self, Entry};
+use crate::index::{self, Index};
 use crate::ui;
 use crate::workspace::Workspace;
 
@@ -23,24 +23,18 @@ pub fn run(workspaces: Vec<Result<Workspace>>, args: &Args) -> Result<()> {
         [Ok(only)] => only.root().to_owned(),
         _ => Path::new(".").into(),
     };
-    let (mut entries, mut failures) = (Vec::<Entry>::new(), Vec::new());
-    for workspace in workspaces {
-        match workspace.and_then(|it| index::entries(&it, args.text.as_deref())) {
-            Ok(found) => entries.extend(found),
-            Err(error) => failures.push(error),
-        }
-    }
+    let Index { entries, mut errors } = Index::of(workspaces, args.text.as_deref().unwrap_or(""));
     if !entries.is_empty() {
         ui::print(&if args.markdown {
             index::markdown(&entries, &root)
         } else {
             index::table(&entries)
         })?;
-    } else if failures.is_empty() {
+    } else if errors.is_empty() {
         ensure!(args.text.is_none(), "no problem's name, judge, title or address holds that text");
         ui::status("the workspace has no problem yet; `cargo xtask new <name>` starts one");
     }
-    let last = failures.pop();
-    failures.iter().for_each(ui::complain);
+    let last = errors.pop();
+    errors.iter().for_each(ui::complain);
     last.map_or(Ok(()), Err)
 }

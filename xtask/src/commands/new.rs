@@ -45,7 +45,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     }
     let ProblemName { contest, name } = name.clone();
     let full_name = contest.as_ref().map(|contest| format!("{contest}-{name}")).unwrap_or_default();
-    let archived = workspace.find_archived(args.url.as_deref(), &[name.as_str(), &full_name])?;
+    let archived = workspace.find_archived(args.url.as_deref(), &[name.to_string(), full_name])?;
     let mut facts = archived.as_ref().map(|it| it.facts.clone()).unwrap_or_default();
     facts.title = args.title.clone().or(facts.title);
     facts.url = args.url.clone().or(facts.url);

@@ -13,7 +13,7 @@ use crate::runner::find_cases;
 use crate::testing::{self, TestOptions};
 use crate::ui::{counted, say, style, warn_once};
 use crate::watch;
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{ARCHIVES_VARIABLE, Problem, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -76,7 +76,7 @@ fn test_fully(workspace: &Workspace, mut selection: Selection, args: &Args) -> R
     let archives = workspace.archives();
     ensure!(
         !archives.is_empty(),
-        "--full needs `archives = [\"FOLDER\"]` in [workspace.metadata.problem]"
+        "--full needs `archives = [\"FOLDER\"]` in [workspace.metadata.problem], or the folder in the variable {ARCHIVES_VARIABLE}"
     );
     let missing = archives.iter().find(|archive| !archive.is_dir());
     let missing =

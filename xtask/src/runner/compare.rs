@@ -45,6 +45,13 @@ impl Comparison {
             CompareBy::Lines | CompareBy::Words => {
                 self.by_lines([expected, found].map(text::lines))
             }
+            CompareBy::Joined => {
+                let joined = |all| Vec::from_iter(text::lines(all)).join(&b' ');
+                let [one_expected, one_found] = [expected, found].map(joined);
+                self.by_lines([&one_expected[..], &one_found].map(text::lines))?;
+                // The place is shown in the lines as they were printed.
+                self.by_lines([expected, found].map(text::lines))
+            }
             CompareBy::Exact => self.by_lines([expected, found].map(whole_lines)),
             CompareBy::Tokens => self.by_tokens(expected, found),
         }
@@ -242,6 +249,8 @@ mod tests {
     #[case::lines_in_any_case(CompareBy::Lines, true, "yES\n1 2", None)]
     #[case::words_in_any_spacing(CompareBy::Words, false, " Yes\n1\t 2", None)]
     #[case::words_keep_lines(CompareBy::Words, false, "Yes 1\n2", Some((1, 5)))]
+    #[case::line_end_for_space(CompareBy::Joined, false, "Yes 1 \n2", None)]
+    #[case::joined_keeps_spacing(CompareBy::Joined, false, "Yes\n 1 2", Some((2, 1)))]
     #[case::exact_with_crlf(CompareBy::Exact, false, "Yes\r\n1 2", None)]
     #[case::exact_trailing_blank(CompareBy::Exact, false, "Yes \n1 2\n", Some((1, 4)))]
     #[case::exact_empty_line(CompareBy::Exact, false, "Yes\n1 2\n\n", Some((3, 1)))]

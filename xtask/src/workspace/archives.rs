@@ -1,88 +1,96 @@
-//! Clones of the open problem archives, testcase.ac and Library Checker: where a problem is in one,
-//! and what its folder holds. Nothing here runs a program.
+//! The clones of problem archives that the user has named, and where a problem is in them.
 
-use std::fs;
+use std::env;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use anyhow::Result;
 
-use super::Workspace;
-use super::facts::Facts;
-use super::limits::EMPTY_PROGRAM_MB;
-use super::manifest::Manifest;
-use super::suite::{Content, ForeignCase};
+use super::spelling::squashed;
+use super::{ArchivedProblem, Problem, Workspace};
 use crate::files::real_path;
+use crate::ui;
 
-/// One problem's folder in an archive.
-#[derive(Clone, Debug)]
-pub struct ArchivedProblem {
-    pub folder: PathBuf,
-    pub layout: ArchiveLayout,
-    /// Its title, address and limits.
-    pub facts: Facts,
-    /// Whether several outputs can be right.
-    is_special: bool,
-    has_no_input: bool,
-}
+/// Names archives as `PATH` names folders, for those who have no manifest or will not edit it.
+pub const ARCHIVES_VARIABLE: &str = "XTASK_ARCHIVES";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ArchiveLayout {
-    /// `testcase/JUDGE/NUMBER/`, with `metadata.yaml`, cases and programs side by side.
-    TestcaseAc,
-    /// `GENRE/ID/`, with `info.toml`. The archive's own script fills `in/` and `out/`.
-    LibraryChecker,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct TestcaseAcMetadata {
-    title: Option<String>,
-    external_link: Option<String>,
-    time_limit_ms: Option<u64>,
-    memory_limit_mb: Option<u64>,
-    is_special_judge: bool,
-    output_only: bool,
-}
+const BAEKJOON: [&str; 3] = ["baekjoon", "boj", "백준"];
 
 impl Workspace {
-    /// The folders that `archives` names in the workspace's table, whether they exist or not.
-    pub fn archives(&self) -> Vec<PathBuf> {
-        let named = &self.metadata.workspace_metadata["problem"]["archives"];
-        let named = named.as_array().map_or(std::slice::from_ref(named), Vec::as_slice);
-        let folder = |path: &str| match (path.strip_prefix("~/"), std::env::home_dir()) {
-            (Some(rest), Some(home)) => real_path(&home.join(rest)),
-            _ => real_path(&self.root().join(path)),
-        };
-        named.iter().filter_map(serde_json::Value::as_str).map(folder).collect()
+    /// The folders that `archives` and [`ARCHIVES_VARIABLE`] name, whether they exist or not.
+    pub fn archives(&self) -> &[PathBuf] {
+        self.archives.get_or_init(|| {
+            let named = &self.metadata.workspace_metadata["problem"]["archives"];
+            let named = named.as_array().map_or(std::slice::from_ref(named), Vec::as_slice);
+            let folder = |path: &str| match (path.strip_prefix("~/"), env::home_dir()) {
+                (Some(rest), Some(home)) => home.join(rest),
+                _ => self.root().join(path),
+            };
+            let in_manifest = named.iter().filter_map(serde_json::Value::as_str).map(folder);
+            let inherited = self.loose.iter().flat_map(|file| file.archives.clone());
+            let variable = env::var_os(ARCHIVES_VARIABLE).unwrap_or_default();
+            let in_variable = env::split_paths(&variable).filter(|it| !it.as_os_str().is_empty());
+            in_manifest.chain(inherited).chain(in_variable).map(|it| real_path(&it)).collect()
+        })
     }
 
-    /// The problem at `url` in the first archive that has it. Without an address, it is the one
-    /// that a name such as `boj-7576` or `library-checker-unionfind` stands for.
+    /// The problem at `url` in the first archive that has it, or else the one that one of the
+    /// `names` stands for, such as `boj-7576` or `library-checker-unionfind`.
     pub fn find_archived(
         &self,
         url: Option<&str>,
-        names: &[&str],
+        names: &[String],
     ) -> Result<Option<ArchivedProblem>> {
-        let archives = self.archives();
-        let names = match url {
-            _ if archives.is_empty() => return Ok(None),
-            Some(url) => Vec::from_iter(name_for(url)),
-            None => names.iter().map(|name| name.to_lowercase()).collect(),
+        let find = |name: &String| {
+            let mut folders = self.archives().iter().flat_map(|it| folders_for(it, name));
+            folders.find_map(|folder| ArchivedProblem::at(&folder).transpose())
         };
-        let mut folders = archives
-            .iter()
-            .flat_map(|archive| names.iter().flat_map(|name| folders_for(archive, name)));
-        folders.find_map(|folder| ArchivedProblem::at(&folder).transpose()).transpose()
+        let at_address = url.and_then(name_for);
+        if let Some(found) = at_address.as_ref().and_then(find) {
+            return found.map(Some);
+        }
+        // A name does not overrule the address of another problem.
+        let by_name = names.iter().find_map(find).transpose()?;
+        Ok(by_name.filter(|it| at_address.is_none() || it.facts.url.as_deref() == url))
+    }
+
+    pub(super) fn archived_for(&self, problem: &Problem) -> Option<ArchivedProblem> {
+        if self.archives().is_empty() {
+            return None;
+        }
+        let found = self.find_archived(problem.facts.url.as_deref(), &self.names_of(problem));
+        // Only `test --full` needs the archive, and that says what it has not found.
+        found.map_err(|error| ui::warn_once(format!("{error:#}"))).ok()?
+    }
+
+    /// What an archive may call `problem`.
+    fn names_of(&self, Problem { name, package, binary, facts, .. }: &Problem) -> Vec<String> {
+        let source = binary.src_path.as_std_path();
+        let own = match self.loose {
+            Some(_) => source.file_stem().unwrap_or_default().display().to_string(),
+            None => binary.name.clone(),
+        };
+        let mut names = vec![own.clone(), name.clone(), format!("{}-{own}", package.name)];
+        // A bare number, as in `BOJ/1000 - A + B.rs`, needs something that tells its judge.
+        let is_baekjoon = |word: &str| BAEKJOON.contains(&squashed(word).as_str());
+        let is_in_its_folder = source.iter().any(|part| is_baekjoon(&part.to_string_lossy()));
+        let judge = match facts.judge.as_deref() {
+            Some(judge) if is_baekjoon(judge) => Some("boj"),
+            None if is_in_its_folder && facts.url.is_none() => Some("boj"),
+            other => other,
+        };
+        let first_word = own.split([' ', '.']).next().unwrap_or_default();
+        names.extend(judge.map(|judge| format!("{judge}-{first_word}")));
+        names
     }
 }
 
 /// The name that [`folders_for`] takes for the problem at `url`.
 fn name_for(url: &str) -> Option<String> {
-    const SITES: [[&str; 2]; 3] = [
+    const SITES: [[&str; 2]; 5] = [
         ["acmicpc.net/problem/", "boj"],
         ["boj.kr/", "boj"],
+        ["icpc.me/", "boj"],
+        ["noj.am/", "boj"],
         ["yosupo.jp/problem/", "library-checker"],
     ];
     SITES.iter().find_map(|[site, judge]| {
@@ -93,168 +101,25 @@ fn name_for(url: &str) -> Option<String> {
 
 /// Where the problem `name` may be in `archive`.
 fn folders_for(archive: &Path, name: &str) -> Vec<PathBuf> {
-    let name = name.replace('_', "-");
-    if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+    let name = name.to_lowercase().replace('_', "-");
+    if !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
         return Vec::new();
     }
     if let Some(id) = name.strip_prefix("library-checker-").or(name.strip_prefix("yosupo-")) {
         let genres = archive.read_dir().into_iter().flatten().flatten();
         return genres.map(|genre| genre.path().join(id.replace('-', "_"))).collect();
     }
-    let number = ["baekjoon", "boj"].iter().find_map(|judge| name.strip_prefix(judge));
-    let number = number.map(|rest| rest.trim_start_matches(['-', 'p']));
-    let path = number.map_or(name.replace('-', "/"), |number| format!("boj/{number}"));
-    vec![archive.join("testcase").join(path)]
-}
-
-impl ArchivedProblem {
-    /// The problem in `folder`, if that has one of the two layouts.
-    pub fn at(folder: &Path) -> Result<Option<Self>> {
-        let mut found = Self {
-            folder: real_path(folder),
-            layout: ArchiveLayout::TestcaseAc,
-            facts: Facts::default(),
-            is_special: false,
-            has_no_input: false,
-        };
-        let (info, metadata) = (folder.join("info.toml"), folder.join("metadata.yaml"));
-        if info.is_file() {
-            found.read_library_checker(&info)?;
-        } else if metadata.is_file() {
-            found
-                .read_testcase_ac(&metadata)
-                .with_context(|| format!("cannot read {}", metadata.display()))?;
-        } else if found
-            .files(|name| name.starts_with("correct") || name.starts_with("sample_"))
-            .is_empty()
-        {
-            return Ok(None);
+    let path = match BAEKJOON.iter().find_map(|judge| name.strip_prefix(judge)) {
+        Some(rest) => {
+            let number = rest.trim_start_matches(['-', 'p']).parse::<u32>();
+            number.ok().map(|number| format!("boj/{number}"))
         }
-        Ok(Some(found))
-    }
-
-    fn read_library_checker(&mut self, info: &Path) -> Result<()> {
-        let info = Manifest::read(info)?.document;
-        let seconds =
-            info.get("timelimit").and_then(|it| it.as_float().or(Some(it.as_integer()? as f64)));
-        self.layout = ArchiveLayout::LibraryChecker;
-        self.facts.title = info.get("title").and_then(|it| it.as_str()).map(String::from);
-        self.facts.url = Some(format!("https://judge.yosupo.jp/problem/{}", self.id()));
-        self.facts.time_limit = seconds.and_then(|it| Duration::try_from_secs_f64(it).ok());
-        Ok(())
-    }
-
-    fn read_testcase_ac(&mut self, metadata: &Path) -> Result<()> {
-        let metadata: Option<TestcaseAcMetadata> = yaml_serde::from_slice(&fs::read(metadata)?)?;
-        let metadata = metadata.unwrap_or_default();
-        self.facts.title = metadata.title;
-        self.facts.url = metadata.external_link.filter(|link| !link.is_empty());
-        self.facts.time_limit =
-            metadata.time_limit_ms.filter(|&it| it > 0).map(Duration::from_millis);
-        self.facts.memory_limit_mb = metadata.memory_limit_mb.filter(|&it| it > EMPTY_PROGRAM_MB);
-        (self.is_special, self.has_no_input) = (metadata.is_special_judge, metadata.output_only);
-        Ok(())
-    }
-
-    /// Its folder's name.
-    pub fn id(&self) -> String {
-        self.folder.file_name().unwrap_or_default().display().to_string()
-    }
-
-    /// The inputs that are there as files, each with its answer if that is there too.
-    pub fn fixed_cases(&self) -> Vec<ForeignCase> {
-        if self.has_no_input {
-            return vec![ForeignCase {
-                name: Some("no-input".into()),
-                ..ForeignCase::of_texts(String::new(), None)
-            }];
+        // The other judges' problems lie deeper: `koi/2024/1/high/2`.
+        None => {
+            name.trim_matches('-').contains('-').then(|| name.trim_matches('-').replace('-', "/"))
         }
-        let (inputs, answers) = match self.layout {
-            ArchiveLayout::TestcaseAc => (self.folder.clone(), self.folder.clone()),
-            ArchiveLayout::LibraryChecker => (self.folder.join("in"), self.folder.join("out")),
-        };
-        let is_input = |name: &str| {
-            let is_program = ["correct", "generator", "rejected", "singlegen"]
-                .iter()
-                .any(|it| name.starts_with(it));
-            !is_program
-                && (name.contains(".in") || name.starts_with("testcase") && !name.contains(".out"))
-        };
-        let case = |input: PathBuf| {
-            let name = input.file_name().unwrap_or_default().display().to_string();
-            let answer =
-                name.contains(".in").then(|| answers.join(name.replacen(".in", ".out", 1)));
-            ForeignCase {
-                name: Some(name.trim_end_matches(".txt").trim_end_matches(".in").into()),
-                input: Content::File(input),
-                answer: answer.filter(|answer| answer.is_file()).map(Content::File),
-                facts: Facts::default(),
-            }
-        };
-        files_in(&inputs, is_input).into_iter().map(case).collect()
-    }
-
-    /// Those fixed cases that the statement shows, as far as they have answers.
-    pub fn samples(&self) -> Vec<ForeignCase> {
-        let is_sample = |name: &String| name.starts_with("sample") || name.starts_with("example");
-        let mut cases = self.fixed_cases();
-        cases.retain(|case| case.answer.is_some() && case.name.as_ref().is_some_and(is_sample));
-        cases
-    }
-
-    /// The checker's source, where comparing with the answer is not enough.
-    pub fn checker(&self) -> Option<PathBuf> {
-        // Most of Library Checker's are testlib's `wcmp`, which does what that judge's profile says.
-        let source = self.folder.join("checker.cpp");
-        let is_plain = String::from_utf8_lossy(&fs::read(&source).ok()?)
-            .contains("compare sequences of tokens");
-        (!is_plain || self.layout == ArchiveLayout::TestcaseAc).then_some(source)
-    }
-
-    /// Whether several outputs are right, and the archive has nothing that tells which.
-    pub fn lacks_checker(&self) -> bool {
-        self.is_special && self.checker().is_none()
-    }
-
-    /// The solutions that are known to be right, the default one first.
-    pub fn solutions(&self) -> Vec<PathBuf> {
-        match self.layout {
-            ArchiveLayout::TestcaseAc => self.files(|name| name.starts_with("correct")),
-            ArchiveLayout::LibraryChecker => {
-                files_in(&self.folder.join("sol"), |name| name == "correct.cpp")
-            }
-        }
-    }
-
-    /// The programs that print an input for the seed in their first argument. Those of Library
-    /// Checker are left to its script.
-    pub fn generators(&self) -> Vec<PathBuf> {
-        self.files(|name| name.starts_with("generator"))
-    }
-
-    /// The programs that print one fixed input, usually a large one.
-    pub fn single_generators(&self) -> Vec<PathBuf> {
-        self.files(|name| name.starts_with("singlegen") && !name.ends_with(".out"))
-    }
-
-    pub fn validator(&self) -> Option<PathBuf> {
-        self.files(|name| name.starts_with("validator.") || name == "verifier.cpp").pop()
-    }
-
-    fn files(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-        files_in(&self.folder, is_wanted)
-    }
-}
-
-/// The files in `folder` with a wanted name, in the order of their names.
-fn files_in(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let wanted = entries.filter(|entry| {
-        entry.file_name().to_str().is_some_and(|it| !it.starts_with('.') && is_wanted(it))
-    });
-    let mut files = Vec::from_iter(wanted.map(|entry| entry.path()).filter(|path| path.is_file()));
-    files.sort();
-    files
+    };
+    Vec::from_iter(path.map(|path| archive.join("testcase").join(path)))
 }
 
 #[cfg(test)]
@@ -267,6 +132,7 @@ mod tests {
     #[case("https://www.acmicpc.net/problem/7576?x=1", Some("testcase/boj/7576"))]
     #[case("boj.kr/1000", Some("testcase/boj/1000"))]
     #[case("https://www.acmicpc.net/problem/..", None)]
+    #[case("https://www.acmicpc.net/problem/", None)]
     #[case("https://www.acmicpc.net/contest/problem/1/2", None)]
     fn an_address_leads_to_a_folder(#[case] url: &str, #[case] folder: Option<&str>) {
         let found = name_for(url).and_then(|name| folders_for(Path::new(""), &name).pop());
@@ -275,7 +141,7 @@ mod tests {
 
     #[rstest]
     #[case("boj-7576", "testcase/boj/7576")]
-    #[case("boj_7576", "testcase/boj/7576")]
+    #[case("BOJ_07576", "testcase/boj/7576")]
     #[case("baekjoon-p7576", "testcase/boj/7576")]
     #[case("koi-2024-1-high-2", "testcase/koi/2024/1/high/2")]
     fn so_does_a_name(#[case] name: &str, #[case] folder: &str) {

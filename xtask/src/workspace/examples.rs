@@ -35,8 +35,7 @@ impl Problem {
         let usual_name = format!("{}-{suffix}", binary.name);
         let examples_of = |wanted: Option<&str>| -> Vec<&Target> {
             let is_wanted = |stem| owner(stem, package.name.as_str(), &binaries(package)) == wanted;
-            let examples = package.targets.iter().filter(|target| target.is_example());
-            examples
+            (self.examples.iter())
                 .filter(|example| example.name.strip_suffix(suffix).is_some_and(is_wanted))
                 .filter(|&example| example != binary && !is_marked(example.src_path.as_ref()))
                 .collect()

@@ -54,6 +54,8 @@ impl Facts {
         }
         update(&mut self.title, &other.title);
         update(&mut self.url, &other.url);
+        // A judge that the user has named may be their own profile of the one at that address.
+        self.judge = self.judge.take().or(other.judge.clone());
         update(&mut self.time_limit, &other.time_limit);
         update(&mut self.memory_limit_mb, &other.memory_limit_mb);
         update(&mut self.tolerance, &other.tolerance);
@@ -93,24 +95,27 @@ pub enum CompareBy {
     Tokens,
     /// The words of each line, however they are spaced within it.
     Words,
+    /// As lines, but a line end and a single space count as the same.
+    Joined,
     /// As lines, but blanks at their ends and empty lines at the end count too.
     Exact,
 }
 
 impl CompareBy {
-    pub const EXPECTED: &str = r#""lines", "tokens", "words" or "exact""#;
+    pub const EXPECTED: &str = r#""lines", "tokens", "words", "joined" or "exact""#;
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Lines => "lines",
             Self::Tokens => "tokens",
             Self::Words => "words",
+            Self::Joined => "joined",
             Self::Exact => "exact",
         }
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Lines, Self::Tokens, Self::Words, Self::Exact]
+        [Self::Lines, Self::Tokens, Self::Words, Self::Joined, Self::Exact]
             .into_iter()
             .find(|by| by.name().eq_ignore_ascii_case(name))
     }

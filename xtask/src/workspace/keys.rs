@@ -54,10 +54,11 @@ const OTHER_KEYS: [&str; 12] = [
 const CASE_KEYS: [&str; 5] = ["time-limit", "compare", "ignore-case", "tolerance", "checker"];
 
 /// What people and other tools call some facts, [`squashed`], with our key for each.
-const SYNONYMS: [(&str, &[&str]); 7] = [
-    ("time-limit", &["tl", "timeout", "maxtime", "limittime", "limitstime"]),
-    ("memory-limit", &["ml", "memlimit", "maxmemory", "limitmemory", "limitsmemory"]),
+const SYNONYMS: [(&str, &[&str]); 8] = [
+    ("time-limit", &["tl", "timeout", "maxtime", "limittime", "limitstime", "시간제한"]),
+    ("memory-limit", &["ml", "memlimit", "maxmemory", "limitmemory", "limitsmemory", "메모리제한"]),
     ("tolerance", &["eps", "epsilon", "abserror", "absoluteerror", "relerror", "relativeerror"]),
+    ("tolerance", &["atol", "rtol", "abstol", "reltol", "floaterror", "maxerror"]),
     ("compare", &["comparison", "comparemode"]),
     ("ignore-case", &["caseinsensitive", "casesensitive"]),
     ("checker", &["customchecker", "outputvalidator"]),
@@ -117,7 +118,9 @@ impl FactsTable<'_> {
                 .read_into(facts)
                 .with_context(|| format!("`{key}`"))
         };
-        let result = self.table.iter().try_for_each(|(key, value)| read(key, value));
+        // `bin` may hold thousands of tables, of which each binary reads only its own.
+        let mut entries = self.table.iter().filter(|(key, _)| *key != "bin");
+        let result = entries.try_for_each(|(key, value)| read(key, value));
         result.with_context(|| self.place.clone())
     }
 
@@ -158,6 +161,12 @@ fn refuse_slip(key: &str, value: &Value) -> Result<()> {
         Some(meant) if meant != key => bail!("unknown key `{key}`; did you mean `{meant}`?"),
         Some(_) => return Ok(()),
         None => {}
+    }
+    let has_case_keys = |table: &Value| CASE_KEYS.iter().any(|key| table.get(key).is_some());
+    if ["cases", "test", "tests"].contains(&key)
+        && value.as_object().is_some_and(|cases| cases.values().any(has_case_keys))
+    {
+        bail!("unknown key `{key}`; did you mean `case`?");
     }
     // TOML reads `time.limit` as a table, and `limits.time` is a natural guess.
     for inner in value.as_object().into_iter().flat_map(Table::keys) {
@@ -440,6 +449,9 @@ mod tests {
     #[case(json!({"time-limit": 2000}), "here: `time-limit`: expected \"2000ms\" or")]
     #[case(json!({"time-limit": [1]}), "expected seconds above 0")]
     #[case(json!({"tolerance": 1e6}), "such as 1e-6, found 1000000.0")]
+    #[case(json!({"tolerance": {"absolute": 1e6}}), "such as 1e-6, found 1000000.0")]
+    #[case(json!({"rtol": 0.1}), "did you mean `tolerance`?")]
+    #[case(json!({"cases": {"large": {"time-limit": 1}}}), "did you mean `case`?")]
     #[case(json!({"tolerance": {"abs": 1}}), "expected `absolute` or `relative`")]
     #[case(json!({"checker": "false"}), "expected false without quotes")]
     #[case(json!({"checker": "python3 c.py"}), r#"such as ["python3", "c.py"]"#)]

@@ -35,19 +35,23 @@ impl Tolerance {
 }
 
 pub fn absolute_error(text: &str) -> Result<f64, String> {
-    let error = text.trim().parse().ok().filter(|error: &f64| error.is_finite() && *error >= 0.0);
-    error.ok_or_else(|| "expected a number of 0 or more, such as 1e-6".into())
+    error_below(100.0, text)
 }
 
 /// With a relative error of 1, printing 0 would pass for every number.
 pub fn relative_error(text: &str) -> Result<f64, String> {
-    let error = absolute_error(text)?;
-    if error < 1.0 {
+    error_below(1.0, text)
+}
+
+fn error_below(bound: f64, text: &str) -> Result<f64, String> {
+    let error = text.trim().parse().ok().filter(|error: &f64| error.is_finite() && *error >= 0.0);
+    let error = error.ok_or("expected a number of 0 or more, such as 1e-6")?;
+    if error < bound {
         return Ok(error);
     }
     // `1e6` has lost its minus sign, and `6` counts the digits.
     let digits = if error < 20.0 && error != 10.0 { error.round() } else { error.log10().round() };
-    Err(format!("expected an error below 1, such as 1e-{digits}"))
+    Err(format!("expected an error below {bound}, such as 1e-{digits}"))
 }
 
 /// Reads seconds, or a time with its unit: `2`, `0.5`, `500ms`, `1s 500ms`.
@@ -93,6 +97,11 @@ pub fn memory_limit_mb(text: &str) -> Result<u64, String> {
         Some(size) => Ok(size),
         None => Err(r#"expected whole MB above 0, such as 256 or "1GB""#.into()),
     }
+}
+
+/// Whether any program could meet a memory limit. A smaller one was misread by whoever stored it.
+pub fn is_feasible_mb(megabytes: &u64) -> bool {
+    *megabytes > EMPTY_PROGRAM_MB
 }
 
 #[cfg(test)]

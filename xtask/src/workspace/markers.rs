@@ -35,11 +35,18 @@ pub fn read(source: &Path, root: &Path) -> Result<Markers> {
         let bad = |expected: String| anyhow!("line {line}: {key}: {expected}, found {value:?}");
         let facts = &mut markers.suite.facts;
         match key.as_str() {
-            "PROBLEM" => facts.url = Some(value),
+            "PROBLEM" => {
+                // The other judges of these tools have profiles, which are found by their address.
+                facts.judge = value.contains("u-aizu.ac.jp").then(|| "aizu".into());
+                facts.url = Some(value);
+            }
             "TITLE" => facts.title = Some(value),
             "ERROR" => facts.tolerance = Some(Tolerance::parse(&value).map_err(bad)?),
             "TLE" => facts.time_limit = Some(limits::time_limit(&value).map_err(bad)?),
-            "MLE" => facts.memory_limit_mb = Some(limits::memory_limit_mb(&value).map_err(bad)?),
+            "MLE" => {
+                let size = limits::memory_limit_mb(&value).map_err(bad)?;
+                facts.memory_limit_mb = Some(size).filter(limits::is_feasible_mb);
+            }
             "IGNORE" => facts.is_ignored = true,
             "STANDALONE" => {
                 let case = ForeignCase::of_texts(String::new(), None);

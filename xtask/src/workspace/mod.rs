@@ -1,5 +1,6 @@
 //! The user's workspace, and the problems in it.
 
+mod archived;
 mod archives;
 pub mod cargo_compete;
 mod examples;
@@ -25,7 +26,8 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
-pub use archives::{ArchiveLayout, ArchivedProblem};
+pub use archived::{ArchiveLayout, ArchivedProblem};
+pub use archives::ARCHIVES_VARIABLE;
 pub use facts::{
     CompareBy, Facts, HelperChoice, JsIntegers, ScoreGoal, is_plain_file_name, is_standard_stream,
 };
@@ -51,6 +53,10 @@ pub struct Workspace {
     users_of_name: HashMap<String, Vec<usize>>,
     /// Set once the root manifest has passed [`Self::check_root_tables`].
     is_checked: OnceLock<()>,
+    /// Read on first use: see [`Self::archives`].
+    archives: OnceLock<Vec<PathBuf>>,
+    /// For each name of an example, how many packages have one.
+    example_counts: HashMap<String, usize>,
 }
 
 /// A source file that is a problem by itself. A manifest of our own has it as its only binary.
@@ -61,12 +67,17 @@ pub struct LooseFile {
     pub source: PathBuf,
     pub manifest: PathBuf,
     pub target_dir: PathBuf,
+    /// The archives that the workspace around it names, if it lies in one.
+    pub archives: Vec<PathBuf>,
 }
 
 /// A package, with what all its problems share. It may have thousands of them.
 struct Member {
     package: Arc<Package>,
     binary_count: usize,
+    examples: Arc<[Target]>,
+    /// Whether cases lie directly in `testdata/PACKAGE`, which has a subfolder for each binary.
+    has_shared_cases: OnceLock<bool>,
     /// Read on first use: see [`Binary::listing`].
     listings: OnceLock<HashMap<String, Listing>>,
     /// Set once its manifest has passed [`Workspace::check_tables_of`].
@@ -84,6 +95,8 @@ pub struct Problem {
     pub testdata: Testdata,
     /// Its folder in one of the archives that the workspace names.
     pub archived: Option<ArchivedProblem>,
+    /// Those of its package, among which are its helpers.
+    examples: Arc<[Target]>,
 }
 
 impl Problem {
@@ -101,6 +114,7 @@ impl Problem {
 impl From<Metadata> for Workspace {
     fn from(metadata: Metadata) -> Self {
         let (mut members, mut users_of_name) = (Vec::new(), HashMap::<_, Vec<_>>::new());
+        let mut example_counts = HashMap::new();
         for (index, package) in metadata.packages.iter().enumerate() {
             for name in
                 binaries_of(package).map(|it| it.name.as_str()).chain([package.name.as_str()])
@@ -109,14 +123,28 @@ impl From<Metadata> for Workspace {
                 users.extend((users.last() != Some(&index)).then_some(index));
             }
             let binary_count = binaries_of(package).count();
+            let examples = package.targets.iter().filter(|target| target.is_example());
+            for example in examples.clone() {
+                *example_counts.entry(example.name.clone()).or_default() += 1;
+            }
             members.push(Member {
+                examples: examples.cloned().collect(),
+                has_shared_cases: OnceLock::new(),
                 package: package.clone().into(),
                 binary_count,
                 listings: OnceLock::new(),
                 is_checked: OnceLock::new(),
             });
         }
-        Self { metadata, loose: None, members, users_of_name, is_checked: OnceLock::new() }
+        Self {
+            metadata,
+            loose: None,
+            members,
+            users_of_name,
+            is_checked: OnceLock::new(),
+            archives: OnceLock::new(),
+            example_counts,
+        }
     }
 }
 
@@ -193,25 +221,31 @@ impl Workspace {
         self.submissions_dir().join(format!("{stem}.{extension}"))
     }
 
-    /// The problems whose facts have no error.
-    pub fn readable_problems(&self) -> impl Iterator<Item = Problem> {
-        self.solvers().filter_map(|found| self.describe(found).ok())
+    /// Every binary except xtask's own and every marked example, or the error in its facts.
+    pub fn each_problem(&self) -> impl Iterator<Item = Result<Problem>> {
+        self.solvers().map(|found| self.describe(found))
     }
 
-    /// Every binary except xtask's own and every marked example, by name.
+    /// The problems whose facts have no error.
+    pub fn readable_problems(&self) -> impl Iterator<Item = Problem> {
+        self.each_problem().flatten()
+    }
+
+    /// All problems, by name.
     pub fn problems(&self) -> Result<Vec<Problem>> {
-        let mut problems =
-            self.solvers().map(|it| self.describe(it)).collect::<Result<Vec<_>>>()?;
+        let mut problems = self.each_problem().collect::<Result<Vec<_>>>()?;
         problems.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(problems)
     }
 
     /// `problem` with only the facts of its manifests and the cases of its own folders.
     pub fn without_other_tools(&self, problem: &Problem) -> Result<Problem> {
-        let is_it =
-            |it: &Binary| it.package.id == problem.package.id && *it.target == problem.binary;
-        let binary = self.binaries().chain(self.examples()).find(is_it);
-        self.describe_with(binary.expect("the problem is this workspace's"), Ok(Foreign::default()))
+        let member = self
+            .members_using(&problem.package.name)
+            .find(|it| it.package.id == problem.package.id);
+        let member = member.expect("the problem is this workspace's");
+        let binary = Binary { member, package: &member.package, target: &problem.binary };
+        self.describe_with(binary, &Foreign::default())
     }
 
     fn solvers(&self) -> impl Iterator<Item = Binary<'_>> {
@@ -223,8 +257,11 @@ impl Workspace {
 
     fn examples(&self) -> impl Iterator<Item = Binary<'_>> {
         self.members.iter().flat_map(|member| {
-            let examples = member.package.targets.iter().filter(|target| target.is_example());
-            examples.map(move |target| Binary { member, package: &member.package, target })
+            member.examples.iter().map(move |target| Binary {
+                member,
+                package: &member.package,
+                target,
+            })
         })
     }
 
@@ -238,16 +275,19 @@ impl Workspace {
     }
 
     fn describe(&self, binary: Binary) -> Result<Problem> {
-        let problem = self.describe_with(binary, self.foreign(binary))?;
-        Ok(self.with_archive(problem))
+        let foreign = self.foreign(binary);
+        let problem = self.describe_with(binary, &foreign)?;
+        // The address that finds a problem in an archive is one of its facts.
+        match self.archived_for(&problem) {
+            Some(archived) => self.describe_archived(binary, foreign, archived),
+            None => Ok(problem),
+        }
     }
 
-    fn describe_with(&self, binary: Binary, foreign: Result<Foreign>) -> Result<Problem> {
+    fn describe_with(&self, binary: Binary, foreign: &Foreign) -> Result<Problem> {
         once(&self.is_checked, || self.check_root_tables())?;
         once(&binary.member.is_checked, || self.check_tables_of(binary.package))?;
-        let no_facts = Facts::default();
-        let facts =
-            self.facts_of(binary, foreign.as_ref().map_or(&no_facts, |it| &it.suite.facts))?;
+        let facts = self.facts_of(binary, &foreign.suite.facts)?;
         Ok(Problem {
             name: self.name_of(binary),
             package: Arc::clone(&binary.member.package),
@@ -255,6 +295,7 @@ impl Workspace {
             testdata: self.testdata(binary, &facts)?.with(foreign, self.state_dir().join("cases")),
             facts,
             archived: None,
+            examples: Arc::clone(&binary.member.examples),
         })
     }
 

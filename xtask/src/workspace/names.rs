@@ -56,10 +56,11 @@ impl Workspace {
         name: Option<&str>,
     ) -> Result<Option<Problem>> {
         let here = real_path(Path::new("."));
+        let root = real_path(self.root());
         let is_here = |it: &Binary| {
             let folder = real_path(it.package.manifest_path.with_file_name("").as_ref());
             // All of a workspace lies in the folder of its root package.
-            name.is_some() && here.starts_with(&folder) && folder != real_path(self.root())
+            name.is_some() && here.starts_with(&folder) && folder != root
         };
         for meaning in meanings {
             let mut fitting =
@@ -87,8 +88,7 @@ impl Workspace {
         let is_taken = if let Some(file) = &self.loose {
             return file.name.clone();
         } else if target.is_example() {
-            let is_namesake = |it: Binary| it.target.name == target.name && !it.is(binary);
-            users.any(|member| member.binary_count > 0) || self.examples().any(is_namesake)
+            users.any(|member| member.binary_count > 0) || self.example_counts[&target.name] > 1
         } else if binary.has_siblings() {
             users.any(|other| other.package.id != package.id && other.binary_count > 0)
         } else {

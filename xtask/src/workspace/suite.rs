@@ -23,7 +23,7 @@ pub struct ForeignCase {
 }
 
 /// An input or an answer.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Content {
     Text(String),
     File(PathBuf),

@@ -56,6 +56,7 @@ impl Workspace {
         let check = || {
             Manifest::read(&self.manifest_path()).iter().try_for_each(refuse_strays)?;
             let defaults = self.metadata.workspace_metadata["problem"].as_object();
+            defaults.into_iter().try_for_each(check_archives)?;
             for (key, _) in defaults.into_iter().flatten().filter(|(_, value)| holds_facts(value)) {
                 let is_problem =
                     |it: Binary| it.package.name == *key || is_name_of(key, it.package, it.target);
@@ -77,6 +78,11 @@ impl Workspace {
         let check = || {
             Manifest::read(package.manifest_path.as_ref()).iter().try_for_each(refuse_strays)?;
             let Some(own) = package.metadata["problem"].as_object() else { return Ok(()) };
+            if own.get("archives").is_some_and(Value::is_array) {
+                bail!(
+                    "`archives` is not read in [{PACKAGE_TABLE}]; it belongs in [{WORKSPACE_TABLE}]"
+                );
+            }
             for (key, value) in
                 own.iter().filter(|(key, value)| *key != "case" && holds_facts(value))
             {
@@ -99,14 +105,29 @@ impl Workspace {
     }
 }
 
+/// Without the archive that a slip hides, a problem would lose its limits and its checker.
+fn check_archives(defaults: &Table) -> Result<()> {
+    for (key, value) in defaults {
+        let is_folders =
+            value.is_string() || value.as_array().is_some_and(|it| it.iter().all(Value::is_string));
+        if key == "archives" && !is_folders {
+            bail!("[{WORKSPACE_TABLE}]: `archives`: expected a list of folders, found {value}");
+        } else if key != "archives"
+            && is_misspelling(key, "archives")
+            && key != "archived"
+            && is_folders
+        {
+            bail!("[{WORKSPACE_TABLE}]: unknown key `{key}`; did you mean `archives`?");
+        }
+    }
+    Ok(())
+}
+
 /// Checks that each of the `tables` in `bin` names a binary of `package`.
 fn check_binaries(package: &Package, tables: &Table, manifest: &str) -> Result<()> {
     let names: HashSet<_> = binaries_of(package).map(|it| it.name.as_str()).collect();
-    let is_example =
-        |name: &str| package.targets.iter().any(|it| it.is_example() && it.name == name);
-    for (name, table) in
-        tables.iter().filter(|(name, _)| !names.contains(name.as_str()) && !is_example(name))
-    {
+    let known: HashSet<_> = programs_of(package).map(|it| it.name.as_str()).collect();
+    for (name, table) in tables.iter().filter(|(name, _)| !known.contains(name.as_str())) {
         let header = format!("{PACKAGE_TABLE}.bin.{name}");
         if !table.is_object() {
             bail!(
@@ -132,7 +153,7 @@ fn misplaced(header: &str, binary: &str) -> String {
 }
 
 fn is_bin_key(key: &str) -> bool {
-    ["bin", "bins", "binary", "binaries"].contains(&squashed(key).as_str())
+    ["bin", "bins", "binary", "binaries", "example", "examples"].contains(&squashed(key).as_str())
 }
 
 /// Whether `value` has a key on which a verdict depends, at any depth.
@@ -158,8 +179,13 @@ fn binary_meant_by<'a>(written: &str, package: &'a Package) -> Option<&'a str> {
         written.len() == known.len()
             && written.iter().zip(&known).all(|(a, b)| is_misspelling(a, b))
     };
-    let named = binaries_of(package).find(|binary| is_name_of(written, package, binary));
-    Some(&named.or_else(|| binaries_of(package).find(|binary| is_mistyped(&binary.name)))?.name)
+    let named = programs_of(package).find(|binary| is_name_of(written, package, binary));
+    Some(&named.or_else(|| programs_of(package).find(|binary| is_mistyped(&binary.name)))?.name)
+}
+
+/// The binaries and the examples, each of which may have a table in `bin`.
+fn programs_of(package: &Package) -> impl Iterator<Item = &Target> {
+    package.targets.iter().filter(|target| target.is_bin() || target.is_example())
 }
 
 /// Whether `written` is the binary's name or its file's, with or without the package's before it.

@@ -59,22 +59,21 @@ impl Testdata {
     }
 
     /// Adds another tool's cases. If those cannot be read, only this problem is held up.
-    pub(super) fn with(mut self, foreign: Result<Foreign>, cache: PathBuf) -> Self {
-        match foreign {
-            Ok(Foreign { suite, folders, file }) => {
-                let has_checker = !suite.facts.checker.words().is_empty();
-                self.others.extend(folders.iter().map(|folder| real_path(folder)));
-                self.listed = ListedCases { cases: suite.cases, file, has_checker, cache }.into();
-            }
-            Err(error) => self.obstacle = Some(format!("{error:#}")),
-        }
+    pub(super) fn with(mut self, foreign: &Foreign, cache: PathBuf) -> Self {
+        let Foreign { suite, folders, file, error } = foreign;
+        let has_checker = !suite.facts.checker.words().is_empty();
+        self.others.extend(folders.iter().map(|folder| real_path(folder)));
+        self.listed =
+            ListedCases { cases: suite.cases.clone(), file: file.clone(), has_checker, cache }
+                .into();
+        self.obstacle = error.clone().or(self.obstacle);
         self
     }
 
-    /// Adds `cases` to the listed ones, each in place of one that has its name.
+    /// Adds an archive's `cases` to the listed ones, each in place of one with its input and name.
     pub fn list(&mut self, cases: Vec<ForeignCase>) {
         let listed = &mut Arc::make_mut(&mut self.listed).cases;
-        listed.retain(|old| cases.iter().all(|new| new.name != old.name));
+        listed.retain(|old| cases.iter().all(|new| new.name != old.name || new.input != old.input));
         listed.extend(cases);
     }
 
@@ -144,7 +143,11 @@ impl Workspace {
         let is_in_doubt = binary.has_siblings() && !testdata.folder.is_dir();
         for short_name in [package, name] {
             let folder = self.short_named(short_name);
-            if !holds_cases(&folder) {
+            let has_cases = match short_name == package {
+                true => *binary.member.has_shared_cases.get_or_init(|| holds_cases(&folder)),
+                false => holds_cases(&folder),
+            };
+            if !has_cases {
                 continue;
             }
             let claimants = self.claimants(short_name);

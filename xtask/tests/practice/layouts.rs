@@ -47,6 +47,8 @@ fn cargo_competes_cases_and_facts_are_read_where_they_are() {
     project.run(&["test", "abc1-a", "sample1"]).success().says("1 case passed");
     project.run(&["bundle", "abc1/src/bin/a.rs", "--no-check"]).success().says("atcoder");
     project.run(&["test", "a"]).failure().says("2 packages have a problem `a`");
+    let over_suite = ["bundle", "abc1/a", "--no-check", "--force", "-o", "abc1/testcases/b.yml"];
+    project.run(&over_suite).failure().says("it is test data");
     assert_eq!(project.read("abc1/Cargo.toml"), before);
     assert!(!project.path("abc1/testdata").exists());
 
@@ -64,7 +66,7 @@ fn a_bad_suite_holds_up_only_its_own_problem() {
     project.write("suites/abc1-b.yml", "type: [");
     let list = project.run(&["list"]).success().says("abc1-b.yml");
     let expected =
-        ["abc1-a atcoder 2 -", "abc1-b - ? -", "abc2-a atcoder 2 -", "abc2-b atcoder 2 -"];
+        ["abc1-a atcoder 2 -", "abc1-b atcoder ? -", "abc2-a atcoder 2 -", "abc2-b atcoder 2 -"];
     assert_eq!(rows(&list), expected);
     let all = project.run(&["bundle", "--all", "--no-run"]);
     all.says("abc2-b: wrote");

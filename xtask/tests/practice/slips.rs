@@ -34,6 +34,9 @@ use crate::fixture::{add_case, app};
     "did you mean `fast`?"
 )]
 #[case("[workspace.metadata.judges.mine]\ncompare = 'token'", "judges.mine]: `compare`: expected")]
+#[case("[package.metadata.problem.example.app]\ntime-limit = 1", "problem.example] is not read")]
+#[case("[workspace.metadata.problem]\narchive = ['..']", "did you mean `archives`?")]
+#[case("archives = ['..']", "it belongs in [workspace.metadata.problem]")]
 #[case("judge = 'katis'", "`judge`: no judge is named `katis`; did you mean `kattis`?")]
 #[case("testdata = 'test'", "there is no test; did you mean tests?")]
 #[case("case.Large.time-limit = 1", "has no case `Large`; did you mean `large`?")]
@@ -52,6 +55,14 @@ fn a_contests_table_needs_the_whole_name_of_its_binary() {
     );
     project.write("src/bin/a.rs", "");
     project.run(&["list"]).failure().says("did you mean [package.metadata.problem.bin.app-a]?");
+}
+
+#[test]
+fn list_shows_the_problems_beside_one_with_a_slip() {
+    let project = app("", "bin.slipped.time_limit = 1");
+    project.write("src/bin/slipped.rs", "");
+    let list = project.run(&["list"]).failure().says("did you mean `time-limit`?");
+    assert!(list.stdout.contains("app") && !list.stdout.contains("slipped"), "{list}");
 }
 
 #[test]
