@@ -7,7 +7,7 @@ use super::choice;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::judges::Language;
-use crate::stress::{self, Options};
+use crate::stress::{self, StressOptions};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -56,7 +56,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let chosen = choice::problem(workspace, args.problem.as_deref())?;
     let mut problem = args.features.applied_to(chosen)?;
     problem.facts = args.options.applied_to(&problem.facts);
-    let options = Options {
+    let options = StressOptions {
         against: args.against.as_deref(),
         generator: args.generator.as_deref(),
         largest: args.largest,

@@ -5,23 +5,23 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::calls;
 use super::engine::{self, Reading};
-use super::learning::{Trace, arguments, domains, layouts, limits, noticing};
-use super::samples::Sample;
+use super::learning::{ValueTrace, arguments, domains, layouts, limits, noticing};
+use super::samples::SampleInput;
 use super::schema::{Domain, Expr, FieldId, Limit, Schema, Standing, quoted};
-use super::text::Text;
+use super::text::InputText;
 use crate::function::Signature;
 
 /// A layout with all its limits and rules.
 pub struct Described {
-    pub text: Text,
+    pub text: InputText,
     pub schema: Schema,
     /// What the samples have added, as lines of the text.
     pub guesses: String,
     /// Other layouts that the samples fit as well, with their texts.
-    pub rivals: Vec<(Text, String)>,
+    pub rivals: Vec<(InputText, String)>,
 }
 
-pub fn stated(text: Text, samples: &[Sample]) -> Result<Described> {
+pub fn stated(text: InputText, samples: &[SampleInput]) -> Result<Described> {
     let mut schema = text.schema().clone();
     for sample in samples {
         if let Err(reason) = engine::read(&text, &schema, &sample.input)? {
@@ -33,12 +33,12 @@ pub fn stated(text: Text, samples: &[Sample]) -> Result<Described> {
     Ok(Described { text, schema, guesses, rivals: Vec::new() })
 }
 
-pub fn inferred(signature: Option<&Signature>, samples: &[Sample]) -> Result<Described> {
+pub fn inferred(signature: Option<&Signature>, samples: &[SampleInput]) -> Result<Described> {
     ensure!(!samples.is_empty(), "it has no saved case to learn from");
     let inputs = Vec::from_iter(samples.iter().map(|sample| sample.input.clone()));
     let layout = match signature {
         Some(signature) => {
-            let read = |sample: &Sample| {
+            let read = |sample: &SampleInput| {
                 let arguments = calls::arguments(signature, sample.input.as_bytes());
                 arguments.with_context(|| {
                     format!("the case `{}` does not fit the function's arguments", sample.name)
@@ -54,11 +54,14 @@ pub fn inferred(signature: Option<&Signature>, samples: &[Sample]) -> Result<Des
         .iter()
         .map(|pin| format!("{pin}  # where the samples leave the layout open\n"))
         .collect();
-    let pinned = Text::parse(&format!("{}{pins}", layout.text), signature)?;
+    let pinned = InputText::parse(&format!("{}{pins}", layout.text), signature)?;
     // In a loop, a pin was only tried on the first case of each sample.
     let fits = read_all(&pinned, pinned.schema(), samples).is_ok();
-    let (text, pins) =
-        if fits { (pinned, pins) } else { (Text::parse(&layout.text, signature)?, String::new()) };
+    let (text, pins) = if fits {
+        (pinned, pins)
+    } else {
+        (InputText::parse(&layout.text, signature)?, String::new())
+    };
 
     let mut schema = text.schema().clone();
     complete(&text, &mut schema, samples)?;
@@ -75,25 +78,25 @@ pub fn inferred(signature: Option<&Signature>, samples: &[Sample]) -> Result<Des
         let remark = if rule.standing == Standing::Doubtful { "  # perhaps by chance" } else { "" };
         guesses += &format!("{}{remark}\n", schema.show(&rule.claim));
     }
-    let rival = |rival: String| Ok((Text::parse(&rival, signature)?, rival));
+    let rival = |rival: String| Ok((InputText::parse(&rival, signature)?, rival));
     let rivals = layout.rivals.into_iter().map(rival).collect::<Result<_>>()?;
     Ok(Described { text, schema, guesses, rivals })
 }
 
-fn read_all(text: &Text, schema: &Schema, samples: &[Sample]) -> Result<Vec<Reading>> {
-    let read = |sample: &Sample| match engine::read(text, schema, &sample.input)? {
+fn read_all(text: &InputText, schema: &Schema, samples: &[SampleInput]) -> Result<Vec<Reading>> {
+    let read = |sample: &SampleInput| match engine::read(text, schema, &sample.input)? {
         Ok(reading) => Ok(reading),
         Err(reason) => bail!("the layout does not fit the case `{}`: {reason}", sample.name),
     };
     samples.iter().map(read).collect()
 }
 
-fn traces(text: &Text, schema: &Schema, samples: &[Sample]) -> Result<Vec<Trace>> {
+fn traces(text: &InputText, schema: &Schema, samples: &[SampleInput]) -> Result<Vec<ValueTrace>> {
     Ok(read_all(text, schema, samples)?.into_iter().map(|reading| reading.entries).collect())
 }
 
 /// Guesses the kinds and the limits that the text leaves out.
-fn complete(text: &Text, schema: &mut Schema, samples: &[Sample]) -> Result<()> {
+fn complete(text: &InputText, schema: &mut Schema, samples: &[SampleInput]) -> Result<()> {
     let seen =
         Vec::from_iter(read_all(text, schema, samples)?.into_iter().map(|reading| reading.seen));
     domains::learn(schema, &seen, &|id| text.is_text(id));

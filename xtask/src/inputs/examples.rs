@@ -11,13 +11,13 @@ use crate::runner::{Build, Limits};
 use crate::workspace::{HelperChoice, Problem, Workspace};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Job {
+pub enum HelperJob {
     Generator,
     Validator,
     Brute,
 }
 
-impl Job {
+impl HelperJob {
     /// What the example's name ends in.
     fn suffix(self) -> &'static str {
         match self {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow};
 
-use super::examples::Job;
+use super::examples::HelperJob;
 use super::inventor::MOST_BYTES;
 use super::recipe::Recipe;
 use crate::programs::External;
@@ -30,10 +30,13 @@ impl Generator {
     ) -> Result<Option<Self>> {
         let limits = External::limits(solver);
         let program = match given {
-            Some(given) => Some(Job::Generator.given(workspace, given, Path::new("."))?),
-            None => {
-                Job::Generator.program(workspace, problem, &problem.facts.generator, &limits)?
-            }
+            Some(given) => Some(HelperJob::Generator.given(workspace, given, Path::new("."))?),
+            None => HelperJob::Generator.program(
+                workspace,
+                problem,
+                &problem.facts.generator,
+                &limits,
+            )?,
         };
         Ok(program.map(|program| Self::new(program, solver)))
     }

@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::described::{self, Described};
-use super::engine::{self, Draft, Pattern, Source, Status, Wish};
+use super::engine::{self, DraftStatus, InputDraft, InputSpec, LayoutSource, Pattern};
 use super::parse::{self, Parser, ReadsRawText};
 use super::samples;
-use super::schema::{Rule, Schema, Standing};
-use super::text::Text;
+use super::schema::{InputRule, Schema, Standing};
+use super::text::InputText;
 use crate::function::{self, Signature};
 use crate::judges::MB;
 use crate::runner::Limits;
@@ -20,27 +20,27 @@ use crate::workspace::{Problem, Workspace};
 pub const MOST_BYTES: usize = 16 << 20;
 
 pub struct Inventor {
-    pub origin: Origin,
+    pub origin: LayoutOrigin,
     pub schema: Schema,
     /// What was guessed from the samples, as lines of an `input` text. Empty for `parse`.
     pub guesses: String,
-    layout: Layout,
+    layout: InventorLayout,
     /// Other layouts that the samples fit as well. An input must fit them all.
-    rivals: Vec<(Text, String)>,
+    rivals: Vec<(InputText, String)>,
 }
 
 /// Where the layout of the inputs comes from.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
+pub enum LayoutOrigin {
     Parse,
     /// The `input` text in the manifest.
     Manifest,
     Samples,
 }
 
-enum Layout {
+enum InventorLayout {
     Parse(Parser),
-    Text(Text),
+    Text(InputText),
 }
 
 impl Inventor {
@@ -50,7 +50,7 @@ impl Inventor {
         if let Some(text) = stated_text(workspace, problem, signature.as_ref())? {
             let described =
                 described::stated(text, &samples).with_context(|| place(workspace, problem))?;
-            return Ok(Self::described(Origin::Manifest, described));
+            return Ok(Self::described(LayoutOrigin::Manifest, described));
         }
         if let Some(mut parser) = parser(workspace, problem, signature.as_ref(), limits)? {
             let inputs = Vec::from_iter(samples.iter().map(|sample| sample.input.clone()));
@@ -58,9 +58,9 @@ impl Inventor {
                 Err(error) if error.is::<ReadsRawText>() => {}
                 schema => {
                     let (layout, guesses, rivals) =
-                        (Layout::Parse(parser), String::new(), Vec::new());
+                        (InventorLayout::Parse(parser), String::new(), Vec::new());
                     return Ok(Self {
-                        origin: Origin::Parse,
+                        origin: LayoutOrigin::Parse,
                         schema: schema?,
                         guesses,
                         layout,
@@ -70,26 +70,29 @@ impl Inventor {
             }
         }
         let described = described::inferred(signature.as_ref(), &samples).map_err(NothingToGoBy)?;
-        Ok(Self::described(Origin::Samples, described))
+        Ok(Self::described(LayoutOrigin::Samples, described))
     }
 
-    fn described(origin: Origin, Described { text, schema, guesses, rivals }: Described) -> Self {
-        Self { origin, schema, guesses, layout: Layout::Text(text), rivals }
+    fn described(
+        origin: LayoutOrigin,
+        Described { text, schema, guesses, rivals }: Described,
+    ) -> Self {
+        Self { origin, schema, guesses, layout: InventorLayout::Text(text), rivals }
     }
 
-    fn source(&self) -> &dyn Source {
+    fn source(&self) -> &dyn LayoutSource {
         match &self.layout {
-            Layout::Parse(parser) => parser,
-            Layout::Text(text) => text,
+            InventorLayout::Parse(parser) => parser,
+            InventorLayout::Text(text) => text,
         }
     }
 
-    pub fn invent(&self, wish: &Wish) -> Result<Draft> {
-        let draft = engine::invent(self.source(), &self.schema, wish)?;
-        for (rival, _) in self.rivals.iter().filter(|_| draft.status == Status::Whole) {
+    pub fn invent(&self, spec: &InputSpec) -> Result<InputDraft> {
+        let draft = engine::invent(self.source(), &self.schema, spec)?;
+        for (rival, _) in self.rivals.iter().filter(|_| draft.status == DraftStatus::Whole) {
             if engine::read(rival, rival.schema(), &String::from_utf8_lossy(&draft.input))?.is_err()
             {
-                return Ok(Draft { status: Status::Unfit, ..draft });
+                return Ok(InputDraft { status: DraftStatus::Unfit, ..draft });
             }
         }
         Ok(draft)
@@ -97,16 +100,16 @@ impl Inventor {
 
     /// An input with every size at its limit, or at `ceiling`, which is lowered until the input is
     /// short enough. It obeys no doubtful rule, since those tend to make an input easy.
-    pub fn largest(&self, pattern: Pattern, seed: u64, ceiling: &mut usize) -> Result<Draft> {
+    pub fn largest(&self, pattern: Pattern, seed: u64, ceiling: &mut usize) -> Result<InputDraft> {
         let invent = |size| {
-            let mut wish = Wish {
+            let mut spec = InputSpec {
                 most_tokens: usize::MAX,
                 most_bytes: MOST_BYTES,
-                ..Wish::fresh(pattern, seed, size)
+                ..InputSpec::fresh(pattern, seed, size)
             };
-            wish.liberties.ignored = self.doubtful_rules();
-            wish.liberties.passes_samples = true;
-            self.invent(&wish)
+            spec.deviations.ignored = self.doubtful_rules();
+            spec.deviations.passes_samples = true;
+            self.invent(&spec)
         };
         // Small inputs show how the length grows, which spares large ones that turn out too long.
         let (mut size, mut length) = (16, invent(16)?.input.len());
@@ -125,7 +128,7 @@ impl Inventor {
         loop {
             let draft = invent(*ceiling)?;
             match (&draft.status, draft.largest_size) {
-                (Status::TooLong, size @ 2..) => *ceiling = size * 2 / 3,
+                (DraftStatus::TooLong, size @ 2..) => *ceiling = size * 2 / 3,
                 _ => return Ok(draft),
             }
         }
@@ -133,14 +136,14 @@ impl Inventor {
 
     /// Gives `parse` the time and the memory that a largest input takes.
     pub fn be_patient(&mut self) {
-        if let Layout::Parse(parser) = &mut self.layout {
+        if let InventorLayout::Parse(parser) = &mut self.layout {
             parser.limits =
                 Limits { time: Duration::from_secs(600), memory: Some(4096 * MB), ..parser.limits };
         }
     }
 
     /// The rules that all samples obey, perhaps by chance.
-    pub fn doubtful_rules(&self) -> Vec<Rule> {
+    pub fn doubtful_rules(&self) -> Vec<InputRule> {
         self.schema
             .rules
             .iter()
@@ -155,10 +158,10 @@ impl Inventor {
     }
 
     /// The line by which the user would state `rule`.
-    pub fn line_for(&self, rule: &Rule) -> String {
+    pub fn line_for(&self, rule: &InputRule) -> String {
         match self.origin {
-            Origin::Parse => parse::read_for(&self.schema, &rule.claim),
-            Origin::Manifest | Origin::Samples => self.schema.show(&rule.claim),
+            LayoutOrigin::Parse => parse::read_for(&self.schema, &rule.claim),
+            LayoutOrigin::Manifest | LayoutOrigin::Samples => self.schema.show(&rule.claim),
         }
     }
 }
@@ -197,8 +200,8 @@ fn stated_text(
     workspace: &Workspace,
     problem: &Problem,
     signature: Option<&Signature>,
-) -> Result<Option<Text>> {
-    let parse = |text| Text::parse(text, signature).with_context(|| place(workspace, problem));
+) -> Result<Option<InputText>> {
+    let parse = |text| InputText::parse(text, signature).with_context(|| place(workspace, problem));
     problem.facts.input.as_deref().map(parse).transpose()
 }
 

@@ -24,15 +24,15 @@ mod validator;
 use anyhow::Result;
 
 pub use self::calls::as_json;
-pub use self::engine::{Choice, Draft, Liberties, Pattern, Status, Wish};
-pub use self::examples::{Job, build as build_example, how_to_add_a_generator};
+pub use self::engine::{Choice, Deviations, DraftStatus, InputDraft, InputSpec, Pattern};
+pub use self::examples::{HelperJob, build as build_example, how_to_add_a_generator};
 pub use self::generator::Generator;
-pub use self::inventor::{Inventor, MOST_BYTES, NothingToGoBy, Origin};
+pub use self::inventor::{Inventor, LayoutOrigin, MOST_BYTES, NothingToGoBy};
 pub use self::parse::library_of;
 pub use self::recipe::Recipe;
 #[cfg(test)]
 pub use self::schema::Span;
-pub use self::schema::{Domain, Effect, FieldId, Standing, unscaled};
+pub use self::schema::{Domain, FieldEffect, FieldId, Standing, unscaled};
 pub use self::validator::Validator;
 use crate::runner::Limits;
 use crate::workspace::{Problem, Workspace};
@@ -69,14 +69,14 @@ fn largest_invented(
         Err(error) if error.is::<NothingToGoBy>() => return Ok(Vec::new()),
         inventor => inventor?,
     };
-    if inventor.origin == Origin::Samples || inventor.schema.guessed().next().is_some() {
+    if inventor.origin == LayoutOrigin::Samples || inventor.schema.guessed().next().is_some() {
         return Ok(Vec::new());
     }
     inventor.be_patient();
     let (mut inputs, mut ceiling) = (Vec::new(), MOST_BYTES);
     for pattern in [Pattern::Highest, Pattern::Random] {
         let draft = inventor.largest(pattern, 0, &mut ceiling)?;
-        inputs.extend((draft.status == Status::Whole).then_some(draft.input));
+        inputs.extend((draft.status == DraftStatus::Whole).then_some(draft.input));
     }
     Ok(inputs)
 }

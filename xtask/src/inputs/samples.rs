@@ -7,14 +7,14 @@ use crate::function::Signature;
 use crate::runner::{find_cases, text};
 use crate::workspace::Problem;
 
-pub struct Sample {
+pub struct SampleInput {
     pub name: String,
     /// A function's arguments are given as one JSON array, whatever form the case has.
     pub input: String,
 }
 
 /// What `stress` has saved is left out, so that a seed repeats its run.
-pub fn of(problem: &Problem, signature: Option<&Signature>) -> Result<Vec<Sample>> {
+pub fn of(problem: &Problem, signature: Option<&Signature>) -> Result<Vec<SampleInput>> {
     /// A case at the judge's limits takes long to study, and shows no more than a small one.
     const LARGE: usize = 16 << 10;
     const MOST: usize = 20;
@@ -23,7 +23,7 @@ pub fn of(problem: &Problem, signature: Option<&Signature>) -> Result<Vec<Sample
         .into_iter()
         .filter(|it| !it.name.starts_with("stress-") && !it.is_invented())
     {
-        samples.push(Sample {
+        samples.push(SampleInput {
             input: canonical(&text::read(&case.input)?, signature),
             name: case.name,
         });

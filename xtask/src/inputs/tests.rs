@@ -5,30 +5,30 @@ use std::collections::BTreeSet;
 use rstest::rstest;
 
 use super::described::{self, Described};
-use super::engine::{self, Draft, Pattern, Status, Wish};
-use super::samples::Sample;
-use super::text::Text;
+use super::engine::{self, DraftStatus, InputDraft, InputSpec, Pattern};
+use super::samples::SampleInput;
+use super::text::InputText;
 
 type Lines = Vec<Vec<i64>>;
 
 /// A slash in these tests' texts stands for a line break.
-fn parse(text: &str) -> anyhow::Result<Text> {
-    Text::parse(&text.replace(" / ", "\n"), None)
+fn parse(text: &str) -> anyhow::Result<InputText> {
+    InputText::parse(&text.replace(" / ", "\n"), None)
 }
 
-fn samples(inputs: &[&str]) -> Vec<Sample> {
+fn samples(inputs: &[&str]) -> Vec<SampleInput> {
     inputs
         .iter()
-        .map(|input| Sample { name: "sample".into(), input: input.replace('/', "\n") })
+        .map(|input| SampleInput { name: "sample".into(), input: input.replace('/', "\n") })
         .collect()
 }
 
-fn invent(described: &Described, wish: &Wish) -> Draft {
-    engine::invent(&described.text, &described.schema, wish).unwrap()
+fn invent(described: &Described, spec: &InputSpec) -> InputDraft {
+    engine::invent(&described.text, &described.schema, spec).unwrap()
 }
 
 /// A letter counts as its code, and a word as its letters.
-fn numbers(draft: &Draft) -> Lines {
+fn numbers(draft: &InputDraft) -> Lines {
     let word = |word: &str| {
         word.parse().map_or_else(|_| word.bytes().map(i64::from).collect(), |it| vec![it])
     };
@@ -95,29 +95,29 @@ fn inputs_obey_their_rules_at_every_size_and_while_they_shrink(
 ) {
     let described = described::stated(parse(text).unwrap(), &[]).unwrap();
     let small = (0..60).map(|seed| {
-        Wish::fresh([Pattern::Mixed, Pattern::Small][seed % 2], seed as u64, 1 + seed % 15)
+        InputSpec::fresh([Pattern::Mixed, Pattern::Small][seed % 2], seed as u64, 1 + seed % 15)
     });
     let large = [Pattern::Highest, Pattern::Lowest, Pattern::Random, Pattern::Sorted]
-        .map(|it| Wish::fresh(it, 0, 100));
+        .map(|it| InputSpec::fresh(it, 0, 100));
     let (mut whole, mut random) = (0, fastrand::Rng::with_seed(0));
-    for wish in small.chain(large) {
-        let draft = invent(&described, &wish);
-        if draft.status != Status::Whole {
+    for spec in small.chain(large) {
+        let draft = invent(&described, &spec);
+        if draft.status != DraftStatus::Whole {
             continue;
         }
         whole += 1;
         let input = String::from_utf8(draft.input.clone()).unwrap();
         assert!(is_legal(&numbers(&draft)), "{input}");
         assert_eq!(engine::read(&described.text, &described.schema, &input).unwrap().err(), None);
-        if wish.pattern.is_largest() {
+        if spec.pattern.is_largest() {
             continue;
         }
-        assert_eq!(invent(&described, &Wish::replay(&draft.choices)).input, draft.input);
+        assert_eq!(invent(&described, &InputSpec::replay(&draft.choices)).input, draft.input);
         let mut edited = draft.choices;
         random.choice(&mut edited).unwrap().value -= 1;
-        let shrunk = invent(&described, &Wish::replay(&edited));
+        let shrunk = invent(&described, &InputSpec::replay(&edited));
         assert!(
-            shrunk.status != Status::Whole || is_legal(&numbers(&shrunk)),
+            shrunk.status != DraftStatus::Whole || is_legal(&numbers(&shrunk)),
             "{:?}",
             numbers(&shrunk)
         );
@@ -136,7 +136,8 @@ fn the_largest_trees_have_the_extreme_shapes(
         parse("n / n - 1 lines: u v / 2 <= n <= 500 / u v is a tree").unwrap(),
         &[],
     );
-    let ends = numbers(&invent(&described.unwrap(), &Wish::fresh(pattern, 0, 1000)))[1..].concat();
+    let ends =
+        numbers(&invent(&described.unwrap(), &InputSpec::fresh(pattern, 0, 1000)))[1..].concat();
     assert_eq!(
         (1..=500).map(|vertex| ends.iter().filter(|&&it| it == vertex).count()).max(),
         Some(highest_degree)
@@ -190,6 +191,7 @@ fn what_is_inferred_is_shown_as_a_text_that_states_it(
 ) {
     let shown = described::inferred(None, &samples(inputs)).unwrap().guesses;
     assert!(shown.contains(lines), "{shown}");
-    let stated = described::stated(Text::parse(&shown, None).unwrap(), &samples(inputs)).unwrap();
+    let stated =
+        described::stated(InputText::parse(&shown, None).unwrap(), &samples(inputs)).unwrap();
     assert_eq!(stated.guesses, "");
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 
-use super::examples::Job;
+use super::examples::HelperJob;
 use crate::archive;
 use crate::programs::External;
 use crate::runner::{Ending, Limits, Outcome, text};
@@ -17,7 +17,7 @@ impl Validator {
     pub fn of(workspace: &Workspace, problem: &Problem, solver: &Limits) -> Result<Option<Self>> {
         let limits = External::limits(solver);
         let program =
-            Job::Validator.program(workspace, problem, &problem.facts.validator, &limits)?;
+            HelperJob::Validator.program(workspace, problem, &problem.facts.validator, &limits)?;
         let is_allowed = problem.facts.validator == HelperChoice::Example;
         let archived = problem.archived.as_ref().filter(|_| is_allowed);
         let program = program.or_else(|| archive::validator(workspace, archived?));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::launch::{Launch, use_tool};
+use super::launch::{CommandLine, use_tool};
 use crate::files;
 
 pub fn compile(file: &Path, source: &str, folder: &Path) -> Result<()> {
@@ -14,13 +14,13 @@ pub fn compile(file: &Path, source: &str, folder: &Path) -> Result<()> {
         .map(drop)
 }
 
-pub fn launch(file: &Path, source: &str, folder: &Path) -> Result<Launch> {
+pub fn launch(file: &Path, source: &str, folder: &Path) -> Result<CommandLine> {
     use_tool(&["java"], file, |java| java.arg("-version"))?;
     let class = main_class(source);
     let package = source.lines().find_map(|line| line.strip_prefix("package ")?.split_once(';'));
     let class = package.map_or(class.into(), |(package, _)| format!("{}.{class}", package.trim()));
     // These make the machine start sooner, which is nearly all that a tiny input costs.
-    let java = Launch::new("java").arg("-XX:+UseSerialGC").arg("-XX:TieredStopAtLevel=1");
+    let java = CommandLine::new("java").arg("-XX:+UseSerialGC").arg("-XX:TieredStopAtLevel=1");
     Ok(java.arg("-Xss256m").arg("-cp").arg(folder).arg(class))
 }
 

@@ -10,13 +10,13 @@ use anyhow::{Context, Result, bail};
 use crate::ui;
 
 #[derive(Clone)]
-pub struct Launch {
+pub struct CommandLine {
     program: OsString,
     arguments: Vec<OsString>,
     folder: Option<PathBuf>,
 }
 
-impl Launch {
+impl CommandLine {
     pub fn new(program: impl Into<OsString>) -> Self {
         Self { program: program.into(), arguments: Vec::new(), folder: None }
     }

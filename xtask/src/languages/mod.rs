@@ -9,7 +9,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-pub use self::launch::Launch;
+pub use self::launch::CommandLine;
 use self::launch::use_tool;
 use crate::rustc::{self, Toolchain};
 use crate::{files, toolchain};
@@ -29,11 +29,11 @@ pub enum Language {
 
 /// A source file that is ready to run.
 pub struct Prepared {
-    pub launch: Launch,
+    pub launch: CommandLine,
     /// Whether it only defines `solution`, which is called with a JSON array of arguments.
     pub is_called: bool,
     /// For Python, the command that starts a server which forks itself for each run.
-    pub server: Option<Launch>,
+    pub server: Option<CommandLine>,
 }
 
 impl Language {
@@ -74,23 +74,23 @@ impl Language {
                 // The name on the PATH may be a version manager's script, which is slow to start.
                 let path = ["-c", "import sys; print(sys.executable)"];
                 let python =
-                    Launch::new(use_tool(&["python3", "python"], file, |it| it.args(path))?);
+                    CommandLine::new(use_tool(&["python3", "python"], file, |it| it.args(path))?);
                 let caller = is_called
                     .then(|| keep(cache, "call.py", include_str!("call.py")))
                     .transpose()?;
-                let with_script = |python| caller.iter().fold(python, Launch::arg).arg(file);
+                let with_script = |python| caller.iter().fold(python, CommandLine::arg).arg(file);
                 server =
                     Some(with_script(python.clone().arg("-c").arg(include_str!("fork_server.py"))));
                 with_script(python)
             }
             Self::JavaScript => {
                 use_tool(&["node"], file, |node| node.arg("--version"))?;
-                let node = Launch::new("node");
+                let node = CommandLine::new("node");
                 if is_called { node.arg("-e").arg(include_str!("call.js")) } else { node }.arg(file)
             }
             Self::Java => java::launch(file, &source, &self.built(file, &source, cache)?)?,
             Self::C | Self::Cpp | Self::Rust => {
-                Launch::new(executable_in(&self.built(file, &source, cache)?))
+                CommandLine::new(executable_in(&self.built(file, &source, cache)?))
             }
         };
         Ok(Prepared { launch, is_called, server })

@@ -12,7 +12,7 @@ use anyhow::{Result, bail, ensure};
 
 use self::warm::WarmPython;
 use crate::judges::MB;
-use crate::languages::{Language, Launch};
+use crate::languages::{CommandLine, Language};
 use crate::runner::{Ending, Input, Limits, Run, execute_one_of_many, text};
 use crate::ui;
 use crate::workspace::Workspace;
@@ -20,7 +20,7 @@ use crate::workspace::Workspace;
 pub struct External {
     /// What messages call it.
     pub name: String,
-    launch: Launch,
+    launch: CommandLine,
     warm: Option<WarmPython>,
     /// Whether it only defines `solution`, which is called with a JSON array of arguments.
     pub is_called: bool,
@@ -39,7 +39,7 @@ pub enum Calling {
 impl External {
     /// A program that has been built already.
     pub fn built(name: &str, program: &Path) -> Self {
-        Self::new(name, Launch::new(program))
+        Self::new(name, CommandLine::new(program))
     }
 
     /// A program and its arguments, to be run in `folder`.
@@ -49,7 +49,7 @@ impl External {
             if local.is_file() { local.into_os_string() } else { words[0].clone().into() };
         Self::new(
             &words.join(" "),
-            words[1..].iter().fold(Launch::new(program), Launch::arg).in_folder(folder),
+            words[1..].iter().fold(CommandLine::new(program), CommandLine::arg).in_folder(folder),
         )
     }
 
@@ -74,15 +74,16 @@ impl External {
             }
             Some(_) if !given.contains(' ') => bail!("there is no file {given}"),
             // The shell would cut a path at its spaces, and not look for a bare name here.
-            _ if file.is_file() => Self::new(given, Launch::new(file)),
+            _ if file.is_file() => Self::new(given, CommandLine::new(file)),
             _ => {
-                let launch = Launch::shell(given, calling == Calling::Arguments).in_folder(&folder);
+                let launch =
+                    CommandLine::shell(given, calling == Calling::Arguments).in_folder(&folder);
                 Self { is_in_shell: true, ..Self::new(given, launch) }
             }
         })
     }
 
-    fn new(name: &str, launch: Launch) -> Self {
+    fn new(name: &str, launch: CommandLine) -> Self {
         Self { name: name.into(), launch, warm: None, is_called: false, is_in_shell: false }
     }
 

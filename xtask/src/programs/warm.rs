@@ -8,12 +8,12 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use crate::languages::Launch;
+use crate::languages::CommandLine;
 use crate::runner::{Ending, Limits, Run};
 
 /// As many servers as there have been runs at one time.
 pub struct WarmPython {
-    launch: Launch,
+    launch: CommandLine,
     idle: Mutex<Vec<Server>>,
     /// Whether a server has failed, as one does on a script with a syntax error.
     is_broken: AtomicBool,
@@ -25,7 +25,7 @@ struct Server {
 }
 
 impl WarmPython {
-    pub fn new(launch: Launch) -> Self {
+    pub fn new(launch: CommandLine) -> Self {
         Self { launch, idle: Mutex::default(), is_broken: AtomicBool::new(!cfg!(unix)) }
     }
 
@@ -47,7 +47,7 @@ impl WarmPython {
 }
 
 impl Server {
-    fn start(launch: &Launch) -> io::Result<Self> {
+    fn start(launch: &CommandLine) -> io::Result<Self> {
         let mut command = launch.command();
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;

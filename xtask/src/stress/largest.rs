@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::referee::Referee;
-use super::session::Session;
+use super::session::StressSession;
 use super::summary;
 use super::supplier::Supplier;
 use crate::files;
-use crate::inputs::{self, Effect, Generator, Inventor, MOST_BYTES, Pattern, Status};
+use crate::inputs::{self, DraftStatus, FieldEffect, Generator, Inventor, MOST_BYTES, Pattern};
 use crate::judges::Language;
 use crate::runner::{Expected, Judged, Outcome, Panic, Start, Text, Trial};
 use crate::submission::{Solver, SolverOptions};
@@ -29,7 +29,7 @@ type Made = Result<Vec<u8>, String>;
 
 /// Runs the solver on one large input after another.
 struct Meter<'a> {
-    session: &'a Session<'a>,
+    session: &'a StressSession<'a>,
     referee: &'a Referee<'a>,
     /// The solver with overflow checks.
     checked: Solver,
@@ -38,8 +38,8 @@ struct Meter<'a> {
     failed: usize,
 }
 
-pub fn run(session: &Session, supplier: &mut Supplier, referee: &Referee) -> Result<()> {
-    let Session { workspace, problem, options, .. } = *session;
+pub fn run(session: &StressSession, supplier: &mut Supplier, referee: &Referee) -> Result<()> {
+    let StressSession { workspace, problem, options, .. } = *session;
     let (name, source, seed) = (&problem.name, summary::source(supplier), options.seed);
     say(format_args!(
         "{}: the largest inputs from {source}, with --seed {seed}",
@@ -69,7 +69,8 @@ pub fn run(session: &Session, supplier: &mut Supplier, referee: &Referee) -> Res
 fn invented(meter: &mut Meter, inventor: &mut Inventor) -> Result<String> {
     summary::show_assumptions(inventor);
     let names = |is_size: bool| {
-        let fields = inventor.schema.guessed().filter(|it| (it.effect == Effect::Size) == is_size);
+        let fields =
+            inventor.schema.guessed().filter(|it| (it.effect == FieldEffect::Size) == is_size);
         Vec::from_iter(fields.map(|field| format!("`{}`", field.name)))
     };
     let (sizes, values) = (names(true), names(false));
@@ -81,10 +82,10 @@ fn invented(meter: &mut Meter, inventor: &mut Inventor) -> Result<String> {
         let draft = ui::with_spinner(format!("inventing the {label} input"), invent)?;
         is_cut |= draft.largest_size >= ceiling;
         let made = match draft.status {
-            Status::Whole | Status::Crashed => Ok(draft.input),
-            Status::Refused(reason) | Status::Misread(reason) => Err(reason),
-            Status::TooLong => Err("the input does not end".into()),
-            Status::Unfit => Err("these values leave no way to obey the rules".into()),
+            DraftStatus::Whole | DraftStatus::Crashed => Ok(draft.input),
+            DraftStatus::Refused(reason) | DraftStatus::Misread(reason) => Err(reason),
+            DraftStatus::TooLong => Err("the input does not end".into()),
+            DraftStatus::Unfit => Err("these values leave no way to obey the rules".into()),
         };
         drop(draft.choices);
         meter.measure(label, made)?;
@@ -174,7 +175,7 @@ impl Meter<'_> {
         {
             return Ok(Some(refusal));
         }
-        let Session { workspace, judging, .. } = *self.session;
+        let StressSession { workspace, judging, .. } = *self.session;
         let locate = || self.checked.locate_panic(workspace, judging, Text::File(file));
         let panic = outcome.is_accepted().then(locate).transpose()?.flatten();
         show(label, bytes, &outcome, panic.as_ref());

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::session::Session;
+use super::session::StressSession;
 use crate::archive;
 use crate::function::Signature;
-use crate::inputs::{self, Draft, Job, Status, Validator};
+use crate::inputs::{self, DraftStatus, HelperJob, InputDraft, Validator};
 use crate::judges::Language;
 use crate::programs::{Calling, External};
 use crate::runner::{
@@ -20,7 +20,7 @@ use crate::workspace::{ArchivedProblem, HelperChoice};
 
 /// An input that the solver gets wrong.
 #[derive(Clone)]
-pub struct Failure {
+pub struct SolverFailure {
     /// The other program's, if there is one.
     pub answer: Option<Vec<u8>>,
     pub outcome: Outcome,
@@ -28,7 +28,7 @@ pub struct Failure {
 
 pub enum Finding {
     Passed,
-    Failed(Failure),
+    Failed(SolverFailure),
     /// The input is not legal, for this reason.
     Discarded(String),
     /// There is no answer to hold the solver to.
@@ -44,7 +44,7 @@ pub struct Obstacle {
 }
 
 /// The program whose answers are taken as right.
-pub struct Other {
+pub struct OtherProgram {
     pub program: External,
     pub is_brute: bool,
     /// Where it is a function, the signature by which an input becomes its arguments.
@@ -52,17 +52,17 @@ pub struct Other {
 }
 
 pub struct Referee<'a> {
-    session: Session<'a>,
+    session: StressSession<'a>,
     pub solver: Solver,
-    pub other: Option<Other>,
+    pub other: Option<OtherProgram>,
     pub validator: Option<Validator>,
     /// Whether the solver is a build with overflow checks.
     pub is_checked: bool,
 }
 
-impl Other {
-    fn of(session: &Session) -> Result<Option<Self>> {
-        let Session { workspace, problem, options, .. } = *session;
+impl OtherProgram {
+    fn of(session: &StressSession) -> Result<Option<Self>> {
+        let StressSession { workspace, problem, options, .. } = *session;
         if session.judging.is_interactive() || options.largest {
             ensure!(options.against.is_none(), "an interactive problem has no answers to compare");
             return Ok(None);
@@ -79,7 +79,8 @@ impl Other {
                 return Ok(Some(Self { program, is_brute: false, signature: None }));
             }
             let limits = External::limits(&session.limits);
-            let brute = Job::Brute.program(workspace, problem, &HelperChoice::Example, &limits)?;
+            let brute =
+                HelperJob::Brute.program(workspace, problem, &HelperChoice::Example, &limits)?;
             return Ok(brute.map(|program| Self { program, is_brute: true, signature: None }));
         };
         let signature = Signature::if_readable(workspace, problem)?;
@@ -93,7 +94,7 @@ impl Other {
         }))
     }
 
-    fn run(&self, session: &Session, input: &[u8]) -> Result<Run> {
+    fn run(&self, session: &StressSession, input: &[u8]) -> Result<Run> {
         let (facts, limits) = (&session.problem.facts, &External::limits(&session.limits));
         if facts.input_file.is_some() || facts.output_file.is_some() {
             let run = session.judging.run(
@@ -115,9 +116,9 @@ impl Other {
 }
 
 impl<'a> Referee<'a> {
-    pub fn of(session: &Session<'a>) -> Result<Self> {
-        let Session { workspace, problem, judging, ref limits, options } = *session;
-        let other = Other::of(session)?;
+    pub fn of(session: &StressSession<'a>) -> Result<Self> {
+        let StressSession { workspace, problem, judging, ref limits, options } = *session;
+        let other = OtherProgram::of(session)?;
         // With no answer to go by, a panic is all that can show an overflow.
         let is_alone = other.is_none() && judging.needs_answer();
         let is_checked = is_alone && options.lang == Language::Rust && !options.largest;
@@ -133,16 +134,16 @@ impl<'a> Referee<'a> {
     }
 
     /// `time` is how long the solver may take, if that is less than its limit.
-    pub fn examine_draft(&self, draft: &Draft, time: Duration) -> Result<Finding> {
+    pub fn examine_draft(&self, draft: &InputDraft, time: Duration) -> Result<Finding> {
         Ok(match &draft.status {
-            Status::Whole => self.examine(&draft.input, true, time)?,
+            DraftStatus::Whole => self.examine(&draft.input, true, time)?,
             // The input may stop short, so no other program can be asked.
-            Status::Crashed => self.judge(&draft.input, None, true, time)?,
-            Status::Refused(reason) | Status::Misread(reason) => {
+            DraftStatus::Crashed => self.judge(&draft.input, None, true, time)?,
+            DraftStatus::Refused(reason) | DraftStatus::Misread(reason) => {
                 Finding::Discarded(format!("the solver refused it: {reason}"))
             }
-            Status::TooLong => Finding::Discarded("it was too long for a search".into()),
-            Status::Unfit => {
+            DraftStatus::TooLong => Finding::Discarded("it was too long for a search".into()),
+            DraftStatus::Unfit => {
                 Finding::Discarded("its first values left no way to obey the rules".into())
             }
         })
@@ -207,7 +208,7 @@ impl<'a> Referee<'a> {
         Ok(match self.refusal_in(&run).filter(|_| may_refuse) {
             _ if outcome.is_accepted() => Finding::Passed,
             Some(reason) => Finding::Discarded(format!("the solver refused it: {reason}")),
-            None => Finding::Failed(Failure { answer, outcome }),
+            None => Finding::Failed(SolverFailure { answer, outcome }),
         })
     }
 

@@ -1,56 +1,47 @@
 //! Shows a counterexample, says how far to trust it, and keeps it as a case.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use super::referee::{Failure, Referee};
+use super::referee::{Referee, SolverFailure};
 use super::search::Counterexample;
-use super::session::Session;
+use super::session::StressSession;
 use super::supplier::{Candidate, Supplier};
-use crate::inputs::{Draft, Inventor, Origin, Status, unscaled};
+use crate::inputs::{DraftStatus, InputDraft, Inventor, LayoutOrigin, unscaled};
 use crate::runner::text::first_lines;
 use crate::runner::{Case, Text, Verdict};
 use crate::ui::{self, say, say_indented, style};
 
-/// Always ends with an error, which says where the case is.
-pub fn conclude(
-    session: &Session,
+pub fn show(
+    session: &StressSession,
     supplier: &Supplier,
     referee: &Referee,
-    found: &Counterexample,
+    Counterexample { candidate, failure }: &Counterexample,
 ) -> Result<()> {
-    let (name, input) = (&session.problem.name, found.candidate.input());
-    let title = match (supplier, &found.candidate) {
+    let title = match (supplier, candidate) {
         (Supplier::Generator(generator), Candidate::Generated { recipe, .. }) => {
             format!("input, from `{}`", generator.call(*recipe))
         }
         _ => "input".into(),
     };
-    show(session, referee, &title, input, &found.failure)?;
-    let mut is_invented = false;
-    if let (Supplier::Inventor(inventor), Candidate::Invented { draft, .. }) =
-        (supplier, &found.candidate)
+    show_failure(session, referee, &title, candidate.input(), failure)?;
+    if let (Supplier::Inventor(inventor), Candidate::Invented { draft, .. }) = (supplier, candidate)
+        && draft.status == DraftStatus::Whole
+        && referee.validator.is_none()
     {
-        ensure!(
-            draft.status == Status::Whole,
-            "the `parse` of `{name}` crashes, so this input may stop short and is not saved"
-        );
-        is_invented = referee.validator.is_none();
-        if is_invented {
-            note_doubts(inventor, draft);
-        }
+        note_doubts(inventor, draft);
     }
-    bail!("`{name}` fails on this input; {}", save(session, input, &found.failure, is_invented)?)
+    Ok(())
 }
 
-fn show(
-    session: &Session,
+fn show_failure(
+    session: &StressSession,
     referee: &Referee,
     title: &str,
     input: &[u8],
-    failure: &Failure,
+    failure: &SolverFailure,
 ) -> Result<()> {
     const LINES: usize = 30;
-    let Failure { answer, outcome } = failure;
+    let SolverFailure { answer, outcome } = failure;
     let section = |title: &str, text: &[u8]| {
         say(style(title).bold());
         say_indented(2, first_lines(text, LINES).join("\n"));
@@ -75,8 +66,8 @@ fn show(
 }
 
 /// Says in which ways the input is unlike all cases, since the statement may forbid just those.
-fn note_doubts(inventor: &Inventor, draft: &Draft) {
-    let place = if inventor.origin == Origin::Parse { "in `parse`" } else { "in `input`" };
+fn note_doubts(inventor: &Inventor, draft: &InputDraft) {
+    let place = if inventor.origin == LayoutOrigin::Parse { "in `parse`" } else { "in `input`" };
     for rule in &draft.broken {
         ui::note(format_args!(
             "only inputs that break `{}` failed; if the statement promises that, state it {place}:\n  {}",
@@ -103,22 +94,27 @@ fn note_doubts(inventor: &Inventor, draft: &Draft) {
         ));
     }
     let obeyed = match inventor.origin {
-        Origin::Parse => "the ranges in `parse` and what the cases show",
-        Origin::Manifest => "the limits and rules in `input`",
-        Origin::Samples => "the inferred limits and rules",
+        LayoutOrigin::Parse => "the ranges in `parse` and what the cases show",
+        LayoutOrigin::Manifest => "the limits and rules in `input`",
+        LayoutOrigin::Samples => "the inferred limits and rules",
     };
     ui::note(format_args!("only {obeyed} were obeyed; check that the statement allows this input"));
 }
 
-/// Says where the case is.
-fn save(
-    session: &Session,
-    input: &[u8],
-    Failure { answer, .. }: &Failure,
-    is_invented: bool,
-) -> Result<String> {
+/// Keeps the counterexample as a case, and says where that is, as the end of a sentence.
+pub fn save(session: &StressSession, referee: &Referee, found: &Counterexample) -> Result<String> {
     const MARK: &str = "`cargo xtask stress` invented this input, and no validator vouches for it.\n\
                         If the statement allows it, delete this file. If not, delete the case.\n";
+    let (input, answer) = (found.candidate.input(), &found.failure.answer);
+    let mut is_invented = false;
+    if let Candidate::Invented { draft, .. } = &found.candidate {
+        ensure!(
+            draft.status == DraftStatus::Whole,
+            "the `parse` of `{}` crashes, so this input may stop short and is not saved",
+            session.problem.name
+        );
+        is_invented = referee.validator.is_none();
+    }
     let (workspace, testdata) = (session.workspace, &session.problem.testdata);
     let saved = match answer {
         Some(answer) => Case::find_same(testdata, input, answer)?,

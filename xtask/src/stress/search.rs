@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::referee::{Failure, Finding, Obstacle, Referee};
-use super::session::Session;
-use super::supplier::{Candidate, Scope, Supplier};
+use super::referee::{Finding, Obstacle, Referee, SolverFailure};
+use super::session::StressSession;
+use super::supplier::{Candidate, SearchScope, Supplier};
 use super::tally::{Coverage, MOST_TIME_OUTS, Tally};
 use crate::inputs::{Generator, Recipe};
 use crate::parallel;
@@ -24,7 +24,7 @@ const MOST_REPEATS: usize = 200;
 #[derive(Clone)]
 pub struct Counterexample {
     pub candidate: Candidate,
-    pub failure: Failure,
+    pub failure: SolverFailure,
 }
 
 pub enum SearchResult {
@@ -32,8 +32,8 @@ pub enum SearchResult {
     Survived(Box<Coverage>),
 }
 
-struct Search<'a> {
-    session: &'a Session<'a>,
+struct SearchProgress<'a> {
+    session: &'a StressSession<'a>,
     supplier: &'a Supplier,
     referee: &'a Referee<'a>,
     tally: Tally,
@@ -41,9 +41,14 @@ struct Search<'a> {
 }
 
 /// Where the samples leave doubts, half of the inputs are like them, and the rest may differ.
-pub fn run(session: &Session, supplier: &Supplier, referee: &Referee) -> Result<SearchResult> {
+pub fn run(
+    session: &StressSession,
+    supplier: &Supplier,
+    referee: &Referee,
+) -> Result<SearchResult> {
     let cases = session.options.cases;
-    let mut search = Search { session, supplier, referee, tally: Tally::new(cases), tried: 0 };
+    let mut search =
+        SearchProgress { session, supplier, referee, tally: Tally::new(cases), tried: 0 };
     let careful = if supplier.has_doubts() { cases.div_ceil(2) } else { cases };
     let mut found = search.until(careful, false)?;
     if found.is_none() && supplier.has_doubts() {
@@ -56,7 +61,7 @@ pub fn run(session: &Session, supplier: &Supplier, referee: &Referee) -> Result<
     ))
 }
 
-impl Search<'_> {
+impl SearchProgress<'_> {
     /// Goes on until `wanted` legal inputs have been tried in all, or there is no hope of that.
     fn until(&mut self, wanted: usize, is_daring: bool) -> Result<Option<Counterexample>> {
         let (start, mut repeats) = (self.tried, 0);
@@ -91,7 +96,7 @@ impl Search<'_> {
             return Ok(None);
         }
         // A program that counts up to a value near its limit would time out again and again.
-        let scope = Scope { is_daring, is_small: time_outs >= MOST_TIME_OUTS / 2 };
+        let scope = SearchScope { is_daring, is_small: time_outs >= MOST_TIME_OUTS / 2 };
         let candidate = self.supplier.nth(self.session, index, scope)?;
         if self.tally.passes_over(&candidate) {
             return Ok(None);

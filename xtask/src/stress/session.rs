@@ -5,7 +5,7 @@ use crate::runner::{Judging, Limits};
 use crate::workspace::{Problem, Workspace};
 
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct StressOptions<'a> {
     pub against: Option<&'a str>,
     pub generator: Option<&'a str>,
     pub largest: bool,
@@ -16,16 +16,16 @@ pub struct Options<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Session<'a> {
+pub struct StressSession<'a> {
     pub workspace: &'a Workspace,
     pub problem: &'a Problem,
     pub judging: &'a Judging,
     /// The problem's own. All runs that overlap must ask for this one stack.
     pub limits: Limits,
-    pub options: &'a Options<'a>,
+    pub options: &'a StressOptions<'a>,
 }
 
-impl Options<'_> {
+impl StressOptions<'_> {
     pub fn max_size(&self) -> u32 {
         const DEFAULT: u32 = 30;
         self.max_size.unwrap_or(DEFAULT)

@@ -3,14 +3,14 @@
 use anyhow::{Result, bail, ensure};
 
 use super::referee::Referee;
-use super::session::Session;
+use super::session::StressSession;
 use super::supplier::Supplier;
-use super::tally::{Coverage, Example, MOST_TIME_OUTS};
-use crate::inputs::{self, Effect, Inventor, Origin, Standing, unscaled};
+use super::tally::{Coverage, FirstOfKind, MOST_TIME_OUTS};
+use crate::inputs::{self, FieldEffect, Inventor, LayoutOrigin, Standing, unscaled};
 use crate::runner::text;
 use crate::ui::{self, counted, grouped, say, say_indented, style};
 
-pub fn announce(session: &Session, supplier: &Supplier, referee: &Referee) {
+pub fn announce(session: &StressSession, supplier: &Supplier, referee: &Referee) {
     let (name, options) = (style(&session.problem.name).bold(), session.options);
     let (all, source) = (counted(options.cases, noun(supplier)), source(supplier));
     let (size, how, seed) = (options.max_size(), referee.describe(), options.seed);
@@ -30,9 +30,9 @@ pub fn source(supplier: &Supplier) -> String {
     match supplier {
         Supplier::Generator(generator) => format!("`{}`", generator.name()),
         Supplier::Inventor(inventor) => match inventor.origin {
-            Origin::Parse => "`parse`".into(),
-            Origin::Manifest => "the manifest's `input`".into(),
-            Origin::Samples => "the form of its cases".into(),
+            LayoutOrigin::Parse => "`parse`".into(),
+            LayoutOrigin::Manifest => "the manifest's `input`".into(),
+            LayoutOrigin::Samples => "the form of its cases".into(),
         },
     }
 }
@@ -41,17 +41,17 @@ pub fn source(supplier: &Supplier) -> String {
 pub fn show_assumptions(inventor: &Inventor) {
     let guesses = inventor.guesses.trim_end();
     match inventor.origin {
-        Origin::Samples => {
+        LayoutOrigin::Samples => {
             say(
                 "inferred from its cases; put this under [package.metadata.problem], and correct it:",
             );
             say_indented(2, format_args!("input = '''\n{guesses}\n'''"));
         }
-        Origin::Manifest if !guesses.is_empty() => {
+        LayoutOrigin::Manifest if !guesses.is_empty() => {
             say("guessed from its cases, since `input` does not say:");
             say_indented(2, guesses);
         }
-        Origin::Parse if !inventor.schema.rules.is_empty() => {
+        LayoutOrigin::Parse if !inventor.schema.rules.is_empty() => {
             say("all of its cases obey these rules, which `parse` does not state:");
             for rule in &inventor.schema.rules {
                 let remark =
@@ -59,7 +59,7 @@ pub fn show_assumptions(inventor: &Inventor) {
                 say_indented(2, format_args!("{}{remark}", inventor.schema.show(&rule.claim)));
             }
         }
-        Origin::Manifest | Origin::Parse => {}
+        LayoutOrigin::Manifest | LayoutOrigin::Parse => {}
     }
     if let Some(rival) = inventor.rivals().next() {
         say("the layout is ambiguous, so only inputs that also fit this one are tried:");
@@ -68,7 +68,7 @@ pub fn show_assumptions(inventor: &Inventor) {
 }
 
 /// Reports a run in which nothing failed. It is no pass if it covered next to nothing.
-pub fn conclude(session: &Session, supplier: &Supplier, coverage: &Coverage) -> Result<()> {
+pub fn conclude(session: &StressSession, supplier: &Supplier, coverage: &Coverage) -> Result<()> {
     ensure_few_discards(session, supplier, coverage)?;
     ensure_enough_answers(coverage)?;
     ensure_variety(session, supplier, coverage)?;
@@ -91,7 +91,7 @@ pub fn conclude(session: &Session, supplier: &Supplier, coverage: &Coverage) -> 
     let (noun, distinct) = (noun(supplier), counted(passed, "distinct input"));
     let passed = style(format!("{} passed", counted(passed + coverage.repeats, noun))).green();
     say(format_args!("{passed}: {distinct} of up to {sizes}, {others}{rate:.0} {noun}s a second"));
-    if let Some(Example { cause, .. }) =
+    if let Some(FirstOfKind { cause, .. }) =
         coverage.first_discarded.as_ref().filter(|_| discarded > coverage.passed)
     {
         ui::note(format_args!("most inputs were discarded, the first because {cause}"));
@@ -111,7 +111,9 @@ fn sizes(supplier: &Supplier, coverage: &Coverage) -> String {
     if let Supplier::Inventor(inventor) = supplier {
         for (&id, &highest) in &coverage.highest {
             let field = inventor.schema.field(id);
-            if !field.name.is_empty() && (field.effect == Effect::Size || field.usual.is_some()) {
+            if !field.name.is_empty()
+                && (field.effect == FieldEffect::Size || field.usual.is_some())
+            {
                 parts.push(format!("{} = {}", field.name, unscaled(highest, field.decimals)));
             }
         }
@@ -121,7 +123,11 @@ fn sizes(supplier: &Supplier, coverage: &Coverage) -> String {
     if parts.is_empty() { bytes } else { format!("{} and {bytes}", parts.join(", ")) }
 }
 
-fn ensure_few_discards(session: &Session, supplier: &Supplier, coverage: &Coverage) -> Result<()> {
+fn ensure_few_discards(
+    session: &StressSession,
+    supplier: &Supplier,
+    coverage: &Coverage,
+) -> Result<()> {
     let Some(first) = coverage.first_discarded.as_ref().filter(|_| coverage.discards_nearly_all())
     else {
         return Ok(());
@@ -144,7 +150,7 @@ fn ensure_few_discards(session: &Session, supplier: &Supplier, coverage: &Covera
 }
 
 fn ensure_enough_answers(coverage: &Coverage) -> Result<()> {
-    let Some(Example { input, cause, .. }) = &coverage.first_set_aside else { return Ok(()) };
+    let Some(FirstOfKind { input, cause, .. }) = &coverage.first_set_aside else { return Ok(()) };
     let example = format!(
         "on this one:\n  {}\nit {}",
         text::first_lines(input, 10).join("\n  "),
@@ -167,10 +173,10 @@ fn ensure_enough_answers(coverage: &Coverage) -> Result<()> {
     Ok(())
 }
 
-fn ensure_variety(session: &Session, supplier: &Supplier, coverage: &Coverage) -> Result<()> {
+fn ensure_variety(session: &StressSession, supplier: &Supplier, coverage: &Coverage) -> Result<()> {
     const ENOUGH: usize = 10;
     // The stated limits may allow only a few inputs, and then all of them have been tried.
-    let is_all_stated = matches!(supplier, Supplier::Inventor(inventor) if inventor.origin != Origin::Samples && inventor.schema.guessed().next().is_none());
+    let is_all_stated = matches!(supplier, Supplier::Inventor(inventor) if inventor.origin != LayoutOrigin::Samples && inventor.schema.guessed().next().is_none());
     let is_complete =
         is_all_stated && coverage.is_exhausted && coverage.passed == coverage.distinct();
     let remedy = match supplier {

@@ -3,11 +3,11 @@
 use anyhow::{Result, bail, ensure};
 use fastrand::Rng;
 
-use super::session::Session;
+use super::session::StressSession;
 use crate::archive;
 use crate::inputs::{
-    self, Draft, Generator, Inventor, Job, Liberties, NothingToGoBy, Pattern, Recipe, Standing,
-    Wish,
+    self, Deviations, Generator, HelperJob, InputDraft, InputSpec, Inventor, NothingToGoBy,
+    Pattern, Recipe, Standing,
 };
 use crate::workspace::HelperChoice;
 
@@ -20,12 +20,12 @@ pub enum Supplier {
 #[derive(Clone)]
 pub enum Candidate {
     Generated { recipe: Recipe, input: Vec<u8> },
-    Invented { draft: Draft, liberties: Liberties },
+    Invented { draft: InputDraft, deviations: Deviations },
 }
 
 /// Which inputs a part of the search may try.
 #[derive(Clone, Copy)]
-pub struct Scope {
+pub struct SearchScope {
     /// Whether they may be unlike all samples, where no statement says that they may.
     pub is_daring: bool,
     /// Whether all values stay close to zero.
@@ -42,8 +42,8 @@ impl Candidate {
 }
 
 impl Supplier {
-    pub fn of(session: &Session) -> Result<Self> {
-        let Session { workspace, problem, ref limits, options, .. } = *session;
+    pub fn of(session: &StressSession) -> Result<Self> {
+        let StressSession { workspace, problem, ref limits, options, .. } = *session;
         if let Some(generator) = Generator::of(workspace, problem, options.generator, limits)? {
             return Ok(Self::Generator(Box::new(generator)));
         }
@@ -66,8 +66,8 @@ impl Supplier {
     }
 
     /// The generators of the problem's archive, unless the command line names one.
-    pub fn of_archive(session: &Session) -> Vec<Self> {
-        let Session { workspace, problem, ref limits, options, .. } = *session;
+    pub fn of_archive(session: &StressSession) -> Vec<Self> {
+        let StressSession { workspace, problem, ref limits, options, .. } = *session;
         let archived = problem.archived.iter().filter(|_| options.generator.is_none());
         let programs = archived.flat_map(|archived| archive::generators(workspace, archived));
         programs
@@ -76,11 +76,13 @@ impl Supplier {
     }
 
     /// The inputs that `new`'s generator prints may be just what a brute force was written for.
-    fn untouched_generator(session: &Session) -> Result<Option<Generator>> {
-        let Session { workspace, problem, ref limits, .. } = *session;
-        let has_brute = Job::Brute.example(problem)?.is_some_and(|it| !Job::Brute.is_untouched(it));
+    fn untouched_generator(session: &StressSession) -> Result<Option<Generator>> {
+        let StressSession { workspace, problem, ref limits, .. } = *session;
+        let has_brute =
+            HelperJob::Brute.example(problem)?.is_some_and(|it| !HelperJob::Brute.is_untouched(it));
         let is_allowed = matches!(problem.facts.generator, HelperChoice::Example);
-        let Some(example) = Job::Generator.example(problem)?.filter(|_| has_brute && is_allowed)
+        let Some(example) =
+            HelperJob::Generator.example(problem)?.filter(|_| has_brute && is_allowed)
         else {
             return Ok(None);
         };
@@ -105,7 +107,12 @@ impl Supplier {
     }
 
     /// Input number `index` of the run. Sizes climb from 1 to the largest, again and again.
-    pub fn nth(&self, session: &Session, index: usize, scope: Scope) -> Result<Candidate> {
+    pub fn nth(
+        &self,
+        session: &StressSession,
+        index: usize,
+        scope: SearchScope,
+    ) -> Result<Candidate> {
         const STEPS: usize = 50;
         let (seed, max_size) = (session.options.seed, session.options.max_size());
         let inventor = match self {
@@ -122,13 +129,13 @@ impl Supplier {
             Rng::with_seed(Rng::with_seed(seed).u64(..).wrapping_add(index as u64)).fork();
         let pattern =
             if scope.is_small || index.is_multiple_of(2) { Pattern::Small } else { Pattern::Mixed };
-        let mut wish = Wish::fresh(pattern, random.u64(..), size);
+        let mut spec = InputSpec::fresh(pattern, random.u64(..), size);
         if scope.is_daring {
             let ignores_all = random.bool();
-            wish.liberties.passes_samples = random.u8(..4) > 0;
-            wish.liberties.ignored = inventor.doubtful_rules();
-            wish.liberties.ignored.retain(|_| ignores_all || random.bool());
+            spec.deviations.passes_samples = random.u8(..4) > 0;
+            spec.deviations.ignored = inventor.doubtful_rules();
+            spec.deviations.ignored.retain(|_| ignores_all || random.bool());
         }
-        Ok(Candidate::Invented { draft: inventor.invent(&wish)?, liberties: wish.liberties })
+        Ok(Candidate::Invented { draft: inventor.invent(&spec)?, deviations: spec.deviations })
     }
 }

@@ -9,21 +9,21 @@ use indicatif::ProgressBar;
 
 use super::referee::{Finding, Obstacle};
 use super::supplier::Candidate;
-use crate::inputs::{FieldId, Status};
+use crate::inputs::{DraftStatus, FieldId};
 use crate::ui;
 
 /// Each time-out of another program costs seconds, so the run ends after this many.
 pub const MOST_TIME_OUTS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum InputFate {
     Passed,
     Discarded,
     SetAside,
 }
 
 /// Of several like it, the one with the lowest index is kept, whichever came first.
-pub struct Example<T> {
+pub struct FirstOfKind<T> {
     index: usize,
     pub input: Vec<u8>,
     pub cause: T,
@@ -42,8 +42,8 @@ pub struct Coverage {
     pub unfit: usize,
     /// How often a generator has printed an input again that had passed.
     pub repeats: usize,
-    pub first_discarded: Option<Example<String>>,
-    pub first_set_aside: Option<Example<Obstacle>>,
+    pub first_discarded: Option<FirstOfKind<String>>,
+    pub first_set_aside: Option<FirstOfKind<Obstacle>>,
     /// The highest value of each field, and the most bytes, in the inputs that passed.
     pub highest: BTreeMap<FieldId, i128>,
     pub most_bytes: usize,
@@ -51,7 +51,7 @@ pub struct Coverage {
     pub is_exhausted: bool,
     pub time: Duration,
     /// By the hash of each input.
-    fates: HashMap<u64, Fate>,
+    fates: HashMap<u64, InputFate>,
 }
 
 pub struct Tally {
@@ -71,7 +71,8 @@ impl Tally {
     pub fn passes_over(&self, candidate: &Candidate) -> bool {
         let (hash, mut coverage) = (self.hasher.hash_one(candidate.input()), self.coverage());
         coverage.made += 1;
-        if matches!(candidate, Candidate::Invented { draft, .. } if draft.status == Status::Unfit) {
+        if matches!(candidate, Candidate::Invented { draft, .. } if draft.status == DraftStatus::Unfit)
+        {
             coverage.unfit += 1;
             return true;
         }
@@ -88,20 +89,20 @@ impl Tally {
             Finding::Passed => {
                 coverage.passed += is_new;
                 coverage.note_sizes(candidate);
-                Fate::Passed
+                InputFate::Passed
             }
             Finding::Discarded(cause) => {
                 coverage.discarded += is_new;
-                Example { index, input: input.into(), cause }
+                FirstOfKind { index, input: input.into(), cause }
                     .compete_for(&mut coverage.first_discarded);
-                Fate::Discarded
+                InputFate::Discarded
             }
             Finding::SetAside(cause) => {
                 coverage.set_aside += is_new;
                 coverage.time_outs += usize::from(cause.is_time_out);
-                Example { index, input: input.into(), cause }
+                FirstOfKind { index, input: input.into(), cause }
                     .compete_for(&mut coverage.first_set_aside);
-                Fate::SetAside
+                InputFate::SetAside
             }
         };
         if coverage.fates.insert(hash, fate).is_some() {
@@ -121,7 +122,7 @@ impl Tally {
     }
 }
 
-impl<T> Example<T> {
+impl<T> FirstOfKind<T> {
     fn compete_for(self, kept: &mut Option<Self>) {
         if kept.as_ref().is_none_or(|kept| self.index < kept.index) {
             *kept = Some(self);
@@ -150,9 +151,9 @@ impl Coverage {
     }
 
     /// A generator is run as often as was asked for, whether it repeats itself or not.
-    fn count_repeat(&mut self, candidate: &Candidate, fate: Fate) {
+    fn count_repeat(&mut self, candidate: &Candidate, fate: InputFate) {
         let is_generated = matches!(candidate, Candidate::Generated { .. });
-        self.repeats += usize::from(is_generated && fate == Fate::Passed);
+        self.repeats += usize::from(is_generated && fate == InputFate::Passed);
     }
 
     fn note_sizes(&mut self, candidate: &Candidate) {

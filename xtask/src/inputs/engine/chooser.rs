@@ -9,20 +9,20 @@ use fastrand::Rng;
 
 use super::graphs;
 use super::habits::{FEW, Habits};
-use super::ledger::Ledger;
-use super::lists::{List, is_prime};
-use super::supply::{Step, Stop};
-use super::wish::{Choice, Pattern, Wish};
+use super::lists::{ValueList, is_prime};
+use super::spec::{Choice, InputSpec, Pattern};
+use super::supply::{Stop, WalkResult};
+use super::tracker::RuleTracker;
 use crate::inputs::schema::{
-    Claim, Domain, Effect, FieldId, ListClaim, Rule, Schema, Shape, Span, word_code,
+    Claim, Domain, FieldEffect, FieldId, InputRule, ListClaim, Schema, Shape, Span, word_code,
 };
 
 /// How far a value is moved to meet a condition. It spans the gaps between primes of 32 bits.
 const FURTHEST_STEP: i128 = 400;
 
 pub struct Chooser<'a> {
-    pub ledger: Ledger<'a>,
-    pub wish: &'a Wish,
+    pub tracker: RuleTracker<'a>,
+    pub spec: &'a InputSpec,
     /// Of a largest input, only the sizes are kept.
     pub choices: Vec<Choice>,
     pub largest_size: i128,
@@ -35,7 +35,7 @@ pub struct Chooser<'a> {
 /// The values that a field will take next.
 #[derive(Clone, Default)]
 struct Queue {
-    /// Those of the wish, and of a list that has been made.
+    /// Those of the spec, and of a list that has been made.
     planned: VecDeque<i128>,
     /// Those that were drawn early, from the range `drawn_from`.
     drawn: VecDeque<i128>,
@@ -46,34 +46,34 @@ struct Queue {
 
 /// The values to choose from.
 #[derive(Clone, Copy)]
-pub enum Options<'a> {
+pub enum ValueOptions<'a> {
     Numbers(Span),
     Words(&'a [String]),
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(schema: &'a Schema, wish: &'a Wish) -> Self {
-        let mut ledger = Ledger::new(schema);
-        ledger.entries.take_if(|_| wish.pattern.is_largest());
+    pub fn new(schema: &'a Schema, spec: &'a InputSpec) -> Self {
+        let mut tracker = RuleTracker::new(schema);
+        tracker.entries.take_if(|_| spec.pattern.is_largest());
         let mut chooser = Self {
-            ledger,
-            wish,
+            tracker,
+            spec,
             choices: Vec::new(),
             largest_size: 1,
-            random: Rng::with_seed(wish.seed),
+            random: Rng::with_seed(spec.seed),
             habits: Habits::default(),
             queues: Vec::new(),
         };
-        wish.choices.iter().for_each(|it| chooser.queue(it.field).planned.push_back(it.value));
+        spec.choices.iter().for_each(|it| chooser.queue(it.field).planned.push_back(it.value));
         chooser
     }
 
     /// Returns a number, or the place of a word among the options.
-    pub fn choose(&mut self, field: FieldId, options: Options) -> Step<i128> {
+    pub fn choose(&mut self, field: FieldId, options: ValueOptions) -> WalkResult<i128> {
         let mut span = self.span(field, options);
-        let has_rules = self.ledger.rules.iter().any(|it| it.rule.claim.governs(field));
+        let has_rules = self.tracker.rules.iter().any(|it| it.rule.claim.governs(field));
         if has_rules && !span.is_empty() {
-            for index in self.ledger.begin_lists(field, span) {
+            for index in self.tracker.begin_lists(field, span) {
                 self.make_list(index, options)?;
             }
             span = self.narrowed(field, span)?;
@@ -90,29 +90,35 @@ impl<'a> Chooser<'a> {
             value = self.nearest_allowed(field, value, span).ok_or(Stop::Unfit)?;
         }
         let (code, is_size) = match options {
-            Options::Numbers(_) => (value, self.ledger.schema.is_size(field)),
-            Options::Words(words) => (word_code(&words[value as usize]), false),
+            ValueOptions::Numbers(_) => (value, self.tracker.schema.is_size(field)),
+            ValueOptions::Words(words) => (word_code(&words[value as usize]), false),
         };
-        if is_size || !self.wish.pattern.is_largest() {
+        if is_size || !self.spec.pattern.is_largest() {
             self.choices.push(Choice { field, value, span });
         }
-        self.ledger.record(field, code, span);
+        self.tracker.record(field, code, span);
         Ok(value)
     }
 
     /// Up to `count` of the values that [`Self::choose`] will return next, where that can be told.
-    pub fn foresee(&mut self, field: FieldId, options: Options, mut count: usize) -> Vec<i128> {
-        let schema = self.ledger.schema;
+    pub fn foresee(
+        &mut self,
+        field: FieldId,
+        options: ValueOptions,
+        mut count: usize,
+    ) -> Vec<i128> {
+        let schema = self.tracker.schema;
         let known = schema.field(field);
         let limits = known.lows.iter().chain(&known.highs);
         let mut sources = limits.flat_map(|limit| limit.expr.fields());
-        if known.effect != Effect::None || sources.any(|it| schema.field(it).effect == Effect::None)
+        if known.effect != FieldEffect::None
+            || sources.any(|it| schema.field(it).effect == FieldEffect::None)
         {
             return Vec::new();
         }
-        for followed in self.ledger.rules.iter().filter(|it| it.rule.claim.governs(field)) {
-            let Claim::List(claim) = &followed.rule.claim else { return Vec::new() };
-            count = count.min(followed.missing / claim.fields.len());
+        for tracked in self.tracker.rules.iter().filter(|it| it.rule.claim.governs(field)) {
+            let Claim::List(claim) = &tracked.rule.claim else { return Vec::new() };
+            count = count.min(tracked.missing / claim.fields.len());
         }
         let span = self.span(field, options);
         if self.queue(field).drawn_from.replace(span) != Some(span) {
@@ -128,11 +134,11 @@ impl<'a> Chooser<'a> {
     }
 
     /// Takes on a rule. An empty list has no first value, so its rule is looked at here.
-    pub fn adopt(&mut self, rule: Rule, span: Span) -> Step {
-        let index = self.ledger.adopt(rule);
-        match &self.ledger.rules[index].rule.claim {
-            Claim::List(claim) if claim.count.value(&self.ledger.latest) == Some(0) => {
-                self.ensure_fit(0, List::possible_rows(&[span], &claim.shape))
+    pub fn adopt(&mut self, rule: InputRule, span: Span) -> WalkResult {
+        let index = self.tracker.adopt(rule);
+        match &self.tracker.rules[index].rule.claim {
+            Claim::List(claim) if claim.count.value(&self.tracker.latest) == Some(0) => {
+                self.ensure_fit(0, ValueList::possible_rows(&[span], &claim.shape))
             }
             _ => Ok(()),
         }
@@ -145,13 +151,13 @@ impl<'a> Chooser<'a> {
         if low > high {
             return None;
         }
-        self.choices[index].value = match self.wish.pattern {
+        self.choices[index].value = match self.spec.pattern {
             Pattern::Mixed | Pattern::Small => {
-                self.random.i128(low..=high.min(low + self.wish.size - 1))
+                self.random.i128(low..=high.min(low + self.spec.size - 1))
             }
             _ => value.clamp(low, high),
         };
-        if self.wish.pattern != Pattern::Replay {
+        if self.spec.pattern != Pattern::Replay {
             self.choices.truncate(index + 1);
             return Some(self.choices);
         }
@@ -164,14 +170,14 @@ impl<'a> Chooser<'a> {
 
     /// Plans `count` even draws among `options`, for words that a habit would make all alike.
     pub fn plan_evenly(&mut self, field: FieldId, options: usize, count: i128) {
-        if self.wish.pattern != Pattern::Replay && self.queue(field).planned.is_empty() {
+        if self.spec.pattern != Pattern::Replay && self.queue(field).planned.is_empty() {
             let draws = (0..count).map(|_| self.random.usize(..options) as i128).collect();
             self.queue(field).planned = draws;
         }
     }
 
-    pub fn obeys(&self, rule: &Rule) -> bool {
-        !self.wish.liberties.ignored.contains(rule)
+    pub fn obeys(&self, rule: &InputRule) -> bool {
+        !self.spec.deviations.ignored.contains(rule)
     }
 
     fn queue(&mut self, field: FieldId) -> &mut Queue {
@@ -181,35 +187,36 @@ impl<'a> Chooser<'a> {
         &mut self.queues[field.0]
     }
 
-    fn span(&self, field: FieldId, options: Options) -> Span {
+    fn span(&self, field: FieldId, options: ValueOptions) -> Span {
         match options {
-            Options::Words(words) => Span::new(0, words.len() as i128 - 1),
-            Options::Numbers(stated) => {
-                let span = self.ledger.schema.span(field, &self.ledger.latest);
+            ValueOptions::Words(words) => Span::new(0, words.len() as i128 - 1),
+            ValueOptions::Numbers(stated) => {
+                let span = self.tracker.schema.span(field, &self.tracker.latest);
                 self.usual_part(field, span.intersect(stated))
             }
         }
     }
 
-    /// The part of `span` that is like the samples, unless the wish allows more.
+    /// The part of `span` that is like the samples, unless the spec allows more.
     fn usual_part(&self, field: FieldId, span: Span) -> Span {
-        match self.ledger.schema.field(field).usual {
-            Some(usual) if !self.wish.liberties.passes_samples && !span.is_empty() => {
+        match self.tracker.schema.field(field).usual {
+            Some(usual) if !self.spec.deviations.passes_samples && !span.is_empty() => {
                 Span::new(span.nearest(usual.low), span.nearest(usual.high))
             }
             _ => span,
         }
     }
 
-    fn draw(&mut self, field: FieldId, span: Span, options: Options) -> i128 {
-        let (pattern, size, simplest) = (self.wish.pattern, self.wish.size, span.simplest());
-        let is_number = matches!(options, Options::Numbers(_));
-        let effect = if is_number { self.ledger.schema.field(field).effect } else { Effect::None };
+    fn draw(&mut self, field: FieldId, span: Span, options: ValueOptions) -> i128 {
+        let (pattern, size, simplest) = (self.spec.pattern, self.spec.size, span.simplest());
+        let is_number = matches!(options, ValueOptions::Numbers(_));
+        let effect =
+            if is_number { self.tracker.schema.field(field).effect } else { FieldEffect::None };
         let is_small = |random: &mut Rng| match effect {
-            Effect::Size => true,
+            FieldEffect::Size => true,
             // With few vertices, the edges get in each other's way.
-            Effect::Bound => random.bool(),
-            Effect::None => false,
+            FieldEffect::Bound => random.bool(),
+            FieldEffect::None => false,
         };
         match (pattern, effect) {
             (Pattern::Replay, _) => simplest,
@@ -224,12 +231,12 @@ impl<'a> Chooser<'a> {
                 self.habits.draw(field, near, is_number, &mut self.random)
             }
             // Where a sum is limited, one of the largest inputs has as many cases as it can.
-            (Pattern::Lowest, Effect::Size) if self.is_summed(field) => span.nearest(1),
-            (_, Effect::Size) => {
+            (Pattern::Lowest, FieldEffect::Size) if self.is_summed(field) => span.nearest(1),
+            (_, FieldEffect::Size) => {
                 self.largest_size = self.largest_size.max(span.nearest(size));
                 span.nearest(size)
             }
-            (_, Effect::Bound) | (Pattern::Highest, _) => span.high,
+            (_, FieldEffect::Bound) | (Pattern::Highest, _) => span.high,
             (Pattern::Lowest, _) => span.low,
             (Pattern::Random, _) => self.random.i128(span.low..=span.high),
             (Pattern::Sorted, _) => self.next_sorted(field, span),
@@ -237,7 +244,7 @@ impl<'a> Chooser<'a> {
     }
 
     fn is_summed(&self, field: FieldId) -> bool {
-        let mut claims = self.ledger.rules.iter().map(|followed| &followed.rule.claim);
+        let mut claims = self.tracker.rules.iter().map(|tracked| &tracked.rule.claim);
         claims.any(|claim| matches!(claim, Claim::Total { .. }) && claim.governs(field))
     }
 
@@ -250,21 +257,21 @@ impl<'a> Chooser<'a> {
     }
 
     /// Cuts from `span` what a limit on a sum, or a comparison, leaves no room for.
-    fn narrowed(&mut self, field: FieldId, mut span: Span) -> Step<Span> {
-        for followed in &self.ledger.rules {
-            if !followed.rule.claim.governs(field) || !self.obeys(&followed.rule) {
+    fn narrowed(&mut self, field: FieldId, mut span: Span) -> WalkResult<Span> {
+        for tracked in &self.tracker.rules {
+            if !tracked.rule.claim.governs(field) || !self.obeys(&tracked.rule) {
                 continue;
             }
-            let latest = &mut self.ledger.latest;
-            match &followed.rule.claim {
+            let latest = &mut self.tracker.latest;
+            match &tracked.rule.claim {
                 Claim::Total { factors, most } => {
                     let earlier = factors.iter().take_while(|&&factor| factor != field);
                     let product =
                         earlier.filter_map(|&it| latest.get(it)).fold(1, i128::saturating_mul);
-                    let left = most.value(latest).unwrap_or(Span::ALL.high) - followed.total;
+                    let left = most.value(latest).unwrap_or(Span::ALL.high) - tracked.total;
                     span.high = span.high.min(left / product.max(1));
                     if span.is_empty() {
-                        return Err(self.fewer_cases(factors[0], followed.terms));
+                        return Err(self.fewer_cases(factors[0], tracked.terms));
                     }
                 }
                 Claim::Condition { comparison, .. } if comparison.is_monotonic() => {
@@ -283,23 +290,23 @@ impl<'a> Chooser<'a> {
     fn fewer_cases(&self, summed: FieldId, cases: i128) -> Stop {
         let before = self.choices.iter().take_while(|choice| choice.field != summed);
         let is_count =
-            |choice: &Choice| self.ledger.schema.is_size(choice.field) && choice.value > cases;
+            |choice: &Choice| self.tracker.schema.is_size(choice.field) && choice.value > cases;
         let resize = |choice| Stop::Resize { choice, wanted: Span::new(cases, cases) };
         before.copied().position(|choice| is_count(&choice)).map_or(Stop::Unfit, resize)
     }
 
     /// The value nearest to `value` that meets the conditions on single values.
     fn nearest_allowed(&mut self, field: FieldId, value: i128, span: Span) -> Option<i128> {
-        let ignored = &self.wish.liberties.ignored;
-        let Ledger { rules, latest, .. } = &mut self.ledger;
+        let ignored = &self.spec.deviations.ignored;
+        let RuleTracker { rules, latest, .. } = &mut self.tracker;
         let mut is_allowed = |value| {
             latest.set(field, value);
-            rules.iter().all(|followed| match &followed.rule.claim {
+            rules.iter().all(|tracked| match &tracked.rule.claim {
                 Claim::Condition { last, comparison } if *last == field => {
-                    comparison.holds(latest) || ignored.contains(&followed.rule)
+                    comparison.holds(latest) || ignored.contains(&tracked.rule)
                 }
                 Claim::Prime(prime) if *prime == field => {
-                    is_prime(value) || ignored.contains(&followed.rule)
+                    is_prime(value) || ignored.contains(&tracked.rule)
                 }
                 _ => true,
             })
@@ -313,31 +320,31 @@ impl<'a> Chooser<'a> {
     }
 
     /// Plans all values of the list that has just begun for rule number `index`.
-    fn make_list(&mut self, index: usize, options: Options) -> Step {
-        let followed = &self.ledger.rules[index];
-        let (Claim::List(claim), Some(list)) = (&followed.rule.claim, &followed.list) else {
+    fn make_list(&mut self, index: usize, options: ValueOptions) -> WalkResult {
+        let tracked = &self.tracker.rules[index];
+        let (Claim::List(claim), Some(list)) = (&tracked.rule.claim, &tracked.list) else {
             return Ok(());
         };
-        if !self.obeys(&followed.rule) {
+        if !self.obeys(&tracked.rule) {
             return Ok(());
         }
-        let (claim, length) = (claim.clone(), followed.missing);
-        let mut list = List { values: Vec::new(), spans: list.spans.clone() };
+        let (claim, length) = (claim.clone(), tracked.missing);
+        let mut list = ValueList { values: Vec::new(), spans: list.spans.clone() };
         if !claim.shape.is_graph() {
             let columns = list.spans.iter_mut().zip(&claim.fields);
             columns.for_each(|(span, &field)| *span = self.usual_part(field, *span));
         }
         let rows = length / claim.fields.len();
-        if length > self.wish.most_tokens.min(self.wish.most_bytes) {
+        if length > self.spec.most_tokens.min(self.spec.most_bytes) {
             return Err(Stop::TooLong);
         }
         if list.spans.iter().any(|span| span.is_empty()) {
             return Err(Stop::Unfit);
         }
-        self.ensure_fit(rows as i128, List::possible_rows(&list.spans, &claim.shape))?;
+        self.ensure_fit(rows as i128, ValueList::possible_rows(&list.spans, &claim.shape))?;
 
         let is_fresh =
-            self.wish.pattern != Pattern::Replay && self.queue(claim.fields[0]).planned.is_empty();
+            self.spec.pattern != Pattern::Replay && self.queue(claim.fields[0]).planned.is_empty();
         list.values = match self.build(&claim.shape, list.spans[0], rows).filter(|_| is_fresh) {
             Some(values) => values,
             None => self.take(&claim.fields, &list.spans, length, options),
@@ -350,20 +357,20 @@ impl<'a> Chooser<'a> {
     }
 
     /// Asks for another count if a list cannot have `rows` rows.
-    fn ensure_fit(&self, rows: i128, wanted: Span) -> Step {
+    fn ensure_fit(&self, rows: i128, wanted: Span) -> WalkResult {
         if wanted.contains(rows) {
             return Ok(());
         }
         // A search for a small input must not grow a large one to connect a million vertices.
-        let is_modest = self.wish.pattern.is_largest() || wanted.low <= rows + 4 * self.wish.size;
-        let is_count = |it: &Choice| it.value == rows && self.ledger.schema.is_size(it.field);
+        let is_modest = self.spec.pattern.is_largest() || wanted.low <= rows + 4 * self.spec.size;
+        let is_count = |it: &Choice| it.value == rows && self.tracker.schema.is_size(it.field);
         let choice = self.choices.iter().rposition(is_count).filter(|_| is_modest);
         Err(choice.map_or(Stop::Unfit, |choice| Stop::Resize { choice, wanted }))
     }
 
     /// Values in a typical form of `shape`, where values that are drawn one by one would do badly.
     fn build(&mut self, shape: &Shape, span: Span, rows: usize) -> Option<Vec<i128>> {
-        let (pattern, random) = (self.wish.pattern, &mut self.random);
+        let (pattern, random) = (self.spec.pattern, &mut self.random);
         match shape {
             _ if pattern == Pattern::Replay => None,
             Shape::Simple { .. } if !pattern.is_largest() && random.bool() => None,
@@ -391,7 +398,7 @@ impl<'a> Chooser<'a> {
         fields: &[FieldId],
         spans: &[Span],
         length: usize,
-        options: Options,
+        options: ValueOptions,
     ) -> Vec<i128> {
         let mut values = Vec::with_capacity(length);
         for place in 0..length {
@@ -402,12 +409,14 @@ impl<'a> Chooser<'a> {
         values
     }
 
-    fn mend(&mut self, list: &mut List, claim: &ListClaim, options: Options) {
-        let (field, ledger) = (claim.fields[0], &self.ledger);
-        let random = (self.wish.pattern != Pattern::Replay).then_some(&mut self.random);
+    fn mend(&mut self, list: &mut ValueList, claim: &ListClaim, options: ValueOptions) {
+        let (field, tracker) = (claim.fields[0], &self.tracker);
+        let random = (self.spec.pattern != Pattern::Replay).then_some(&mut self.random);
         let value_of = |symbol: &String| match options {
-            Options::Words(words) => words.iter().position(|it| it == symbol).map(|it| it as i128),
-            Options::Numbers(_) => symbol.parse().ok(),
+            ValueOptions::Words(words) => {
+                words.iter().position(|it| it == symbol).map(|it| it as i128)
+            }
+            ValueOptions::Numbers(_) => symbol.parse().ok(),
         };
         match &claim.shape {
             Shape::Distinct => list.make_distinct(random),
@@ -418,10 +427,14 @@ impl<'a> Chooser<'a> {
                 list.sort(*order);
             }
             Shape::Permutation => list.make_permutation(),
-            Shape::Tree | Shape::Connected => graphs::make_connected(list),
-            Shape::Simple { is_directed } => graphs::make_simple(list, *is_directed, random),
+            Shape::Tree | Shape::Connected => {
+                graphs::make_connected(&mut list.values, list.spans[0])
+            }
+            Shape::Simple { is_directed } => {
+                graphs::make_simple(&mut list.values, list.spans[0], *is_directed, random)
+            }
             Shape::Holds { symbol, times } => {
-                let lists = ledger.rules.iter().filter_map(|it| it.rule.claim.as_list());
+                let lists = tracker.rules.iter().filter_map(|it| it.rule.claim.as_list());
                 let counted = lists.filter_map(|list| match &list.shape {
                     Shape::Holds { symbol, .. } if list.fields[0] == field => value_of(symbol),
                     _ => None,
@@ -437,8 +450,8 @@ impl<'a> Chooser<'a> {
     }
 
     /// Turns round each edge that breaks a limit or a condition such as `u < v`.
-    fn orient(&self, edges: &mut List, from: FieldId, to: FieldId) {
-        let Ledger { schema, rules, latest, .. } = &self.ledger;
+    fn orient(&self, edges: &mut ValueList, from: FieldId, to: FieldId) {
+        let RuleTracker { schema, rules, latest, .. } = &self.tracker;
         if from == to || schema.field(to).domain != Domain::Number {
             return;
         }
@@ -446,7 +459,7 @@ impl<'a> Chooser<'a> {
         for edge in edges.values.chunks_mut(2) {
             latest.set(from, edge[0]);
             latest.set(to, edge[1]);
-            let is_broken = |rule: &Rule| {
+            let is_broken = |rule: &InputRule| {
                 matches!(&rule.claim, Claim::Condition { last, comparison }
                     if *last == to && !comparison.holds(&latest) && self.obeys(rule))
             };

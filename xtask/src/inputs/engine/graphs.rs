@@ -1,11 +1,12 @@
 //! Lists of edges: how they are checked, built in typical shapes, and mended.
+//!
+//! A list holds the two ends of its first edge, then those of its second, and so on.
 
 use std::collections::HashSet;
 
 use fastrand::Rng;
 
-use super::lists::List;
-use super::wish::Pattern;
+use super::spec::Pattern;
 use crate::inputs::schema::Span;
 
 /// A union-find structure over the vertices.
@@ -36,19 +37,18 @@ impl Components {
     }
 }
 
-pub fn is_connected(edges: &List) -> bool {
-    let needed = edges.spans[0].len() - 1;
-    if (edges.rows() as i128) < needed {
+pub fn is_connected(edges: &[i128], vertices: Span) -> bool {
+    let needed = vertices.len() - 1;
+    if (edges.len() as i128) < 2 * needed {
         return false;
     }
-    let mut components = Components::new(edges.spans[0]);
-    edges.values.chunks(2).filter(|edge| components.join(edge[0], edge[1])).count() as i128
-        == needed
+    let mut components = Components::new(vertices);
+    edges.chunks(2).filter(|edge| components.join(edge[0], edge[1])).count() as i128 == needed
 }
 
-pub fn is_simple(edges: &List, is_directed: bool) -> bool {
+pub fn is_simple(edges: &[i128], is_directed: bool) -> bool {
     let mut used = HashSet::new();
-    edges.values.chunks(2).all(|edge| is_new(&mut used, [edge[0], edge[1]], is_directed))
+    edges.chunks(2).all(|edge| is_new(&mut used, [edge[0], edge[1]], is_directed))
 }
 
 /// Whether an edge is neither a loop nor among `used`, to which it is added.
@@ -106,11 +106,10 @@ pub fn build(vertices: Span, count: usize, pattern: Pattern, random: &mut Rng) -
 }
 
 /// Moves edges that close a cycle to where they join two components. There must be enough edges.
-pub fn make_connected(edges: &mut List) {
-    let vertices = edges.spans[0];
+pub fn make_connected(edges: &mut [i128], vertices: Span) {
     let mut components = Components::new(vertices);
     let mut spare: Vec<_> =
-        edges.values.chunks_mut(2).filter(|edge| !components.join(edge[0], edge[1])).collect();
+        edges.chunks_mut(2).filter(|edge| !components.join(edge[0], edge[1])).collect();
     // Loops go last, so that they are the first to be moved.
     spare.sort_by_key(|edge| edge[0] == edge[1]);
     for vertex in vertices.low + 1..=vertices.high {
@@ -123,11 +122,16 @@ pub fn make_connected(edges: &mut List) {
 }
 
 /// Moves loops and repeated edges to pairs that are free. There must be enough pairs.
-pub fn make_simple(edges: &mut List, is_directed: bool, mut random: Option<&mut Rng>) {
+pub fn make_simple(
+    edges: &mut [i128],
+    vertices: Span,
+    is_directed: bool,
+    mut random: Option<&mut Rng>,
+) {
     const RANDOM_TRIES: usize = 4;
-    let Span { low, high } = edges.spans[0];
+    let Span { low, high } = vertices;
     let mut used = HashSet::new();
-    let all = edges.values.chunks_mut(2);
+    let all = edges.chunks_mut(2);
     let faulty: Vec<_> = all.filter(|it| !is_new(&mut used, [it[0], it[1]], is_directed)).collect();
     let mut pairs =
         (low..=high).flat_map(|to| (low..to).flat_map(move |from| [[from, to], [to, from]]));

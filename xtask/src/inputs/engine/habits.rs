@@ -92,7 +92,7 @@ impl Habit {
 
 fn varied(span: Span, earlier: &[i128], random: &mut Rng) -> i128 {
     let Span { low, high } = span;
-    let wish = match random.u8(..16) {
+    let favoured = match random.u8(..16) {
         0 | 1 => Some(low),
         2 | 3 => Some(high),
         4 => random.choice([low + 1, high - 1]),
@@ -106,5 +106,5 @@ fn varied(span: Span, earlier: &[i128], random: &mut Rng) -> i128 {
         }
         _ => None,
     };
-    wish.filter(|&wish| span.contains(wish)).unwrap_or_else(|| random.i128(low..=high))
+    favoured.filter(|&value| span.contains(value)).unwrap_or_else(|| random.i128(low..=high))
 }

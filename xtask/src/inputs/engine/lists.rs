@@ -5,17 +5,17 @@ use std::collections::{HashMap, HashSet};
 use fastrand::Rng;
 
 use super::graphs;
-use crate::inputs::schema::{Order, Shape, Span};
+use crate::inputs::schema::{Shape, SortOrder, Span};
 
 /// The values of a list, row by row.
 #[derive(Clone, Debug)]
-pub struct List {
+pub struct ValueList {
     pub values: Vec<i128>,
     /// The range of each column.
     pub spans: Vec<Span>,
 }
 
-impl List {
+impl ValueList {
     pub fn rows(&self) -> usize {
         self.values.len() / self.spans.len()
     }
@@ -24,9 +24,10 @@ impl List {
     pub fn has(&self, shape: &Shape, code: impl Fn(&str) -> i128) -> bool {
         let rows = || self.values.chunks(self.spans.len());
         let is_distinct = || rows().collect::<HashSet<_>>().len() == self.rows();
+        let is_connected = || graphs::is_connected(&self.values, self.spans[0]);
         match shape {
             Shape::Distinct => is_distinct(),
-            Shape::Ordered(Order { is_strict, is_falling }) => {
+            Shape::Ordered(SortOrder { is_strict, is_falling }) => {
                 rows().is_sorted_by(|a, b| if a == b { !is_strict } else { (a > b) == *is_falling })
             }
             Shape::Permutation => {
@@ -34,11 +35,9 @@ impl List {
                 let numbers = Span::new(low, low + self.rows() as i128 - 1);
                 self.values.iter().all(|&value| numbers.contains(value)) && is_distinct()
             }
-            Shape::Tree => {
-                self.rows() as i128 == self.spans[0].len() - 1 && graphs::is_connected(self)
-            }
-            Shape::Connected => graphs::is_connected(self),
-            Shape::Simple { is_directed } => graphs::is_simple(self, *is_directed),
+            Shape::Tree => self.rows() as i128 == self.spans[0].len() - 1 && is_connected(),
+            Shape::Connected => is_connected(),
+            Shape::Simple { is_directed } => graphs::is_simple(&self.values, *is_directed),
             Shape::Holds { symbol, times } => {
                 let code = code(symbol);
                 times.contains(self.values.iter().filter(|&&value| value == code).count() as i128)
@@ -52,7 +51,7 @@ impl List {
         match shape {
             Shape::Distinct
             | Shape::Permutation
-            | Shape::Ordered(Order { is_strict: true, .. }) => {
+            | Shape::Ordered(SortOrder { is_strict: true, .. }) => {
                 Span::new(0, combinations(spans).unwrap_or(any.high))
             }
             Shape::Ordered(_) => any,
@@ -108,7 +107,7 @@ impl List {
         row
     }
 
-    pub(super) fn sort(&mut self, order: Order) {
+    pub(super) fn sort(&mut self, order: SortOrder) {
         let mut rows: Vec<_> = self.values.chunks(self.spans.len()).collect();
         rows.sort_unstable();
         if order.is_falling {

@@ -1,38 +1,38 @@
 //! The supply that takes its values from a given input, to learn from it or to check it.
 
-use super::ledger::{Entry, Ledger};
-use super::lists::List;
-use super::supply::{Extent, Form, Gap, OpenLoop, Step, Stop, Supply};
+use super::lists::ValueList;
+use super::supply::{Extent, Gap, OpenLoop, Stop, ValueForm, ValueSupply, WalkResult};
+use super::tracker::{RecordedValue, RuleTracker};
 use crate::function::Value;
 use crate::inputs::schema::{
-    Claim, Domain, FieldId, Rule, Schema, Span, scaled, unscaled, word_code,
+    Claim, Domain, FieldId, InputRule, Schema, Span, scaled, unscaled, word_code,
 };
 use crate::ui::printable;
 
 /// A value as a sample writes it.
 #[derive(Clone, Debug)]
-pub struct Seen {
+pub struct SeenValue {
     pub field: FieldId,
     pub text: String,
 }
 
 /// All values of an input, as text and as the rules know them.
 pub struct Reading {
-    pub seen: Vec<Seen>,
-    pub entries: Vec<Entry>,
+    pub seen: Vec<SeenValue>,
+    pub entries: Vec<RecordedValue>,
 }
 
-pub struct Reader<'a> {
-    ledger: Ledger<'a>,
+pub struct InputReader<'a> {
+    tracker: RuleTracker<'a>,
     text: &'a str,
     /// The part of `text` that has not been read.
     rest: &'a str,
-    seen: Vec<Seen>,
+    seen: Vec<SeenValue>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> InputReader<'a> {
     pub fn new(schema: &'a Schema, text: &'a str) -> Self {
-        Self { ledger: Ledger::new(schema), text, rest: text, seen: Vec::new() }
+        Self { tracker: RuleTracker::new(schema), text, rest: text, seen: Vec::new() }
     }
 
     /// The error says why the input does not fit.
@@ -40,10 +40,10 @@ impl<'a> Reader<'a> {
         if !self.rest.trim().is_empty() {
             return Err(self.complaint("the end of the input"));
         }
-        if let Some(rule) = self.ledger.broken.first() {
-            return Err(format!("it breaks the rule `{}`", self.ledger.schema.show(&rule.claim)));
+        if let Some(rule) = self.tracker.broken.first() {
+            return Err(format!("it breaks the rule `{}`", self.tracker.schema.show(&rule.claim)));
         }
-        Ok(Reading { seen: self.seen, entries: self.ledger.entries.unwrap_or_default() })
+        Ok(Reading { seen: self.seen, entries: self.tracker.entries.unwrap_or_default() })
     }
 
     fn complaint(&self, expected: &str) -> String {
@@ -59,25 +59,25 @@ impl<'a> Reader<'a> {
         self.text[..self.text.len() - rest.len()].trim_end_matches(' ').matches('\n').count() + 1
     }
 
-    fn mismatch<T>(&self, expected: &str) -> Step<T> {
+    fn mismatch<T>(&self, expected: &str) -> WalkResult<T> {
         Err(Stop::Mismatch(self.complaint(expected)))
     }
 
     fn name(&self, field: FieldId) -> String {
-        format!("`{}`", self.ledger.schema.field(field).name)
+        format!("`{}`", self.tracker.schema.field(field).name)
     }
 
     /// The text of the value that is next, and what is left after it.
-    fn split(&self, form: Form) -> Option<(String, &'a str)> {
+    fn split(&self, form: ValueForm) -> Option<(String, &'a str)> {
         let mut rest = self.rest.trim_start();
         let end = match form {
-            Form::Letter => Some(rest.chars().next()?.len_utf8()),
-            Form::Word => rest.find(char::is_whitespace),
-            Form::Number(_) | Form::Bare => {
+            ValueForm::Letter => Some(rest.chars().next()?.len_utf8()),
+            ValueForm::Word => rest.find(char::is_whitespace),
+            ValueForm::Number(_) | ValueForm::Bare => {
                 rest.find(|c: char| c.is_whitespace() || "[],=".contains(c))
             }
-            Form::Line => rest.find('\n'),
-            Form::Quoted => {
+            ValueForm::Line => rest.find('\n'),
+            ValueForm::Quoted => {
                 let Ok(Value::Text(text)) = Value::read(&mut rest) else { return None };
                 return Some((text, rest));
             }
@@ -86,12 +86,12 @@ impl<'a> Reader<'a> {
         (!value.is_empty()).then(|| (value.trim_end().into(), rest))
     }
 
-    fn take_number(&mut self, field: FieldId, text: &str, stated: Span) -> Step {
-        let known = self.ledger.schema.field(field);
+    fn take_number(&mut self, field: FieldId, text: &str, stated: Span) -> WalkResult {
+        let known = self.tracker.schema.field(field);
         let Some(value) = scaled(text, known.decimals) else {
             return self.mismatch(&format!("a number for {}", self.name(field)));
         };
-        let span = self.ledger.schema.span(field, &self.ledger.latest).intersect(stated);
+        let span = self.tracker.schema.span(field, &self.tracker.latest).intersect(stated);
         if !span.contains(value) {
             let (side, limit) =
                 if value < span.low { ("least", span.low) } else { ("most", span.high) };
@@ -106,12 +106,12 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn take_count(&mut self, field: FieldId, count: usize) -> Step {
+    fn take_count(&mut self, field: FieldId, count: usize) -> WalkResult {
         self.take_number(field, &count.to_string(), Span::NATURAL)
     }
 
-    fn take_option(&mut self, field: FieldId, text: &str) -> Step {
-        let span = match &self.ledger.schema.field(field).domain {
+    fn take_option(&mut self, field: FieldId, text: &str) -> WalkResult {
+        let span = match &self.tracker.schema.field(field).domain {
             Domain::OneOf(words) if words.iter().any(|word| word == text) => {
                 Span::new(0, words.len() as i128 - 1)
             }
@@ -129,8 +129,8 @@ impl<'a> Reader<'a> {
     }
 
     fn record(&mut self, field: FieldId, value: i128, span: Span) {
-        self.ledger.begin_lists(field, span);
-        self.ledger.record(field, value, span);
+        self.tracker.begin_lists(field, span);
+        self.tracker.record(field, value, span);
     }
 
     /// Whether the words of `mark` are next.
@@ -148,15 +148,15 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Supply for Reader<'_> {
-    fn ledger(&self) -> &Ledger<'_> {
-        &self.ledger
+impl ValueSupply for InputReader<'_> {
+    fn tracker(&self) -> &RuleTracker<'_> {
+        &self.tracker
     }
 
-    fn value(&mut self, field: FieldId, form: Form) -> Step<String> {
+    fn value(&mut self, field: FieldId, form: ValueForm) -> WalkResult<String> {
         let Some((text, rest)) = self.split(form) else { return self.mismatch(&self.name(field)) };
-        match (form, &self.ledger.schema.field(field).domain) {
-            (Form::Number(stated), _) => self.take_number(field, &text, stated)?,
+        match (form, &self.tracker.schema.field(field).domain) {
+            (ValueForm::Number(stated), _) => self.take_number(field, &text, stated)?,
             (_, Domain::Word) => {
                 self.take_count(field.length(), text.chars().count())?;
                 for letter in text.chars() {
@@ -167,11 +167,11 @@ impl Supply for Reader<'_> {
             _ => self.take_option(field, &text)?,
         }
         self.rest = rest;
-        self.seen.push(Seen { field, text: text.clone() });
+        self.seen.push(SeenValue { field, text: text.clone() });
         Ok(text)
     }
 
-    fn token(&mut self, token: &str) -> Step {
+    fn token(&mut self, token: &str) -> WalkResult {
         if !self.is_at(token) {
             return self.mismatch(&format!("`{token}`"));
         }
@@ -181,12 +181,12 @@ impl Supply for Reader<'_> {
         Ok(())
     }
 
-    fn is_next(&mut self, field: FieldId, token: &str) -> Step<bool> {
+    fn is_next(&mut self, field: FieldId, token: &str) -> WalkResult<bool> {
         let is_next = self.is_at(token);
         self.take_count(field, is_next.into()).map(|()| is_next)
     }
 
-    fn separate(&mut self, gap: Gap) -> Step {
+    fn separate(&mut self, gap: Gap) -> WalkResult {
         let is_at_line_end = self.line_ends() > 0 || self.rest.trim_start().is_empty();
         let is_at_start = self.rest.len() == self.text.len();
         match gap {
@@ -198,7 +198,7 @@ impl Supply for Reader<'_> {
         }
     }
 
-    fn length(&mut self, field: FieldId, span: Span, extent: Extent) -> Step {
+    fn length(&mut self, field: FieldId, span: Span, extent: Extent) -> WalkResult {
         let rest = self.rest.trim_start();
         let count = match extent {
             Extent::Line { width } => {
@@ -215,7 +215,7 @@ impl Supply for Reader<'_> {
         self.take_number(field, &count.to_string(), span)
     }
 
-    fn goes_on(&mut self, open: &mut OpenLoop, mark: Option<&str>) -> Step<bool> {
+    fn goes_on(&mut self, open: &mut OpenLoop, mark: Option<&str>) -> WalkResult<bool> {
         let is_over = self.rest.trim_start().is_empty() || mark.is_some_and(|it| self.is_at(it));
         if is_over {
             self.take_count(open.field, open.items as usize)?;
@@ -225,17 +225,17 @@ impl Supply for Reader<'_> {
     }
 
     fn assign(&mut self, field: FieldId, value: i128) {
-        self.ledger.latest.set(field, value);
+        self.tracker.latest.set(field, value);
     }
 
-    fn adopt(&mut self, rule: Rule, span: Span) -> Step {
+    fn adopt(&mut self, rule: InputRule, span: Span) -> WalkResult {
         if let Claim::List(claim) = &rule.claim
-            && claim.count.value(&self.ledger.latest) == Some(0)
-            && !List::possible_rows(&[span], &claim.shape).contains(0)
+            && claim.count.value(&self.tracker.latest) == Some(0)
+            && !ValueList::possible_rows(&[span], &claim.shape).contains(0)
         {
-            self.ledger.broken.push(rule.clone());
+            self.tracker.broken.push(rule.clone());
         }
-        self.ledger.adopt(rule);
+        self.tracker.adopt(rule);
         Ok(())
     }
 

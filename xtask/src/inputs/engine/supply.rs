@@ -1,7 +1,7 @@
 //! What a source of inputs may ask for as it walks through its layout.
 
-use super::ledger::Ledger;
-use crate::inputs::schema::{FieldId, Rule, Span};
+use super::tracker::RuleTracker;
+use crate::inputs::schema::{FieldId, InputRule, Span};
 
 /// Why a walk ends early.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,11 +18,11 @@ pub enum Stop {
     Mismatch(String),
 }
 
-pub type Step<T = ()> = Result<T, Stop>;
+pub type WalkResult<T = ()> = Result<T, Stop>;
 
 /// How a value is written.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Form {
+pub enum ValueForm {
     /// A number, which also lies in this range.
     Number(Span),
     Letter,
@@ -70,31 +70,31 @@ impl OpenLoop {
     }
 }
 
-pub trait Supply {
-    fn ledger(&self) -> &Ledger<'_>;
+pub trait ValueSupply {
+    fn tracker(&self) -> &RuleTracker<'_>;
 
     /// Gives the next value of `field`. A string comes without its quotes.
-    fn value(&mut self, field: FieldId, form: Form) -> Step<String>;
+    fn value(&mut self, field: FieldId, form: ValueForm) -> WalkResult<String>;
 
     /// Passes text that is always the same.
-    fn token(&mut self, token: &str) -> Step;
+    fn token(&mut self, token: &str) -> WalkResult;
 
     /// Decides whether `token` is next, without passing it.
-    fn is_next(&mut self, field: FieldId, token: &str) -> Step<bool>;
+    fn is_next(&mut self, field: FieldId, token: &str) -> WalkResult<bool>;
 
-    fn separate(&mut self, gap: Gap) -> Step;
+    fn separate(&mut self, gap: Gap) -> WalkResult;
 
     /// Decides the length of the list that starts here, which becomes the value of `field`.
-    fn length(&mut self, field: FieldId, span: Span, extent: Extent) -> Step;
+    fn length(&mut self, field: FieldId, span: Span, extent: Extent) -> WalkResult;
 
     /// Decides whether another item comes. If not, `mark` is next, or with no mark the input ends.
-    fn goes_on(&mut self, open: &mut OpenLoop, mark: Option<&str>) -> Step<bool>;
+    fn goes_on(&mut self, open: &mut OpenLoop, mark: Option<&str>) -> WalkResult<bool>;
 
     /// Gives `field` a value that is not written, such as the number of a row.
     fn assign(&mut self, field: FieldId, value: i128);
 
     /// Takes on a rule that the source states on its way. `span` is the range of its values.
-    fn adopt(&mut self, rule: Rule, span: Span) -> Step;
+    fn adopt(&mut self, rule: InputRule, span: Span) -> WalkResult;
 
     /// The gap before the next token, where the text is given.
     fn gap_ahead(&self) -> Option<Gap> {
@@ -103,7 +103,7 @@ pub trait Supply {
 
     /// Up to `count` of the values that [`Self::value`] will give next for `field`, as long as no
     /// size or bound is chosen in between.
-    fn foresee(&mut self, _field: FieldId, _form: Form, _count: usize) -> Vec<String> {
+    fn foresee(&mut self, _field: FieldId, _form: ValueForm, _count: usize) -> Vec<String> {
         Vec::new()
     }
 }

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use super::chooser::{Chooser, Options};
-use super::ledger::{Entry, Ledger};
-use super::supply::{Extent, Form, Gap, OpenLoop, Step, Stop, Supply};
-use super::wish::{Choice, Pattern, Wish};
+use super::chooser::{Chooser, ValueOptions};
+use super::spec::{Choice, InputSpec, Pattern};
+use super::supply::{Extent, Gap, OpenLoop, Stop, ValueForm, ValueSupply, WalkResult};
+use super::tracker::{RecordedValue, RuleTracker};
 use crate::inputs::schema::{
-    Domain, FieldId, Rule, Schema, Shape, Span, Standing, quoted, unscaled, word_code,
+    Domain, FieldId, InputRule, Schema, Shape, Span, Standing, quoted, unscaled, word_code,
 };
 
 /// The range of a number or a length, and the letters, where nothing at all is known.
@@ -18,7 +18,7 @@ static FALLBACK_LETTERS: LazyLock<[String; 3]> =
 
 /// How inventing ended.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Status {
+pub enum DraftStatus {
     Whole,
     /// `parse` refused the input for this reason, after it had taken every value.
     Refused(String),
@@ -33,20 +33,20 @@ pub enum Status {
 
 /// An invented input.
 #[derive(Clone)]
-pub struct Draft {
-    pub status: Status,
+pub struct InputDraft {
+    pub status: DraftStatus,
     pub input: Vec<u8>,
     pub choices: Vec<Choice>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<RecordedValue>,
     /// How many numbers, words and letters it has.
     pub tokens: usize,
     /// The doubtful rules that it does not obey.
-    pub broken: Vec<Rule>,
+    pub broken: Vec<InputRule>,
     /// Only known of an input with every size at its limit.
     pub largest_size: usize,
 }
 
-pub struct Writer<'a> {
+pub struct InputWriter<'a> {
     chooser: Chooser<'a>,
     text: String,
     tokens: usize,
@@ -54,9 +54,9 @@ pub struct Writer<'a> {
     used_words: HashSet<(FieldId, String)>,
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(schema: &'a Schema, wish: &'a Wish) -> Self {
-        let chooser = Chooser::new(schema, wish);
+impl<'a> InputWriter<'a> {
+    pub fn new(schema: &'a Schema, spec: &'a InputSpec) -> Self {
+        let chooser = Chooser::new(schema, spec);
         Self { chooser, text: String::new(), tokens: 0, used_words: HashSet::new() }
     }
 
@@ -65,28 +65,28 @@ impl<'a> Writer<'a> {
         self.chooser.resized(choice, wanted)
     }
 
-    pub fn finish(mut self, status: Status) -> Draft {
-        let Chooser { ledger, choices, largest_size, wish, .. } = self.chooser;
-        let may_break = |rule: &Rule| {
-            rule.standing == Standing::Doubtful && wish.liberties.ignored.contains(rule)
+    pub fn finish(mut self, status: DraftStatus) -> InputDraft {
+        let Chooser { tracker, choices, largest_size, spec, .. } = self.chooser;
+        let may_break = |rule: &InputRule| {
+            rule.standing == Standing::Doubtful && spec.deviations.ignored.contains(rule)
         };
         if !self.text.is_empty() && !self.text.ends_with('\n') {
             self.text.push('\n');
         }
-        Draft {
-            status: if ledger.broken.iter().all(may_break) { status } else { Status::Unfit },
+        InputDraft {
+            status: if tracker.broken.iter().all(may_break) { status } else { DraftStatus::Unfit },
             input: self.text.into_bytes(),
             choices,
-            entries: ledger.entries.unwrap_or_default(),
+            entries: tracker.entries.unwrap_or_default(),
             tokens: self.tokens,
-            broken: ledger.broken,
+            broken: tracker.broken,
             largest_size: largest_size.try_into().unwrap_or(usize::MAX),
         }
     }
 
-    fn count_token(&mut self) -> Step {
+    fn count_token(&mut self) -> WalkResult {
         self.tokens += 1;
-        let Wish { most_tokens, most_bytes, .. } = *self.chooser.wish;
+        let InputSpec { most_tokens, most_bytes, .. } = *self.chooser.spec;
         if self.tokens > most_tokens || self.text.len() > most_bytes {
             Err(Stop::TooLong)
         } else {
@@ -95,52 +95,52 @@ impl<'a> Writer<'a> {
     }
 
     /// What a value of `field` is chosen from, unless it is a word that is made up.
-    fn options(&self, field: FieldId, form: Form) -> Option<Options<'a>> {
-        let known = self.chooser.ledger.schema.field(field);
+    fn options(&self, field: FieldId, form: ValueForm) -> Option<ValueOptions<'a>> {
+        let known = self.chooser.tracker.schema.field(field);
         match (form, &known.domain) {
-            (Form::Number(span), _) => Some(self.numbers(field, span)),
-            (_, Domain::OneOf(words)) if !words.is_empty() => Some(Options::Words(words)),
-            (Form::Letter, _) => Some(Options::Words(&*FALLBACK_LETTERS)),
+            (ValueForm::Number(span), _) => Some(self.numbers(field, span)),
+            (_, Domain::OneOf(words)) if !words.is_empty() => Some(ValueOptions::Words(words)),
+            (ValueForm::Letter, _) => Some(ValueOptions::Words(&*FALLBACK_LETTERS)),
             _ => None,
         }
     }
 
-    fn numbers(&self, field: FieldId, span: Span) -> Options<'a> {
-        let is_unlimited =
-            span.high == Span::ALL.high && self.chooser.ledger.schema.field(field).highs.is_empty();
-        Options::Numbers(if is_unlimited { FALLBACK_SPAN } else { span })
+    fn numbers(&self, field: FieldId, span: Span) -> ValueOptions<'a> {
+        let is_unlimited = span.high == Span::ALL.high
+            && self.chooser.tracker.schema.field(field).highs.is_empty();
+        ValueOptions::Numbers(if is_unlimited { FALLBACK_SPAN } else { span })
     }
 
-    fn spell(&self, field: FieldId, options: Options, value: i128) -> String {
+    fn spell(&self, field: FieldId, options: ValueOptions, value: i128) -> String {
         match options {
-            Options::Numbers(_) => {
-                unscaled(value, self.chooser.ledger.schema.field(field).decimals)
+            ValueOptions::Numbers(_) => {
+                unscaled(value, self.chooser.tracker.schema.field(field).decimals)
             }
-            Options::Words(words) => words[value as usize].clone(),
+            ValueOptions::Words(words) => words[value as usize].clone(),
         }
     }
 
-    fn choose_length(&mut self, field: FieldId, span: Span) -> Step<i128> {
+    fn choose_length(&mut self, field: FieldId, span: Span) -> WalkResult<i128> {
         self.chooser.choose(field, self.numbers(field, span))
     }
 
     /// Makes up a word that the rules allow.
-    fn word(&mut self, field: FieldId, form: Form) -> Step<String> {
+    fn word(&mut self, field: FieldId, form: ValueForm) -> WalkResult<String> {
         const MOST_TRIES: usize = 20;
-        if !self.chooser.ledger.begin_lists(field, Span::ALL).is_empty() {
+        if !self.chooser.tracker.begin_lists(field, Span::ALL).is_empty() {
             self.used_words.retain(|(owner, _)| *owner != field);
         }
-        let must_differ = self.chooser.ledger.rules.iter().any(|followed| {
-            let list = followed.rule.claim.as_list();
+        let must_differ = self.chooser.tracker.rules.iter().any(|tracked| {
+            let list = tracked.rule.claim.as_list();
             list.is_some_and(|list| list.fields == [field] && list.shape == Shape::Distinct)
-                && self.chooser.obeys(&followed.rule)
+                && self.chooser.obeys(&tracked.rule)
         });
-        let tries = if self.chooser.wish.pattern == Pattern::Replay { 1 } else { MOST_TRIES };
+        let tries = if self.chooser.spec.pattern == Pattern::Replay { 1 } else { MOST_TRIES };
         for _ in 0..tries {
             let (choices, tokens) = (self.chooser.choices.len(), self.tokens);
             let word = self.any_word(field, form, must_differ)?;
             if !must_differ || self.used_words.insert((field, word.clone())) {
-                self.chooser.ledger.record(field, word_code(&word), Span::ALL);
+                self.chooser.tracker.record(field, word_code(&word), Span::ALL);
                 return Ok(word);
             }
             self.chooser.choices.truncate(choices);
@@ -149,10 +149,10 @@ impl<'a> Writer<'a> {
         Err(Stop::Unfit)
     }
 
-    fn any_word(&mut self, field: FieldId, form: Form, is_varied: bool) -> Step<String> {
-        let shortest = (form != Form::Quoted).into();
+    fn any_word(&mut self, field: FieldId, form: ValueForm, is_varied: bool) -> WalkResult<String> {
+        let shortest = (form != ValueForm::Quoted).into();
         let length = self.choose_length(field.length(), Span { low: shortest, ..Span::NATURAL })?;
-        let letters = match &self.chooser.ledger.schema.field(field.letters()).domain {
+        let letters = match &self.chooser.tracker.schema.field(field.letters()).domain {
             Domain::OneOf(letters) if !letters.is_empty() => &letters[..],
             _ => &FALLBACK_LETTERS[..],
         };
@@ -163,7 +163,7 @@ impl<'a> Writer<'a> {
         let mut word = String::new();
         for index in 0..length {
             self.count_token()?;
-            let letter = self.chooser.choose(field.letters(), Options::Words(letters))?;
+            let letter = self.chooser.choose(field.letters(), ValueOptions::Words(letters))?;
             let letter = &letters[letter as usize];
             // Statements nearly always promise single spaces, and none at either end.
             let takes_no_space = || index == 0 || index == length - 1 || word.ends_with(' ');
@@ -173,12 +173,12 @@ impl<'a> Writer<'a> {
     }
 }
 
-impl Supply for Writer<'_> {
-    fn ledger(&self) -> &Ledger<'_> {
-        &self.chooser.ledger
+impl ValueSupply for InputWriter<'_> {
+    fn tracker(&self) -> &RuleTracker<'_> {
+        &self.chooser.tracker
     }
 
-    fn value(&mut self, field: FieldId, form: Form) -> Step<String> {
+    fn value(&mut self, field: FieldId, form: ValueForm) -> WalkResult<String> {
         self.count_token()?;
         let value = match self.options(field, form) {
             Some(options) => {
@@ -188,35 +188,35 @@ impl Supply for Writer<'_> {
             None => self.word(field, form)?,
         };
         match form {
-            Form::Quoted => self.text += &quoted(&value),
+            ValueForm::Quoted => self.text += &quoted(&value),
             _ => self.text += &value,
         }
         Ok(value)
     }
 
-    fn token(&mut self, token: &str) -> Step {
+    fn token(&mut self, token: &str) -> WalkResult {
         self.text += token;
         self.count_token()
     }
 
-    fn is_next(&mut self, field: FieldId, _: &str) -> Step<bool> {
+    fn is_next(&mut self, field: FieldId, _: &str) -> WalkResult<bool> {
         self.count_token()?;
-        Ok(self.chooser.choose(field, Options::Numbers(Span::new(0, 1)))? == 1)
+        Ok(self.chooser.choose(field, ValueOptions::Numbers(Span::new(0, 1)))? == 1)
     }
 
-    fn separate(&mut self, gap: Gap) -> Step {
+    fn separate(&mut self, gap: Gap) -> WalkResult {
         self.text += ["", " ", "\n", "\n\n"][gap as usize];
-        if gap >= Gap::Line && self.text.len() > self.chooser.wish.most_bytes {
+        if gap >= Gap::Line && self.text.len() > self.chooser.spec.most_bytes {
             return Err(Stop::TooLong);
         }
         Ok(())
     }
 
-    fn length(&mut self, field: FieldId, span: Span, _: Extent) -> Step {
+    fn length(&mut self, field: FieldId, span: Span, _: Extent) -> WalkResult {
         self.choose_length(field, span).map(drop)
     }
 
-    fn goes_on(&mut self, open: &mut OpenLoop, mark: Option<&str>) -> Step<bool> {
+    fn goes_on(&mut self, open: &mut OpenLoop, mark: Option<&str>) -> WalkResult<bool> {
         if open.items == 0 {
             open.planned = self.choose_length(open.field, Span::NATURAL)?;
         } else if mark.is_some() && self.text[open.item_start..].trim_start().lines().next() == mark
@@ -230,14 +230,14 @@ impl Supply for Writer<'_> {
     }
 
     fn assign(&mut self, field: FieldId, value: i128) {
-        self.chooser.ledger.latest.set(field, value);
+        self.chooser.tracker.latest.set(field, value);
     }
 
-    fn adopt(&mut self, rule: Rule, span: Span) -> Step {
+    fn adopt(&mut self, rule: InputRule, span: Span) -> WalkResult {
         self.chooser.adopt(rule, span)
     }
 
-    fn foresee(&mut self, field: FieldId, form: Form, count: usize) -> Vec<String> {
+    fn foresee(&mut self, field: FieldId, form: ValueForm, count: usize) -> Vec<String> {
         let Some(options) = self.options(field, form) else { return Vec::new() };
         let values = self.chooser.foresee(field, options, count);
         values.into_iter().map(|value| self.spell(field, options, value)).collect()

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::inputs::engine::Seen;
+use crate::inputs::engine::SeenValue;
 use crate::inputs::schema::{Domain, FieldId, Schema, scaled};
 
 /// The values of one field in all samples.
@@ -16,7 +16,7 @@ struct Column<'a> {
 }
 
 /// Fills in the domains that `schema` lacks. A field for which `is_text` holds is no number.
-pub fn learn(schema: &mut Schema, samples: &[Vec<Seen>], is_text: &dyn Fn(FieldId) -> bool) {
+pub fn learn(schema: &mut Schema, samples: &[Vec<SeenValue>], is_text: &dyn Fn(FieldId) -> bool) {
     for (id, column) in columns(samples) {
         let field = schema.field_mut(id);
         if field.domain == Domain::Unknown {
@@ -47,7 +47,7 @@ pub fn learn(schema: &mut Schema, samples: &[Vec<Seen>], is_text: &dyn Fn(FieldI
 }
 
 /// The different values of `field` in the samples, the most frequent first.
-pub fn words_of(samples: &[Vec<Seen>], field: FieldId) -> Vec<String> {
+pub fn words_of(samples: &[Vec<SeenValue>], field: FieldId) -> Vec<String> {
     by_frequency(
         samples.iter().flatten().filter(|seen| seen.field == field).map(|seen| &*seen.text),
     )
@@ -61,11 +61,11 @@ fn by_frequency<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
     words.into_iter().map(String::from).collect()
 }
 
-fn columns(samples: &[Vec<Seen>]) -> BTreeMap<FieldId, Column<'_>> {
+fn columns(samples: &[Vec<SeenValue>]) -> BTreeMap<FieldId, Column<'_>> {
     let mut columns = BTreeMap::<FieldId, Column>::new();
     for sample in samples {
         let (mut numbers, mut earlier) = (BTreeMap::new(), BTreeSet::new());
-        for Seen { field, text } in sample {
+        for SeenValue { field, text } in sample {
             let column = columns.entry(*field).or_default();
             column.words.push(text);
             column.has_repeat_in_a_sample |= !earlier.insert((field, text));

@@ -7,7 +7,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::shapes::{Block, Cases, Count, Cursor, Layout, Line, List, Row, is_number};
+use super::shapes::{
+    Cases, Cursor, InlineList, LineBlock, Row, SampleCount, SampleLayout, SampleLine, is_number,
+};
 
 /// Costs are in hundredths of the cost of one value that explains nothing.
 type Cost = usize;
@@ -30,14 +32,14 @@ pub struct Inferred {
 
 /// The start of a layout, and how far it gets in each sample. In a loop, it is in the first case.
 #[derive(Clone)]
-struct State<'a> {
-    layout: Layout,
+struct PartialLayout<'a> {
+    layout: SampleLayout,
     cursors: Vec<Cursor<'a>>,
     cost: Cost,
 }
 
 pub fn infer(samples: &[String]) -> Option<Inferred> {
-    let split = |keeps_blanks: bool| -> Vec<Vec<Line>> {
+    let split = |keeps_blanks: bool| -> Vec<Vec<SampleLine>> {
         let lines = |sample| {
             str::trim_end(sample).lines().map(|line| Vec::from_iter(line.split_whitespace()))
         };
@@ -49,11 +51,11 @@ pub fn infer(samples: &[String]) -> Option<Inferred> {
     search(&split(true)).or_else(|| search(&split(false)))
 }
 
-fn search(samples: &[Vec<Line>]) -> Option<Inferred> {
+fn search(samples: &[Vec<SampleLine>]) -> Option<Inferred> {
     let cursors = Vec::from_iter(samples.iter().map(|lines| Cursor::new(lines)));
-    let mut states = vec![State { layout: Layout::default(), cursors, cost: 0 }];
+    let mut states = vec![PartialLayout { layout: SampleLayout::default(), cursors, cost: 0 }];
     let mut queue = BinaryHeap::from([Reverse((0, 0))]);
-    let mut found: Vec<State> = Vec::new();
+    let mut found: Vec<PartialLayout> = Vec::new();
     for _ in 0..MOST_STEPS {
         let Some(Reverse((cost, index))) = queue.pop() else { break };
         if found.first().is_some_and(|best| cost > best.cost + RIVALRY) {
@@ -76,8 +78,8 @@ fn search(samples: &[Vec<Line>]) -> Option<Inferred> {
     Some(Inferred { text: best.layout.text(), rivals, pins: pins.into_iter().collect() })
 }
 
-impl<'a> State<'a> {
-    fn successors(&self, samples: &[Vec<Line>]) -> Vec<Self> {
+impl<'a> PartialLayout<'a> {
+    fn successors(&self, samples: &[Vec<SampleLine>]) -> Vec<Self> {
         let mut next = Vec::new();
         if self.layout.blocks.len() == MOST_BLOCKS {
             return next;
@@ -100,9 +102,10 @@ impl<'a> State<'a> {
     }
 
     /// The ways in which all the rest could be one case after another.
-    fn loops(&self, samples: &[Vec<Line>]) -> Vec<(Cases, Cost)> {
+    fn loops(&self, samples: &[Vec<SampleLine>]) -> Vec<(Cases, Cost)> {
         // An empty line before the first case belongs to that case.
-        if self.layout.cases.is_some() || self.layout.blocks.last() == Some(&Block::One(Row::Blank))
+        if self.layout.cases.is_some()
+            || self.layout.blocks.last() == Some(&LineBlock::One(Row::Blank))
         {
             return Vec::new();
         }
@@ -133,15 +136,15 @@ impl<'a> State<'a> {
     }
 
     /// The blocks that may come next, judged by the first sample that has lines left.
-    fn blocks(&self) -> Vec<(Block, Cost)> {
+    fn blocks(&self) -> Vec<(LineBlock, Cost)> {
         let Some(cursor) = self.cursors.iter().find(|cursor| !cursor.lines.is_empty()) else {
             return Vec::new();
         };
         if cursor.lines[0].is_empty() {
-            return vec![(Block::One(Row::Blank), 30)];
+            return vec![(LineBlock::One(Row::Blank), 30)];
         }
         let mut blocks = Vec::from_iter(
-            self.rows(cursor, false).into_iter().map(|(row, cost)| (Block::One(row), cost)),
+            self.rows(cursor, false).into_iter().map(|(row, cost)| (LineBlock::One(row), cost)),
         );
         let rows = self.rows(cursor, true);
         let mut counts = self.counts(&cursor.values, |count| count <= cursor.lines.len());
@@ -149,7 +152,8 @@ impl<'a> State<'a> {
             cursor.lines.iter().take_while(|line| line.len() == cursor.lines[0].len()).count();
         let is_plausible = self.cursors.len() > 1 || alike <= 10;
         counts.extend(
-            (alike > 2).then_some((Count::Fixed(alike), if is_plausible { 290 } else { 500 })),
+            (alike > 2)
+                .then_some((SampleCount::Fixed(alike), if is_plausible { 290 } else { 500 })),
         );
         for (count, cost) in counts {
             let typed = self.typed_row(count);
@@ -159,7 +163,7 @@ impl<'a> State<'a> {
                 let is_square =
                     matches!(&row, Row::Values { list: Some(list), .. } if list.count == count);
                 blocks.push((
-                    Block::Many(count, row),
+                    LineBlock::Many(count, row),
                     40 + cost + row_cost + 10 * usize::from(is_square),
                 ));
             }
@@ -188,7 +192,7 @@ impl<'a> State<'a> {
                 for (count, cost) in
                     self.counts(&values, |count| before + count * width == line.len())
                 {
-                    let list = Some(List { count, width });
+                    let list = Some(InlineList { count, width });
                     rows.push((
                         Row::Values { scalars: scalars(before), list },
                         100 * before + 160 + cost + width_cost,
@@ -197,7 +201,7 @@ impl<'a> State<'a> {
             }
         }
         if line.len() > 4 {
-            let list = Some(List { count: Count::Fixed(line.len()), width: 1 });
+            let list = Some(InlineList { count: SampleCount::Fixed(line.len()), width: 1 });
             rows.push((Row::Values { scalars: Vec::new(), list }, 400));
         }
         rows
@@ -208,26 +212,27 @@ impl<'a> State<'a> {
         &self,
         values: &[Option<usize>],
         is_wanted: impl Fn(usize) -> bool,
-    ) -> Vec<(Count, Cost)> {
+    ) -> Vec<(SampleCount, Cost)> {
         let mut counts = Vec::new();
         for value in 0..values.len() {
             // Of equal values, the first that has no use yet is the most likely.
             let bias = value.min(9) + if self.layout.counts_by(value) { 10 } else { 0 };
-            counts.push((Count::Of { value, plus: 0 }, bias));
-            counts.push((Count::Of { value, plus: -1 }, 70 + bias));
-            counts.push((Count::Of { value, plus: 1 }, 150 + bias));
-            counts.push((Count::Twice(value), 120 + bias));
-            counts.extend((0..value).map(|other| (Count::Sum(other, value), 170)));
+            counts.push((SampleCount::Of { value, plus: 0 }, bias));
+            counts.push((SampleCount::Of { value, plus: -1 }, 70 + bias));
+            counts.push((SampleCount::Of { value, plus: 1 }, 150 + bias));
+            counts.push((SampleCount::Twice(value), 120 + bias));
+            counts.extend((0..value).map(|other| (SampleCount::Sum(other, value), 170)));
         }
         counts.retain(|(count, _)| count.of(values).is_some_and(&is_wanted));
         counts
     }
 
     /// Queries, whose first word decides how many values follow it.
-    fn typed_row(&self, count: Count) -> Option<(Row, Cost)> {
+    fn typed_row(&self, count: SampleCount) -> Option<(Row, Cost)> {
         const MOST_KINDS: usize = 12;
         let lines = self.cursors.iter().map(|cursor| cursor.lines.get(..count.of(&cursor.values)?));
-        let lines: Vec<&Line> = lines.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
+        let lines: Vec<&SampleLine> =
+            lines.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect();
         let kinds: BTreeSet<_> = lines
             .iter()
             .map(|line| Some((line.first()?.to_string(), line.len() - 1)))
@@ -244,7 +249,7 @@ impl<'a> State<'a> {
             words.iter().zip(first..).all(|(word, number)| *word == number.to_string())
         });
         let are_commands = words.iter().all(|word| !is_number(word));
-        let number = |line: &Line, column: usize| line.get(column)?.parse::<i128>().ok();
+        let number = |line: &SampleLine, column: usize| line.get(column)?.parse::<i128>().ok();
         // The first ends of a graph's edges are often few too, but then in order or the smaller.
         let is_like_edges = lines.is_sorted_by_key(|line| line[0])
             || lines.iter().all(|line| number(line, 0) < number(line, 1));
@@ -256,7 +261,7 @@ impl<'a> State<'a> {
                 && lines.len() >= 2 * kinds.len()
                 && !is_like_edges
                 && widths.first() >= Some(&2)
-                && matches!(count, Count::Of { plus: 0, .. })
+                && matches!(count, SampleCount::Of { plus: 0, .. })
                 && lines.iter().any(|line| number(line, 1).max(number(line, 2)) > Some(3)) =>
             {
                 110

@@ -3,8 +3,8 @@
 //! Each guess has two parts. The search first keeps to the `usual` values, which are like those of
 //! the samples, and then goes on to a round limit well past them.
 
-use super::traces::{Trace, fields_in, is_progression, lists_in, occurrences};
-use crate::inputs::schema::{Domain, Effect, Expr, FieldId, Latest, Limit, Schema, Span};
+use super::traces::{ValueTrace, fields_in, is_progression, lists_in, occurrences};
+use crate::inputs::schema::{Domain, Expr, FieldEffect, FieldId, Latest, Limit, Schema, Span};
 
 /// However small the samples are, the usual values reach this far.
 const LEAST_USUAL_TOP: i128 = 10;
@@ -13,7 +13,7 @@ const LEAST_USUAL_TOP: i128 = 10;
 /// `is_length` tells the fields that stand for the length of a list, which is not written.
 pub fn guess_ranges(
     schema: &mut Schema,
-    traces: &[Trace],
+    traces: &[ValueTrace],
     open: &[FieldId],
     is_length: &dyn Fn(FieldId) -> bool,
 ) {
@@ -45,7 +45,8 @@ pub fn guess_ranges(
         let is_closed = !is_length && unit == 1 && is_set_of_options(span, seen.len());
         let limits = if is_closed { whole } else { round_limits(whole) };
         // Sizes of 1 are often forbidden, and the samples do not show whether they are.
-        let low = if field.effect == Effect::Size { whole.low.min(2) } else { whole.low.min(1) };
+        let low =
+            if field.effect == FieldEffect::Size { whole.low.min(2) } else { whole.low.min(1) };
         let top = whole.high.max(-whole.low).max(LEAST_USUAL_TOP);
         let usual = Span::new(if low < 0 { -top } else { low }, top);
         field.usual = Some(Span::new(
@@ -87,7 +88,12 @@ fn round_limits(seen: Span) -> Span {
 }
 
 /// What a length is always equal to: an earlier value, a constant, or its own first value.
-fn tie(schema: &Schema, traces: &[Trace], id: FieldId, values: &[(i128, &Latest)]) -> Option<Expr> {
+fn tie(
+    schema: &Schema,
+    traces: &[ValueTrace],
+    id: FieldId,
+    values: &[(i128, &Latest)],
+) -> Option<Expr> {
     let always =
         |expr: &Expr| values.iter().all(|(value, latest)| expr.value(latest) == Some(*value));
     let earlier = fields_in(traces).into_iter().rev();
@@ -111,13 +117,13 @@ fn tie(schema: &Schema, traces: &[Trace], id: FieldId, values: &[(i128, &Latest)
 /// will. The same goes for a list that reaches up to any earlier number, as vertices do.
 pub fn guess_ceilings(
     schema: &mut Schema,
-    traces: &[Trace],
+    traces: &[ValueTrace],
     length_of: &dyn Fn(FieldId) -> Option<Expr>,
 ) {
     let is_open = |id: &FieldId| {
         let field = schema.field(*id);
         let has_open_top = field.usual.is_some_and(|usual| usual.high < Span::ALL.high);
-        has_open_top && field.effect != Effect::Size && field.decimals == 0
+        has_open_top && field.effect != FieldEffect::Size && field.decimals == 0
     };
     let mut open = Vec::from_iter(fields_in(traces).into_iter().filter(is_open));
     // Lists go first, since they show which numbers are bounds.
@@ -141,7 +147,7 @@ pub fn guess_ceilings(
             let has_zero = fits.iter().any(|fit| fit.has_zero);
             let room = fits.iter().map(|fit| fit.least_room).min().unwrap_or(0);
             let is_reached = room <= 1 && length.is_some() && length_of(source) != length;
-            if known.effect != Effect::None || is_reached {
+            if known.effect != FieldEffect::None || is_reached {
                 ceilings.push(Ceiling { source, is_from_zero: has_zero && room > 0 });
             }
         }
@@ -169,7 +175,7 @@ struct Fit {
 }
 
 /// `None` unless all values of `id` lie from 0 to the latest value of `source`.
-fn fit(traces: &[Trace], id: FieldId, source: FieldId) -> Option<Fit> {
+fn fit(traces: &[ValueTrace], id: FieldId, source: FieldId) -> Option<Fit> {
     let mut fit = Fit { has_zero: false, least_room: i128::MAX };
     for (entry, latest) in occurrences(traces, id) {
         fit.has_zero |= entry.value == 0;
@@ -197,8 +203,8 @@ fn apply(schema: &mut Schema, id: FieldId, ceilings: &[Ceiling]) {
     }
     for ceiling in ceilings {
         let source = schema.field_mut(ceiling.source);
-        if source.effect == Effect::None {
-            source.effect = Effect::Bound;
+        if source.effect == FieldEffect::None {
+            source.effect = FieldEffect::Bound;
         }
     }
 }

@@ -10,4 +10,4 @@ pub mod noticing;
 mod shapes;
 mod traces;
 
-pub use self::traces::{Trace, occurrences};
+pub use self::traces::{ValueTrace, occurrences};

@@ -2,21 +2,25 @@
 
 use fastrand::Rng;
 
-use super::traces::{Trace, fields_in, is_progression, lists_in, occurrences};
-use crate::inputs::engine::{List, is_prime};
+use super::traces::{ValueTrace, fields_in, is_progression, lists_in, occurrences};
+use crate::inputs::engine::{ValueList, is_prime};
 use crate::inputs::schema::{
-    Claim, Comparison, Domain, Effect, Expr, FieldId, Latest, ListClaim, Operator, Order, Relation,
-    Rule, Schema, Shape, Span, Standing,
+    Claim, Domain, Expr, FieldComparison, FieldEffect, FieldId, InputRule, Latest, ListClaim,
+    Operator, Relation, Schema, Shape, SortOrder, Span, Standing,
 };
 
 struct Noticer<'a> {
     schema: &'a mut Schema,
-    traces: &'a [Trace],
+    traces: &'a [ValueTrace],
     length_of: &'a dyn Fn(FieldId) -> Option<Expr>,
 }
 
 /// Adds the rules to `schema`. `length_of` gives the length of the list that a field is in.
-pub fn notice(schema: &mut Schema, traces: &[Trace], length_of: &dyn Fn(FieldId) -> Option<Expr>) {
+pub fn notice(
+    schema: &mut Schema,
+    traces: &[ValueTrace],
+    length_of: &dyn Fn(FieldId) -> Option<Expr>,
+) {
     let mut noticer = Noticer { schema, traces, length_of };
     let fields = fields_in(traces);
     let numbers =
@@ -51,7 +55,7 @@ impl Noticer<'_> {
 
     fn add(&mut self, claim: Claim, is_evident: bool) {
         let standing = if is_evident { Standing::Evident } else { Standing::Doubtful };
-        self.schema.rules.push(Rule { claim, standing });
+        self.schema.rules.push(InputRule { claim, standing });
     }
 
     fn add_list(&mut self, fields: &[FieldId], count: &Expr, shape: Shape, is_evident: bool) {
@@ -62,7 +66,7 @@ impl Noticer<'_> {
     }
 
     /// The lists that `fields` form, and their length, unless a rule is known of one of them.
-    fn free_lists(&self, fields: &[FieldId]) -> Option<(Vec<List>, Expr)> {
+    fn free_lists(&self, fields: &[FieldId]) -> Option<(Vec<ValueList>, Expr)> {
         let mut count = (self.length_of)(fields[0])?;
         if fields
             .iter()
@@ -111,7 +115,7 @@ impl Noticer<'_> {
             let is_evident = is_tree || chance(&lists, &shape) < 0.02;
             self.add_list(&fields, &count, shape, is_evident);
             let vertices = self.schema.field_mut(vertices);
-            vertices.effect = Effect::Size;
+            vertices.effect = FieldEffect::Size;
             // Few statements allow a graph of one vertex.
             if vertices.usual.is_some() && vertices.lows[0].expr == Expr::Number(1) {
                 vertices.lows[0].expr = Expr::Number(2);
@@ -147,7 +151,7 @@ impl Noticer<'_> {
             return;
         }
         let seen = occurrences(self.traces, id);
-        let has_size = first.effect == Effect::Size || second.effect == Effect::Size;
+        let has_size = first.effect == FieldEffect::Size || second.effect == FieldEffect::Size;
         let are_alike = id.0 - earlier.0 == FieldId::PARTS
             && !has_size
             && occurrences(self.traces, earlier)
@@ -167,7 +171,7 @@ impl Noticer<'_> {
         ];
         for (_, left, relation, right) in candidates.into_iter().filter(|(applies, ..)| *applies) {
             let comparison =
-                Comparison { left: Expr::Field(left), relation, right: Expr::Field(right) };
+                FieldComparison { left: Expr::Field(left), relation, right: Expr::Field(right) };
             let holds_with = |value, latest: &Latest| {
                 let mut latest = latest.clone();
                 latest.set(id, value);
@@ -234,10 +238,11 @@ impl Noticer<'_> {
 
     fn column(&mut self, id: FieldId) {
         let field = self.schema.field(id);
-        let (is_number, is_size) = (field.domain == Domain::Number, field.effect == Effect::Size);
+        let (is_number, is_size) =
+            (field.domain == Domain::Number, field.effect == FieldEffect::Size);
         let applies = id == id.owner() && (field.domain == Domain::Word || (is_number && !is_size));
         let Some((lists, count)) = self.free_lists(&[id]).filter(|_| applies) else { return };
-        let longest = lists.iter().map(List::rows).max().unwrap_or(0);
+        let longest = lists.iter().map(ValueList::rows).max().unwrap_or(0);
         let is_grid_of_words = !is_number && self.schema.field(id.length()).usual.is_none();
         if longest < 3 || is_grid_of_words {
             return;
@@ -255,7 +260,7 @@ impl Noticer<'_> {
             self.add_list(&[id], &count, Shape::Distinct, is_evident);
         }
         for is_falling in [false, true] {
-            let shape = Shape::Ordered(Order { is_strict: false, is_falling });
+            let shape = Shape::Ordered(SortOrder { is_strict: false, is_falling });
             if is_number && all_have(&lists, &shape) && kinds_in(&lists) > 2 {
                 let is_evident = chance(&telling, &shape) < 0.002;
                 return self.add_list(&[id], &count, shape, is_evident);
@@ -277,21 +282,21 @@ impl Noticer<'_> {
     }
 }
 
-fn all_have(lists: &[List], shape: &Shape) -> bool {
+fn all_have(lists: &[ValueList], shape: &Shape) -> bool {
     lists.iter().all(|list| list.has(shape, |_| 0))
 }
 
 /// How many different values the lists have.
-fn kinds_in(lists: &[List]) -> usize {
+fn kinds_in(lists: &[ValueList]) -> usize {
     std::collections::BTreeSet::from_iter(lists.iter().flat_map(|list| &list.values)).len()
 }
 
 /// How likely it is that random lists like these would all have `shape`, found by trying.
-fn chance(lists: &[List], shape: &Shape) -> f64 {
+fn chance(lists: &[ValueList], shape: &Shape) -> f64 {
     const MOST_VALUES: usize = 20_000;
     const MOST_TRIALS: usize = 1_000;
     let mut random = Rng::with_seed(0);
-    let of_one = |list: &List| {
+    let of_one = |list: &ValueList| {
         let spread = Span::around(list.values.iter().copied()).filter(|_| !shape.is_graph());
         let Span { low, high } = spread.unwrap_or(list.spans[0]);
         let trials = (MOST_VALUES / lists.len() / list.values.len()).clamp(1, MOST_TRIALS);

@@ -3,14 +3,14 @@
 use crate::inputs::schema::{quoted, scaled};
 
 /// The words of one line of a sample.
-pub type Line<'a> = Vec<&'a str>;
+pub type SampleLine<'a> = Vec<&'a str>;
 
 /// The place of a single value among those of a layout that are not in repeated lines.
 type ValueIndex = usize;
 
 #[derive(Clone, Default, PartialEq)]
-pub struct Layout {
-    pub blocks: Vec<Block>,
+pub struct SampleLayout {
+    pub blocks: Vec<LineBlock>,
     /// The blocks from this index on are repeated.
     pub cases: Option<(usize, Cases)>,
 }
@@ -23,9 +23,9 @@ pub enum Cases {
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Block {
+pub enum LineBlock {
     One(Row),
-    Many(Count, Row),
+    Many(SampleCount, Row),
 }
 
 #[derive(Clone, PartialEq)]
@@ -34,7 +34,7 @@ pub enum Row {
     /// Single values, each a number or not, and then perhaps a list.
     Values {
         scalars: Vec<bool>,
-        list: Option<List>,
+        list: Option<InlineList>,
     },
     /// Each kind of line has its first word, and so many values after it.
     Typed(Vec<(String, usize)>),
@@ -49,14 +49,14 @@ pub enum Row {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub struct List {
-    pub count: Count,
+pub struct InlineList {
+    pub count: SampleCount,
     /// How many words each item has.
     pub width: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Count {
+pub enum SampleCount {
     Fixed(usize),
     Of { value: ValueIndex, plus: isize },
     Twice(ValueIndex),
@@ -66,7 +66,7 @@ pub enum Count {
 /// A place in a sample.
 #[derive(Clone)]
 pub struct Cursor<'a> {
-    pub lines: &'a [Line<'a>],
+    pub lines: &'a [SampleLine<'a>],
     /// The single values so far, as far as they can be counts.
     pub values: Vec<Option<usize>>,
 }
@@ -75,7 +75,7 @@ pub fn is_number(word: &str) -> bool {
     word.starts_with(|it: char| it.is_ascii_digit() || it == '-') && scaled(word, 0).is_some()
 }
 
-impl Count {
+impl SampleCount {
     pub fn of(self, values: &[Option<usize>]) -> Option<usize> {
         let at = |index: usize| *values.get(index)?;
         match self {
@@ -109,15 +109,15 @@ impl Count {
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(lines: &'a [Line<'a>]) -> Self {
+    pub fn new(lines: &'a [SampleLine<'a>]) -> Self {
         Self { lines, values: Vec::new() }
     }
 
     /// Moves past `block`, if it fits here.
-    pub fn pass(&mut self, block: &Block) -> Option<()> {
+    pub fn pass(&mut self, block: &LineBlock) -> Option<()> {
         match block {
-            Block::One(row) => self.pass_row(row, 0),
-            Block::Many(count, row) => {
+            LineBlock::One(row) => self.pass_row(row, 0),
+            LineBlock::Many(count, row) => {
                 let count = count.of(&self.values).filter(|&count| count <= self.lines.len())?;
                 let outside = self.values.len();
                 (1..=count).try_for_each(|number| {
@@ -160,7 +160,7 @@ impl<'a> Cursor<'a> {
     }
 }
 
-impl Block {
+impl LineBlock {
     /// The values that its counts are made of.
     fn counts(&self) -> Vec<ValueIndex> {
         let (Self::One(row) | Self::Many(_, row)) = self;
@@ -177,19 +177,19 @@ impl Block {
     }
 }
 
-impl Layout {
+impl SampleLayout {
     /// A counted loop around one line is found as repeated lines, so it is not found here again.
     pub fn is_complete(&self) -> bool {
         match &self.cases {
             None => !self.blocks.is_empty(),
             Some((start, Cases::Times(_))) => {
-                !matches!(self.blocks[*start..], [] | [Block::One(_)])
+                !matches!(self.blocks[*start..], [] | [LineBlock::One(_)])
             }
             Some((start, _)) => *start < self.blocks.len(),
         }
     }
 
-    pub fn fits(&self, lines: &[Line]) -> bool {
+    pub fn fits(&self, lines: &[SampleLine]) -> bool {
         let mut cursor = Cursor::new(lines);
         let (head, body) =
             self.blocks.split_at(self.cases.as_ref().map_or(self.blocks.len(), |it| it.0));
@@ -220,7 +220,7 @@ impl Layout {
     /// Whether a count is made of this value.
     pub fn counts_by(&self, value: ValueIndex) -> bool {
         let mut known = 0;
-        let is_in_block = |block: &Block| {
+        let is_in_block = |block: &LineBlock| {
             known += block.scalars();
             value < known && block.counts().contains(&value)
         };
@@ -231,9 +231,10 @@ impl Layout {
     /// The values that both layouts have, and that count something where the two first differ.
     pub fn counts_where_differing(&self, other: &Self) -> Vec<ValueIndex> {
         let same = self.blocks.iter().zip(&other.blocks).take_while(|(a, b)| a == b).count();
-        let shared: usize = self.blocks[..same].iter().map(Block::scalars).sum();
+        let shared: usize = self.blocks[..same].iter().map(LineBlock::scalars).sum();
         let uses = |layout: &Self| {
-            let mut values = Vec::from_iter(layout.blocks[same..].iter().flat_map(Block::counts));
+            let mut values =
+                Vec::from_iter(layout.blocks[same..].iter().flat_map(LineBlock::counts));
             values.extend(if let Some((_, Cases::Times(value))) = layout.cases {
                 Some(value)
             } else {
@@ -262,8 +263,8 @@ impl Layout {
         self.write().values
     }
 
-    fn write(&self) -> Pen<'_> {
-        let mut pen = Pen {
+    fn write(&self) -> LayoutPrinter<'_> {
+        let mut pen = LayoutPrinter {
             layout: self,
             text: String::new(),
             values: Vec::new(),
@@ -289,8 +290,8 @@ impl Layout {
 }
 
 /// Writes a layout, and names its values on the way.
-struct Pen<'a> {
-    layout: &'a Layout,
+struct LayoutPrinter<'a> {
+    layout: &'a SampleLayout,
     text: String,
     values: Vec<String>,
     taken: Vec<String>,
@@ -298,7 +299,7 @@ struct Pen<'a> {
     rules: String,
 }
 
-impl Pen<'_> {
+impl LayoutPrinter<'_> {
     const SIZES: &'static str = "nmkqr";
     const VALUES: &'static str = "abcdefghpsuvwxyz";
 
@@ -315,10 +316,10 @@ impl Pen<'_> {
         (0..count).map(|_| self.name(Self::VALUES)).collect()
     }
 
-    fn block(&mut self, block: &Block) -> String {
+    fn block(&mut self, block: &LineBlock) -> String {
         let (count, row) = match block {
-            Block::One(row) => return self.row(row, block),
-            Block::Many(count, row) => (count.text(&self.values), row),
+            LineBlock::One(row) => return self.row(row, block),
+            LineBlock::Many(count, row) => (count.text(&self.values), row),
         };
         let outside = self.values.len();
         let text = match row {
@@ -342,7 +343,7 @@ impl Pen<'_> {
         text
     }
 
-    fn row(&mut self, row: &Row, block: &Block) -> String {
+    fn row(&mut self, row: &Row, block: &LineBlock) -> String {
         let (scalars, list) = match row {
             Row::Values { scalars, list } => (scalars.len(), list),
             Row::Numbers => {
@@ -373,7 +374,7 @@ impl Pen<'_> {
             self.values.push(name);
         }
         let mut words = self.values[first..].to_vec();
-        if let Some(List { count, width }) = list {
+        if let Some(InlineList { count, width }) = list {
             let (names, count) = (self.names(*width).join(" "), count.text(&self.values));
             words.push(if *width == 1 {
                 format!("{names}[{count}]")

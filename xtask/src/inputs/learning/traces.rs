@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::inputs::engine::{Entry, List};
+use crate::inputs::engine::{RecordedValue, ValueList};
 use crate::inputs::schema::{Expr, FieldId, Latest};
 
 /// The values of one input, in order.
-pub type Trace = Vec<Entry>;
+pub type ValueTrace = Vec<RecordedValue>;
 
 /// Each value of `field`, with the values that were the latest just before it.
-pub fn occurrences(traces: &[Trace], field: FieldId) -> Vec<(Entry, Latest)> {
+pub fn occurrences(traces: &[ValueTrace], field: FieldId) -> Vec<(RecordedValue, Latest)> {
     let mut found = Vec::new();
     for trace in traces {
         let mut latest = Latest::default();
@@ -24,12 +24,12 @@ pub fn occurrences(traces: &[Trace], field: FieldId) -> Vec<(Entry, Latest)> {
 }
 
 /// The fields that have a value in some trace, in the order of reading.
-pub fn fields_in(traces: &[Trace]) -> Vec<FieldId> {
+pub fn fields_in(traces: &[ValueTrace]) -> Vec<FieldId> {
     Vec::from_iter(BTreeSet::from_iter(traces.iter().flatten().map(|entry| entry.field)))
 }
 
 /// The lists of `count` rows that `fields` form. `None` if the ranges change within a list.
-pub fn lists_in(traces: &[Trace], fields: &[FieldId], count: &Expr) -> Option<Vec<List>> {
+pub fn lists_in(traces: &[ValueTrace], fields: &[FieldId], count: &Expr) -> Option<Vec<ValueList>> {
     let mut lists = Vec::new();
     for trace in traces {
         let (mut latest, mut missing) = (Latest::default(), 0);
@@ -37,7 +37,7 @@ pub fn lists_in(traces: &[Trace], fields: &[FieldId], count: &Expr) -> Option<Ve
             if fields.contains(&entry.field) {
                 if missing == 0 {
                     missing = count.value(&latest).filter(|&it| it > 0)? * fields.len() as i128;
-                    lists.push(List { values: Vec::new(), spans: Vec::new() });
+                    lists.push(ValueList { values: Vec::new(), spans: Vec::new() });
                 }
                 let list = lists.last_mut()?;
                 match list.spans.get(list.values.len() % fields.len()) {

@@ -7,12 +7,14 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use super::gaps::{Gaps, Position, Sighting, TokenKind};
-use super::messages::{Message, Place, REQUEST, Read, ReadKind, SEPARATOR, SiteKey};
-use super::sites::{EMPTY_LIST, Purpose, Sites};
+use super::gaps::{Gaps, Sighting, TokenKind, WritePosition};
+use super::messages::{Message, REQUEST, Read, ReadKind, ReadPlace, SEPARATOR, SiteKey};
+use super::sites::{EMPTY_LIST, SitePurpose, Sites};
 use super::stated::StatedRule;
-use crate::inputs::engine::{Extent, Form, OpenLoop, Source, Status, Step, Stop, Supply};
-use crate::inputs::schema::{Effect, FieldId, Span, quoted, scaled};
+use crate::inputs::engine::{
+    DraftStatus, Extent, LayoutSource, OpenLoop, Stop, ValueForm, ValueSupply, WalkResult,
+};
+use crate::inputs::schema::{FieldEffect, FieldId, Span, quoted, scaled};
 use crate::runner::{Limits, converse};
 
 /// The fewest and the most further values in one reply.
@@ -59,25 +61,28 @@ impl Parser {
         command
     }
 
-    /// Like [`Source::walk`], and also gives the tokens of an input that is being read.
-    pub(super) fn watch(&self, supply: &mut dyn Supply) -> Result<(Step<Status>, Vec<Sighting>)> {
-        let mut dialogue = Dialogue::new(self, supply);
+    /// Like [`LayoutSource::walk`], and also gives the tokens of an input that is being read.
+    pub(super) fn watch(
+        &self,
+        supply: &mut dyn ValueSupply,
+    ) -> Result<(WalkResult<DraftStatus>, Vec<Sighting>)> {
+        let mut dialogue = ParseDialogue::new(self, supply);
         let mut run = converse(self.command(), &self.limits, |output| dialogue.hear(output))?;
         dialogue.hear(&mut run.stdout);
-        Ok((dialogue.ending.unwrap_or(Ok(Ok(Status::Crashed)))?, dialogue.sightings))
+        Ok((dialogue.ending.unwrap_or(Ok(Ok(DraftStatus::Crashed)))?, dialogue.sightings))
     }
 }
 
-impl Source for Parser {
-    fn walk(&self, supply: &mut dyn Supply) -> Result<Step<Status>> {
+impl LayoutSource for Parser {
+    fn walk(&self, supply: &mut dyn ValueSupply) -> Result<WalkResult<DraftStatus>> {
         Ok(self.watch(supply)?.0)
     }
 }
 
-struct Dialogue<'a> {
+struct ParseDialogue<'a> {
     parser: &'a Parser,
-    supply: &'a mut dyn Supply,
-    position: Position,
+    supply: &'a mut dyn ValueSupply,
+    position: WritePosition,
     sightings: Vec<Sighting>,
     /// The last read of each site, which the solver may repeat without asking.
     reads: Vec<Repeatable>,
@@ -87,24 +92,24 @@ struct Dialogue<'a> {
     /// The words of the end mark that are still to be read, the last first.
     closing: Vec<String>,
     has_input_ended: bool,
-    ending: Option<Result<Step<Status>>>,
+    ending: Option<Result<WalkResult<DraftStatus>>>,
 }
 
 #[derive(Clone, Copy)]
 struct Repeatable {
     site: SiteKey,
     field: FieldId,
-    form: Form,
+    form: ValueForm,
     /// How many further values the last reply could have.
     batch: usize,
 }
 
-impl<'a> Dialogue<'a> {
-    fn new(parser: &'a Parser, supply: &'a mut dyn Supply) -> Self {
+impl<'a> ParseDialogue<'a> {
+    fn new(parser: &'a Parser, supply: &'a mut dyn ValueSupply) -> Self {
         Self {
             parser,
             supply,
-            position: Position::default(),
+            position: WritePosition::default(),
             sightings: Vec::new(),
             reads: Vec::new(),
             loops: HashMap::new(),
@@ -129,16 +134,16 @@ impl<'a> Dialogue<'a> {
             self.ending = match message {
                 Err(error) => Some(Err(error)),
                 Ok(Message::Raw) => Some(Err(ReadsRawText.into())),
-                Ok(Message::Parsed) => Some(Ok(Ok(Status::Whole))),
-                Ok(Message::Refused(reason)) => Some(Ok(Ok(Status::Refused(reason.into())))),
-                Ok(Message::Misread(reason)) => Some(Ok(Ok(Status::Misread(reason.into())))),
+                Ok(Message::Parsed) => Some(Ok(Ok(DraftStatus::Whole))),
+                Ok(Message::Refused(reason)) => Some(Ok(Ok(DraftStatus::Refused(reason.into())))),
+                Ok(Message::Misread(reason)) => Some(Ok(Ok(DraftStatus::Misread(reason.into())))),
                 Ok(message) => self.answer(message, &mut replies).err().map(|stop| Ok(Err(stop))),
             };
         }
         self.ending.is_none().then(|| replies.into_bytes())
     }
 
-    fn answer(&mut self, message: Message, replies: &mut String) -> Step {
+    fn answer(&mut self, message: Message, replies: &mut String) -> WalkResult {
         let number = |number: i128| format!("keep{SEPARATOR}{number}\n");
         match message {
             Message::Value { place, read } => *replies += &self.reply_with_values(place, &read)?,
@@ -169,19 +174,19 @@ impl<'a> Dialogue<'a> {
         Ok(())
     }
 
-    fn reply_with_values(&mut self, place: Place, read: &Read) -> Step<String> {
-        let field = self.parser.sites.field(place.site, read.name, || Purpose::of(read));
-        let known = self.supply.ledger().schema.field(field);
-        let outdates = known.effect != Effect::None;
-        let form = match (Purpose::of(read), read.kind) {
-            (Purpose::Ranged | Purpose::Open, _) => {
-                Form::Number(span(read.low, read.high, known.decimals))
+    fn reply_with_values(&mut self, place: ReadPlace, read: &Read) -> WalkResult<String> {
+        let field = self.parser.sites.field(place.site, read.name, || SitePurpose::of(read));
+        let known = self.supply.tracker().schema.field(field);
+        let outdates = known.effect != FieldEffect::None;
+        let form = match (SitePurpose::of(read), read.kind) {
+            (SitePurpose::Ranged | SitePurpose::Open, _) => {
+                ValueForm::Number(span(read.low, read.high, known.decimals))
             }
-            (Purpose::Options(_), _) => Form::Bare,
-            (_, ReadKind::Letter) => Form::Letter,
-            (_, ReadKind::Line) => Form::Line,
-            (_, ReadKind::String) => Form::Quoted,
-            _ => Form::Word,
+            (SitePurpose::Options(_), _) => ValueForm::Bare,
+            (_, ReadKind::Letter) => ValueForm::Letter,
+            (_, ReadKind::Line) => ValueForm::Line,
+            (_, ReadKind::String) => ValueForm::Quoted,
+            _ => ValueForm::Word,
         };
         for stated in std::mem::take(&mut self.stated) {
             self.parser.sites.mark_ruled(field);
@@ -205,13 +210,13 @@ impl<'a> Dialogue<'a> {
         let mut reply = String::from(if outdates { "forget" } else { "keep" });
         for value in values {
             reply.push(SEPARATOR);
-            reply += &if form == Form::Quoted { quoted(&value) } else { value };
+            reply += &if form == ValueForm::Quoted { quoted(&value) } else { value };
         }
         Ok(reply + "\n")
     }
 
-    fn maybe(&mut self, place: Place, token: &str) -> Step<bool> {
-        let field = self.parser.sites.field(place.site, token, || Purpose::Flag);
+    fn maybe(&mut self, place: ReadPlace, token: &str) -> WalkResult<bool> {
+        let field = self.parser.sites.field(place.site, token, || SitePurpose::Flag);
         let comes = self.supply.is_next(field, token)?;
         if comes {
             self.token(place, token)?;
@@ -219,8 +224,8 @@ impl<'a> Dialogue<'a> {
         Ok(comes)
     }
 
-    fn ends(&mut self, place: Place, mark: Option<&str>) -> Step<bool> {
-        let field = self.parser.sites.field(place.site, "items", || Purpose::Length(None));
+    fn ends(&mut self, place: ReadPlace, mark: Option<&str>) -> WalkResult<bool> {
+        let field = self.parser.sites.field(place.site, "items", || SitePurpose::Length(None));
         let ends = self.has_input_ended || !self.goes_on(field, mark)?;
         let Some(mark) = mark else {
             self.has_input_ended = ends;
@@ -234,32 +239,37 @@ impl<'a> Dialogue<'a> {
         Ok(ends)
     }
 
-    fn length(&mut self, place: Place, limit: i128) -> Step<i128> {
+    fn length(&mut self, place: ReadPlace, limit: i128) -> WalkResult<i128> {
         // A limit too large for any input is there only because `list` wants one.
         let limit = Some(limit).filter(|&limit| limit < u32::MAX.into());
-        let field = self.parser.sites.field(place.site, "items", || Purpose::Length(limit));
+        let field = self.parser.sites.field(place.site, "items", || SitePurpose::Length(limit));
         self.supply.length(
             field,
             Span::new(0, limit.unwrap_or(Span::ALL.high)),
             Extent::Brackets,
         )?;
-        Ok(self.supply.ledger().latest.get(field).unwrap_or(0))
+        Ok(self.supply.tracker().latest.get(field).unwrap_or(0))
     }
 
-    fn hear_rule(&mut self, stated: StatedRule) -> Step {
+    fn hear_rule(&mut self, stated: StatedRule) -> WalkResult {
         if stated.count > 0 {
             self.stated.push(stated);
             return Ok(());
         }
         // An empty list has no read, and so no field, but it may still break its rule.
-        self.adopt(&stated, self.parser.sites.field(EMPTY_LIST, "list", || Purpose::Flag))
+        self.adopt(&stated, self.parser.sites.field(EMPTY_LIST, "list", || SitePurpose::Flag))
     }
 
-    fn adopt(&mut self, stated: &StatedRule, field: FieldId) -> Step {
+    fn adopt(&mut self, stated: &StatedRule, field: FieldId) -> WalkResult {
         stated.rules(field).into_iter().try_for_each(|rule| self.supply.adopt(rule, stated.span))
     }
 
-    fn value_or_mark(&mut self, place: Place, field: FieldId, form: Form) -> Step<String> {
+    fn value_or_mark(
+        &mut self,
+        place: ReadPlace,
+        field: FieldId,
+        form: ValueForm,
+    ) -> WalkResult<String> {
         if let Some(mark) = self.parser.end_mark.as_ref().filter(|mark| mark.fields[0] == field)
             && self.closing.is_empty()
             && !self.goes_on(mark.times, Some(&mark.line))?
@@ -272,7 +282,7 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    fn goes_on(&mut self, field: FieldId, mark: Option<&str>) -> Step<bool> {
+    fn goes_on(&mut self, field: FieldId, mark: Option<&str>) -> WalkResult<bool> {
         let open = self.loops.entry(field).or_insert_with(|| OpenLoop::new(field));
         let goes_on = self.supply.goes_on(open, mark)?;
         if !goes_on {
@@ -281,26 +291,26 @@ impl<'a> Dialogue<'a> {
         Ok(goes_on)
     }
 
-    fn value(&mut self, place: Place, field: FieldId, form: Form) -> Step<String> {
+    fn value(&mut self, place: ReadPlace, field: FieldId, form: ValueForm) -> WalkResult<String> {
         self.separate(
             place,
-            if form == Form::Letter { TokenKind::Letter } else { TokenKind::Word },
+            if form == ValueForm::Letter { TokenKind::Letter } else { TokenKind::Word },
         )?;
-        if form == Form::Line {
+        if form == ValueForm::Line {
             self.position.end_line();
         }
         self.supply.value(field, form)
     }
 
-    fn token(&mut self, place: Place, token: &str) -> Step {
+    fn token(&mut self, place: ReadPlace, token: &str) -> WalkResult {
         let is_mark = ["[", "]", ",", "="].contains(&token);
         self.separate(place, if is_mark { TokenKind::Mark } else { TokenKind::Word })?;
         self.supply.token(token)
     }
 
     /// Notes the gap before the next token of a sample, or writes that of an invented input.
-    fn separate(&mut self, place: Place, kind: TokenKind) -> Step {
-        let latest = &self.supply.ledger().latest;
+    fn separate(&mut self, place: ReadPlace, kind: TokenKind) -> WalkResult {
+        let latest = &self.supply.tracker().latest;
         if let Some(gap) = self.supply.gap_ahead() {
             self.sightings.push(Sighting { place, gap, latest: latest.clone() });
             return Ok(());

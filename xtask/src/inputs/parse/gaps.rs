@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::messages::{Place, SiteKey};
+use super::messages::{ReadPlace, SiteKey};
 use crate::inputs::engine::Gap;
 use crate::inputs::schema::{Expr, Latest, Schema};
 
@@ -19,7 +19,7 @@ struct Transition {
 
 /// A token of a sample.
 pub struct Sighting {
-    pub place: Place,
+    pub place: ReadPlace,
     pub gap: Gap,
     /// The values before it.
     pub latest: Latest,
@@ -53,7 +53,8 @@ impl Gaps {
         for (sample, sightings) in samples.iter().enumerate() {
             let mut in_line = 0;
             for pair in sightings.windows(2) {
-                let Sighting { place: Place { site: to, boundaries }, gap, ref latest } = pair[1];
+                let Sighting { place: ReadPlace { site: to, boundaries }, gap, ref latest } =
+                    pair[1];
                 in_line += 1;
                 for from in [None, Some(pair[0].place.site)] {
                     let observed =
@@ -121,7 +122,7 @@ pub enum TokenKind {
 
 /// The place that an invented input has been written up to.
 #[derive(Default)]
-pub struct Position {
+pub struct WritePosition {
     previous: Option<SiteKey>,
     previous_kind: TokenKind,
     open_rows: usize,
@@ -132,7 +133,7 @@ pub struct Position {
     wrapped_lines: i128,
 }
 
-impl Position {
+impl WritePosition {
     pub fn start_row(&mut self) {
         self.is_at_row_start |= self.open_rows == 0;
         self.open_rows += 1;
@@ -148,7 +149,13 @@ impl Position {
     }
 
     /// Moves past the next token, and returns the gap before it.
-    pub fn advance(&mut self, place: Place, kind: TokenKind, gaps: &Gaps, latest: &Latest) -> Gap {
+    pub fn advance(
+        &mut self,
+        place: ReadPlace,
+        kind: TokenKind,
+        gaps: &Gaps,
+        latest: &Latest,
+    ) -> Gap {
         let gap = if self.previous.is_some() {
             self.gap(place, kind, gaps, latest)
         } else {
@@ -160,7 +167,7 @@ impl Position {
         gap
     }
 
-    fn gap(&mut self, place: Place, kind: TokenKind, gaps: &Gaps, latest: &Latest) -> Gap {
+    fn gap(&mut self, place: ReadPlace, kind: TokenKind, gaps: &Gaps, latest: &Latest) -> Gap {
         let transition =
             Transition { from: self.previous, to: place.site, boundaries: place.boundaries };
         // From one item of a list to the next, one has ended and one has begun.

@@ -13,7 +13,7 @@ pub type SiteKey = u32;
 
 /// Where in `parse` a token is read.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct ReadPlace {
     pub site: SiteKey,
     /// How many items have begun or ended since the token before.
     pub boundaries: usize,
@@ -24,31 +24,31 @@ pub enum Message<'a> {
     Begin,
     /// The reply has the value, and perhaps further values for the same read.
     Value {
-        place: Place,
+        place: ReadPlace,
         read: Read<'a>,
     },
     /// So many of those further values have been used.
     Again {
-        place: Place,
+        place: ReadPlace,
         count: usize,
     },
     Token {
-        place: Place,
+        place: ReadPlace,
         token: &'a str,
     },
     /// The reply is 1 if the token comes.
     Maybe {
-        place: Place,
+        place: ReadPlace,
         token: &'a str,
     },
     /// The reply is 1 if the loop ends here: with `mark`, or if there is none with the input.
     Ends {
-        place: Place,
+        place: ReadPlace,
         mark: Option<&'a str>,
     },
     /// The reply is the length of the JSON list that has just begun.
     Length {
-        place: Place,
+        place: ReadPlace,
         limit: i128,
     },
     Row,
@@ -92,7 +92,7 @@ impl<'a> Message<'a> {
     /// `line` is without its NUL.
     pub fn parse(line: &'a str) -> Option<Self> {
         let place = |site: &str, boundaries: &str| {
-            Some(Place { site: site.parse().ok()?, boundaries: boundaries.parse().ok()? })
+            Some(ReadPlace { site: site.parse().ok()?, boundaries: boundaries.parse().ok()? })
         };
         Some(match Vec::from_iter(line.split(SEPARATOR))[..] {
             ["again", site, at, count] => {

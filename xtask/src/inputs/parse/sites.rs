@@ -3,27 +3,27 @@
 use std::sync::{Mutex, MutexGuard};
 
 use super::messages::{Read, ReadKind, SiteKey};
-use crate::inputs::schema::{Domain, Effect, FieldId, Schema, scaled};
+use crate::inputs::schema::{Domain, FieldEffect, FieldId, Schema, scaled};
 
 /// The keys of the two fields that no read stands for. Real keys are hashes.
 pub const EMPTY_LIST: SiteKey = 0;
 pub const CASES_BEFORE_THE_MARK: SiteKey = 1;
 
 #[derive(Default)]
-pub struct Sites(Mutex<Vec<Site>>);
+pub struct Sites(Mutex<Vec<ReadSite>>);
 
 #[derive(Clone)]
-pub struct Site {
+pub struct ReadSite {
     pub field: FieldId,
     key: SiteKey,
     name: String,
-    pub purpose: Purpose,
+    pub purpose: SitePurpose,
     /// Whether `parse` states a rule about it.
     pub has_rule: bool,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Purpose {
+pub enum SitePurpose {
     /// A number with a stated range.
     Ranged,
     /// A number with none.
@@ -39,7 +39,7 @@ pub enum Purpose {
     Length(Option<i128>),
 }
 
-impl Purpose {
+impl SitePurpose {
     pub fn of(read: &Read) -> Self {
         let is_number = |limit: &str| scaled(limit, 0).is_some() || limit.ends_with("inf");
         match (read.kind, read.low.chars().next(), read.high.chars().next()) {
@@ -60,13 +60,18 @@ impl Purpose {
 
 impl Sites {
     /// The field of the read `key`, which is added if it is new.
-    pub fn field(&self, key: SiteKey, name: &str, purpose: impl FnOnce() -> Purpose) -> FieldId {
+    pub fn field(
+        &self,
+        key: SiteKey,
+        name: &str,
+        purpose: impl FnOnce() -> SitePurpose,
+    ) -> FieldId {
         let mut sites = self.lock();
         if let Some(known) = sites.iter().find(|site| site.key == key) {
             return known.field;
         }
         let field = FieldId(sites.len() * FieldId::PARTS);
-        sites.push(Site { field, key, name: name.into(), purpose: purpose(), has_rule: false });
+        sites.push(ReadSite { field, key, name: name.into(), purpose: purpose(), has_rule: false });
         field
     }
 
@@ -74,7 +79,7 @@ impl Sites {
         self.lock()[field.0 / FieldId::PARTS].has_rule = true;
     }
 
-    pub fn all(&self) -> Vec<Site> {
+    pub fn all(&self) -> Vec<ReadSite> {
         self.lock().clone()
     }
 
@@ -84,15 +89,17 @@ impl Sites {
             let id = schema.add(&unused_name(schema, &site.name));
             let field = schema.field_mut(id);
             (field.domain, field.effect) = match site.purpose {
-                Purpose::Ranged | Purpose::Open => (Domain::Number, Effect::Size),
-                Purpose::Length(_) => (Domain::Unknown, Effect::Size),
-                Purpose::Options(options) => (Domain::OneOf(options), Effect::None),
-                Purpose::Letter | Purpose::Text | Purpose::Flag => (Domain::Unknown, Effect::None),
+                SitePurpose::Ranged | SitePurpose::Open => (Domain::Number, FieldEffect::Size),
+                SitePurpose::Length(_) => (Domain::Unknown, FieldEffect::Size),
+                SitePurpose::Options(options) => (Domain::OneOf(options), FieldEffect::None),
+                SitePurpose::Letter | SitePurpose::Text | SitePurpose::Flag => {
+                    (Domain::Unknown, FieldEffect::None)
+                }
             };
         }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Vec<Site>> {
+    fn lock(&self) -> MutexGuard<'_, Vec<ReadSite>> {
         self.0.lock().expect("no holder panics")
     }
 }

@@ -1,7 +1,7 @@
 //! The reads of grid-utils that state a rule, and the rules that they stand for.
 
 use crate::inputs::schema::{
-    Claim, Expr, FieldId, ListClaim, Order, Rule, Schema, Shape, Span, Standing,
+    Claim, Expr, FieldId, InputRule, ListClaim, Schema, Shape, SortOrder, Span, Standing,
 };
 
 /// A rule as `parse` has stated it, before its first value is read.
@@ -14,11 +14,11 @@ pub struct StatedRule {
 
 impl StatedRule {
     /// One read gives both ends of an edge.
-    pub fn rules(&self, field: FieldId) -> Vec<Rule> {
-        let stated = |claim| Rule { claim, standing: Standing::Stated };
+    pub fn rules(&self, field: FieldId) -> Vec<InputRule> {
+        let stated = |claim| InputRule { claim, standing: Standing::Stated };
         let count = Expr::Number(self.count);
         let simple = |is_directed| Shape::Simple { is_directed };
-        let ordered = |is_strict| Shape::Ordered(Order { is_strict, is_falling: false });
+        let ordered = |is_strict| Shape::Ordered(SortOrder { is_strict, is_falling: false });
         let shapes = match self.name.as_str() {
             "total" => return vec![stated(Claim::Total { factors: vec![field], most: count })],
             "permutation" => vec![Shape::Permutation],
@@ -70,7 +70,7 @@ pub fn read_for(schema: &Schema, claim: &Claim) -> String {
         Shape::Distinct if list.fields.len() == 1 && !schema.field(list.fields[0]).is_word() => {
             ints("distinct_ints")
         }
-        Shape::Ordered(Order { is_falling: false, .. }) => ints("sorted_ints"),
+        Shape::Ordered(SortOrder { is_falling: false, .. }) => ints("sorted_ints"),
         Shape::Holds { symbol, times } if symbol.parse::<i128>().is_err() => {
             let counted = format!("&[('{symbol}', {}..={})]", times.low, times.high);
             format!("scanner.counted_char_grid({what:?}, bounds, {counted}, convert)")

@@ -6,10 +6,12 @@ use anyhow::Result;
 
 use super::dialogue::{EndMark, Parser};
 use super::gaps::{Gaps, Sighting};
-use super::sites::{CASES_BEFORE_THE_MARK, Purpose, Site};
+use super::sites::{CASES_BEFORE_THE_MARK, ReadSite, SitePurpose};
 use super::survey;
-use crate::inputs::engine::{self, Reading, Seen, Source, Status, Step, Supply};
-use crate::inputs::learning::{Trace, domains, limits, noticing, occurrences};
+use crate::inputs::engine::{
+    self, DraftStatus, LayoutSource, Reading, SeenValue, ValueSupply, WalkResult,
+};
+use crate::inputs::learning::{ValueTrace, domains, limits, noticing, occurrences};
 use crate::inputs::schema::{Domain, Expr, FieldId, Latest, Schema, Span};
 use crate::ui;
 
@@ -30,7 +32,7 @@ pub fn run(parser: &mut Parser, samples: &[String]) -> Result<Schema> {
     let traces = traces_in(read_all(parser, &schema, samples)?);
     guess_ranges(parser, &mut schema, &traces);
     let mut witnesses = survey::run(parser, &mut schema)?;
-    if witnesses.iter().all(|witness| witness.status != Status::Whole)
+    if witnesses.iter().all(|witness| witness.status != DraftStatus::Whole)
         && keep_to_known_words(&mut schema, &seen)
     {
         witnesses = survey::run(parser, &mut schema)?;
@@ -38,8 +40,9 @@ pub fn run(parser: &mut Parser, samples: &[String]) -> Result<Schema> {
     guess_ranges(parser, &mut schema, &traces);
 
     let mut inputs = traces.clone();
-    inputs
-        .extend(witnesses.into_iter().filter(|it| it.status == Status::Whole).map(|it| it.entries));
+    inputs.extend(
+        witnesses.into_iter().filter(|it| it.status == DraftStatus::Whole).map(|it| it.entries),
+    );
     let sites = parser.sites.all();
     let has_rule = |id: FieldId| sites.iter().any(|site| site.field == id && site.has_rule);
     let lengths = Vec::from_iter(schema.ids().map(|id| list_length(&schema, &inputs, id)));
@@ -55,18 +58,22 @@ pub fn run(parser: &mut Parser, samples: &[String]) -> Result<Schema> {
 }
 
 /// A case that `parse` does not take teaches nothing; `test` is what reports it.
-fn read_all(source: &dyn Source, schema: &Schema, samples: &[String]) -> Result<Vec<Reading>> {
+fn read_all(
+    source: &dyn LayoutSource,
+    schema: &Schema,
+    samples: &[String],
+) -> Result<Vec<Reading>> {
     samples
         .iter()
         .filter_map(|sample| engine::read(source, schema, sample).map(Result::ok).transpose())
         .collect()
 }
 
-fn seen_in(readings: Vec<Reading>) -> Vec<Vec<Seen>> {
+fn seen_in(readings: Vec<Reading>) -> Vec<Vec<SeenValue>> {
     readings.into_iter().map(|reading| reading.seen).collect()
 }
 
-fn traces_in(readings: Vec<Reading>) -> Vec<Trace> {
+fn traces_in(readings: Vec<Reading>) -> Vec<ValueTrace> {
     readings.into_iter().map(|reading| reading.entries).collect()
 }
 
@@ -76,10 +83,10 @@ fn sightings(parser: &Parser, schema: &Schema, samples: &[String]) -> Result<Vec
         samples: Mutex<Vec<Vec<Sighting>>>,
     }
 
-    impl Source for Watcher<'_> {
-        fn walk(&self, supply: &mut dyn Supply) -> Result<Step<Status>> {
+    impl LayoutSource for Watcher<'_> {
+        fn walk(&self, supply: &mut dyn ValueSupply) -> Result<WalkResult<DraftStatus>> {
             let (ending, sightings) = self.parser.watch(supply)?;
-            if ending == Ok(Status::Whole) {
+            if ending == Ok(DraftStatus::Whole) {
                 self.samples.lock().expect("no holder panics").push(sightings);
             }
             Ok(ending)
@@ -92,7 +99,11 @@ fn sightings(parser: &Parser, schema: &Schema, samples: &[String]) -> Result<Vec
 }
 
 /// The last line of all samples, if `parse` would have gone on after other values there.
-fn end_mark(parser: &Parser, samples: &[String], seen: &[Vec<Seen>]) -> Result<Option<EndMark>> {
+fn end_mark(
+    parser: &Parser,
+    samples: &[String],
+    seen: &[Vec<SeenValue>],
+) -> Result<Option<EndMark>> {
     let last_line = |sample: &str| {
         Vec::from_iter(sample.trim_end().lines().last().unwrap_or("").split_whitespace()).join(" ")
     };
@@ -103,7 +114,7 @@ fn end_mark(parser: &Parser, samples: &[String], seen: &[Vec<Seen>]) -> Result<O
     };
     let line = last_line(sample);
     let (before, last) = values.split_at(values.len().saturating_sub(line.split(' ').count()));
-    let earlier = |it: &Seen| {
+    let earlier = |it: &SeenValue| {
         before.iter().find(|earlier| earlier.field == it.field).map(|it| it.text.as_str())
     };
     let others: Option<Vec<_>> = last.iter().map(earlier).collect();
@@ -119,12 +130,12 @@ fn end_mark(parser: &Parser, samples: &[String], seen: &[Vec<Seen>]) -> Result<O
     if !is_mark || !reading.is_err_and(|reason| reason.ends_with("found the end of the input")) {
         return Ok(None);
     }
-    let times = parser.sites.field(CASES_BEFORE_THE_MARK, "cases", || Purpose::Length(None));
+    let times = parser.sites.field(CASES_BEFORE_THE_MARK, "cases", || SitePurpose::Length(None));
     Ok(Some(EndMark { line, fields: last.iter().map(|it| it.field).collect(), times }))
 }
 
-fn learn_domains(parser: &Parser, schema: &mut Schema, seen: &[Vec<Seen>]) {
-    for site in parser.sites.all().iter().filter(|site| site.purpose == Purpose::Letter) {
+fn learn_domains(parser: &Parser, schema: &mut Schema, seen: &[Vec<SeenValue>]) {
+    for site in parser.sites.all().iter().filter(|site| site.purpose == SitePurpose::Letter) {
         schema.field_mut(site.field).domain = Domain::OneOf(domains::words_of(seen, site.field));
     }
     // `parse` has said which reads are numbers, so all others are text.
@@ -132,7 +143,7 @@ fn learn_domains(parser: &Parser, schema: &mut Schema, seen: &[Vec<Seen>]) {
 }
 
 /// For a `parse` that takes no made-up word. Says whether it reads any.
-fn keep_to_known_words(schema: &mut Schema, seen: &[Vec<Seen>]) -> bool {
+fn keep_to_known_words(schema: &mut Schema, seen: &[Vec<SeenValue>]) -> bool {
     let words = Vec::from_iter(schema.ids().filter(|&id| schema.field(id).is_word()));
     for &id in &words {
         schema.field_mut(id).domain = Domain::OneOf(domains::words_of(seen, id));
@@ -141,31 +152,33 @@ fn keep_to_known_words(schema: &mut Schema, seen: &[Vec<Seen>]) -> bool {
 }
 
 /// Replaces all limits in `schema`. The stated ones are not among them: `parse` gives those anew.
-fn guess_ranges(parser: &Parser, schema: &mut Schema, traces: &[Trace]) {
+fn guess_ranges(parser: &Parser, schema: &mut Schema, traces: &[ValueTrace]) {
     for id in schema.ids() {
         let field = schema.field_mut(id);
         (field.lows, field.highs, field.usual) = (Vec::new(), Vec::new(), None);
     }
     let sites = parser.sites.all();
     let values = |id| Span::around(occurrences(traces, id).iter().map(|(entry, _)| entry.value));
-    let open = |site: &Site| match site.purpose {
-        Purpose::Open | Purpose::Length(_) => Some(site.field),
-        Purpose::Text if schema.field(site.field).is_word() => Some(site.field.length()),
+    let open = |site: &ReadSite| match site.purpose {
+        SitePurpose::Open | SitePurpose::Length(_) => Some(site.field),
+        SitePurpose::Text if schema.field(site.field).is_word() => Some(site.field.length()),
         _ => None,
     };
     let open = Vec::from_iter(sites.iter().filter_map(open));
     let is_length =
-        |id| sites.iter().any(|it| it.field == id && matches!(it.purpose, Purpose::Length(_)));
+        |id| sites.iter().any(|it| it.field == id && matches!(it.purpose, SitePurpose::Length(_)));
     limits::guess_ranges(schema, traces, &open, &is_length);
-    for Site { field: id, purpose, .. } in &sites {
+    for ReadSite { field: id, purpose, .. } in &sites {
         let field = schema.field_mut(*id);
         match (purpose, values(*id)) {
-            (Purpose::Flag, Some(seen)) if seen.len() == 1 => field.fix_to(Expr::Number(seen.low)),
-            (Purpose::Length(Some(limit)), _) if field.usual.is_some() => {
+            (SitePurpose::Flag, Some(seen)) if seen.len() == 1 => {
+                field.fix_to(Expr::Number(seen.low))
+            }
+            (SitePurpose::Length(Some(limit)), _) if field.usual.is_some() => {
                 (field.highs[0], field.usual) = (Expr::Number(*limit).into(), None);
             }
             // No sample shows its scale.
-            (Purpose::Open, None) => {
+            (SitePurpose::Open, None) => {
                 (field.lows, field.highs) =
                     (vec![Expr::Number(1).into()], vec![Expr::Number(100).into()]);
                 field.usual = Some(Span::new(1, 10));
@@ -186,7 +199,7 @@ fn guess_ranges(parser: &Parser, schema: &mut Schema, traces: &[Trace]) {
 }
 
 /// How many values of `id` come before an earlier size is read again, in terms of those sizes.
-fn list_length(schema: &Schema, inputs: &[Trace], id: FieldId) -> Option<Expr> {
+fn list_length(schema: &Schema, inputs: &[ValueTrace], id: FieldId) -> Option<Expr> {
     let is_outer_size = |it: FieldId| it == it.owner() && it < id.owner() && schema.is_size(it);
     let mut lists: Vec<(i128, Latest)> = Vec::new();
     for trace in inputs {

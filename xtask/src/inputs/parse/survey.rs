@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 
 use super::dialogue::Parser;
-use super::sites::{Purpose, Site};
-use crate::inputs::engine::{self, Choice, Draft, Pattern, Status, Wish};
-use crate::inputs::schema::{Domain, Effect, FieldId, Schema};
+use super::sites::{ReadSite, SitePurpose};
+use crate::inputs::engine::{self, Choice, DraftStatus, InputDraft, InputSpec, Pattern};
+use crate::inputs::schema::{Domain, FieldEffect, FieldId, Schema};
 use crate::parallel;
 
 /// Each round can get past the letters that stopped the one before.
@@ -19,22 +19,23 @@ const MOST_TOKENS: usize = 20_000;
 const DIRECTIONS: [&str; 6] = ["UDLR", "NSEW", "^v<>", "udlr", "nsew", "↑↓←→"];
 
 /// Completes `schema`, and returns the inputs of the last round.
-pub fn run(parser: &Parser, schema: &mut Schema) -> Result<Vec<Draft>> {
-    let (mut known, mut witnesses) = (BTreeSet::new(), Vec::<Draft>::new());
+pub fn run(parser: &Parser, schema: &mut Schema) -> Result<Vec<InputDraft>> {
+    let (mut known, mut witnesses) = (BTreeSet::new(), Vec::<InputDraft>::new());
     for round in 0..MOST_ROUNDS {
-        let wish = |index| Wish::fresh(Pattern::Small, round << 32 | index, 2 + index as usize % 4);
+        let spec =
+            |index| InputSpec::fresh(Pattern::Small, round << 32 | index, 2 + index as usize % 4);
         witnesses = (0..INPUTS_A_ROUND)
-            .map(|index| invent(parser, schema, wish(index)))
+            .map(|index| invent(parser, schema, spec(index)))
             .collect::<Result<_>>()?;
-        witnesses.sort_by_key(|it| Reverse((it.status == Status::Whole, it.choices.len())));
+        witnesses.sort_by_key(|it| Reverse((it.status == DraftStatus::Whole, it.choices.len())));
         parser.sites.extend(schema);
 
-        let is_new = |site: &Site| {
+        let is_new = |site: &ReadSite| {
             !known.contains(&site.field)
                 && witnesses.iter().any(|it| first(it, site.field).is_some())
         };
         let new = Vec::from_iter(parser.sites.all().into_iter().filter(is_new));
-        let letters = Vec::from_iter(new.iter().filter(|site| site.purpose == Purpose::Letter));
+        let letters = Vec::from_iter(new.iter().filter(|site| site.purpose == SitePurpose::Letter));
         for site in &letters {
             let taken = letters_taken(parser, schema, &witnesses, site.field);
             let domain = &mut schema.field_mut(site.field).domain;
@@ -46,7 +47,7 @@ pub fn run(parser: &Parser, schema: &mut Schema) -> Result<Vec<Draft>> {
         }
         // An input that stopped at its first letter does not show which numbers are sizes.
         for site in new.iter().filter(|_| letters.is_empty()) {
-            if matches!(site.purpose, Purpose::Ranged | Purpose::Open) {
+            if matches!(site.purpose, SitePurpose::Ranged | SitePurpose::Open) {
                 schema.field_mut(site.field).effect = effect(parser, schema, &witnesses, site)?;
             }
             known.insert(site.field);
@@ -58,12 +59,16 @@ pub fn run(parser: &Parser, schema: &mut Schema) -> Result<Vec<Draft>> {
     Ok(witnesses)
 }
 
-fn invent(parser: &Parser, schema: &Schema, wish: Wish) -> Result<Draft> {
-    engine::invent(parser, schema, &Wish { most_tokens: MOST_TOKENS.min(wish.most_tokens), ..wish })
+fn invent(parser: &Parser, schema: &Schema, spec: InputSpec) -> Result<InputDraft> {
+    engine::invent(
+        parser,
+        schema,
+        &InputSpec { most_tokens: MOST_TOKENS.min(spec.most_tokens), ..spec },
+    )
 }
 
 /// The index of the first choice for `field`.
-fn first(draft: &Draft, field: FieldId) -> Option<usize> {
+fn first(draft: &InputDraft, field: FieldId) -> Option<usize> {
     draft.choices.iter().position(|choice| choice.field == field)
 }
 
@@ -71,7 +76,7 @@ fn first(draft: &Draft, field: FieldId) -> Option<usize> {
 fn letters_taken(
     parser: &Parser,
     schema: &Schema,
-    witnesses: &[Draft],
+    witnesses: &[InputDraft],
     field: FieldId,
 ) -> Vec<char> {
     let before =
@@ -80,9 +85,9 @@ fn letters_taken(
     let mut taken = parallel::find_all(letters.len(), |index| {
         let mut schema = schema.clone();
         schema.field_mut(field).domain = Domain::OneOf(vec![letters[index].into()]);
-        let wish = Wish { most_tokens: 2 * before.len() + 100, ..Wish::replay(before) };
-        let draft = invent(parser, &schema, wish).ok()?;
-        let is_stopped = matches!(draft.status, Status::Misread(_) | Status::Crashed);
+        let spec = InputSpec { most_tokens: 2 * before.len() + 100, ..InputSpec::replay(before) };
+        let draft = invent(parser, &schema, spec).ok()?;
+        let is_stopped = matches!(draft.status, DraftStatus::Misread(_) | DraftStatus::Crashed);
         let went_on = draft.choices.len() > before.len() + 1;
         (went_on || !is_stopped).then_some(letters[index])
     });
@@ -112,19 +117,24 @@ fn alphabet(mut seen: Vec<char>, taken: Vec<char>) -> Vec<char> {
 }
 
 /// Changes the number in a few inputs, and sees what that does to the rest of them.
-fn effect(parser: &Parser, schema: &Schema, witnesses: &[Draft], site: &Site) -> Result<Effect> {
+fn effect(
+    parser: &Parser,
+    schema: &Schema,
+    witnesses: &[InputDraft],
+    site: &ReadSite,
+) -> Result<FieldEffect> {
     const TRIED: usize = 3;
     const FEW: i128 = 10;
     let field = site.field;
-    let values_in = |draft: &Draft| {
+    let values_in = |draft: &InputDraft| {
         Vec::from_iter(draft.choices.iter().copied().filter(|it| it.field == field))
     };
     let all: Vec<Choice> = witnesses.iter().flat_map(values_in).collect();
     let repeats = witnesses.iter().any(|witness| values_in(witness).len() > 1);
     // A command's number may decide how many values follow it, and still is no size.
     let is_command = all[0].span.len() <= FEW && all.iter().all(|it| it.span == all[0].span);
-    if repeats && is_command && site.purpose == Purpose::Ranged {
-        return Ok(Effect::None);
+    if repeats && is_command && site.purpose == SitePurpose::Ranged {
+        return Ok(FieldEffect::None);
     }
     // A zero may be what ends the input.
     let starts = witnesses.iter().filter_map(|witness| Some((witness, first(witness, field)?)));
@@ -134,18 +144,18 @@ fn effect(parser: &Parser, schema: &Schema, witnesses: &[Draft], site: &Site) ->
         let mut choices = witness.choices.clone();
         let grows = choices[index].value < choices[index].span.high;
         choices[index].value += if grows { 3 } else { -1 };
-        let changed = invent(parser, schema, Wish::replay(&choices))?;
+        let changed = invent(parser, schema, InputSpec::replay(&choices))?;
         let (shorter, longer) = if grows { (witness, &changed) } else { (&changed, witness) };
         if longer.choices.len() > shorter.choices.len()
-            && (grows || shorter.status == Status::Whole)
+            && (grows || shorter.status == DraftStatus::Whole)
         {
-            return Ok(Effect::Size);
+            return Ok(FieldEffect::Size);
         }
         let mut pairs = witness.choices.iter().zip(&changed.choices);
         bounds_others |= pairs
             .any(|(a, b)| a.field == b.field && a.field != field && a.span.high != b.span.high);
     }
-    Ok(if bounds_others && !repeats { Effect::Bound } else { Effect::None })
+    Ok(if bounds_others && !repeats { FieldEffect::Bound } else { FieldEffect::None })
 }
 
 #[cfg(test)]

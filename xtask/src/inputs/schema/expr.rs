@@ -195,7 +195,7 @@ impl Mul for Expr {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Comparison {
+pub struct FieldComparison {
     pub left: Expr,
     pub relation: Relation,
     pub right: Expr,
@@ -215,7 +215,7 @@ impl Relation {
     }
 }
 
-impl Comparison {
+impl FieldComparison {
     /// A comparison that cannot be worked out yet counts as true.
     pub fn holds(&self, latest: &Latest) -> bool {
         let (Some(left), Some(right)) = (self.left.value(latest), self.right.value(latest)) else {

@@ -6,20 +6,20 @@ mod span;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-pub use self::expr::{Comparison, Expr, FieldId, Latest, Operator, Relation};
-pub use self::rule::{Claim, ListClaim, Order, Rule, Shape, Standing};
+pub use self::expr::{Expr, FieldComparison, FieldId, Latest, Operator, Relation};
+pub use self::rule::{Claim, InputRule, ListClaim, Shape, SortOrder, Standing};
 pub use self::span::{Span, scaled, unscaled};
 
 #[derive(Clone, Default)]
 pub struct Schema {
     fields: Vec<Field>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<InputRule>,
 }
 
 #[derive(Clone, Default)]
 pub struct Field {
     pub name: String,
-    pub effect: Effect,
+    pub effect: FieldEffect,
     pub domain: Domain,
     /// The limits of a number. A limit that cannot be worked out yet is passed over.
     pub lows: Vec<Limit>,
@@ -32,7 +32,7 @@ pub struct Field {
 
 /// What a value does to the rest of the input.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Effect {
+pub enum FieldEffect {
     /// It decides how much follows. Until that is known, any number might.
     #[default]
     Size,
@@ -80,7 +80,7 @@ impl Field {
 /// What is assumed of a field that the schema does not list.
 static UNLISTED: Field = Field {
     name: String::new(),
-    effect: Effect::Size,
+    effect: FieldEffect::Size,
     domain: Domain::Unknown,
     lows: Vec::new(),
     highs: Vec::new(),
@@ -93,9 +93,9 @@ impl Schema {
     pub fn add(&mut self, name: &str) -> FieldId {
         let id = FieldId(self.fields.len());
         let field = |name: String, effect| Field { name, effect, ..Field::default() };
-        self.fields.push(field(name.into(), Effect::Size));
-        self.fields.push(field(format!("|{name}|"), Effect::Size));
-        self.fields.push(field(name.into(), Effect::None));
+        self.fields.push(field(name.into(), FieldEffect::Size));
+        self.fields.push(field(format!("|{name}|"), FieldEffect::Size));
+        self.fields.push(field(name.into(), FieldEffect::None));
         id
     }
 
@@ -113,7 +113,7 @@ impl Schema {
     }
 
     pub fn is_size(&self, id: FieldId) -> bool {
-        self.field(id).effect == Effect::Size
+        self.field(id).effect == FieldEffect::Size
     }
 
     /// The range that its limits give a field now.
@@ -174,7 +174,7 @@ impl Schema {
             |ids: &[FieldId], glue| Vec::from_iter(ids.iter().copied().map(name)).join(glue);
         let ListClaim { fields, shape, .. } = match claim {
             Claim::List(list) => list,
-            Claim::Condition { comparison: Comparison { left, relation, right }, .. } => {
+            Claim::Condition { comparison: FieldComparison { left, relation, right }, .. } => {
                 return format!("{} {} {}", left.show(&name), relation.sign(), right.show(&name));
             }
             Claim::Prime(field) => return format!("{} is prime", name(*field)),

@@ -1,10 +1,10 @@
 //! The rules that tie values together. All three sources of inputs share this vocabulary.
 
-use super::expr::{Comparison, Expr, FieldId};
+use super::expr::{Expr, FieldComparison, FieldId};
 use super::span::Span;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Rule {
+pub struct InputRule {
     pub claim: Claim,
     pub standing: Standing,
 }
@@ -26,7 +26,7 @@ pub enum Claim {
     /// It is checked whenever `last`, the last of its fields, gets a value.
     Condition {
         last: FieldId,
-        comparison: Comparison,
+        comparison: FieldComparison,
     },
     Prime(FieldId),
     /// The product of `factors`, summed over the whole input, is at most `most`.
@@ -49,7 +49,7 @@ pub struct ListClaim {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     Distinct,
-    Ordered(Order),
+    Ordered(SortOrder),
     /// Each number from the lowest of the range on, once.
     Permutation,
     Tree,
@@ -66,12 +66,12 @@ pub enum Shape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Order {
+pub struct SortOrder {
     pub is_strict: bool,
     pub is_falling: bool,
 }
 
-impl Order {
+impl SortOrder {
     /// Each order with its word in the text, the stricter first.
     pub const NAMED: [(&str, Self); 4] = [
         ("increasing", Self { is_strict: true, is_falling: false }),
@@ -93,7 +93,7 @@ impl Shape {
 
 impl Claim {
     /// `None` if the comparison has no field.
-    pub fn condition(comparison: Comparison) -> Option<Self> {
+    pub fn condition(comparison: FieldComparison) -> Option<Self> {
         Some(Self::Condition { last: comparison.fields().into_iter().max()?, comparison })
     }
 

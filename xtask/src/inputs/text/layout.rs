@@ -4,21 +4,21 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::tokens::{Token, Tokens};
-use crate::inputs::schema::{Domain, Effect, Expr, FieldId, Schema};
+use super::tokens::{TextToken, TokenCursor};
+use crate::inputs::schema::{Domain, Expr, FieldEffect, FieldId, Schema};
 
 /// Blocks are parsed and walked by recursion.
 const DEEPEST: usize = 20;
 
 #[derive(Clone)]
-pub enum Item {
-    Line(Vec<Part>),
-    Repeat(Count, Vec<Item>),
+pub enum LayoutItem {
+    Line(Vec<LinePart>),
+    Repeat(RepeatCount, Vec<LayoutItem>),
     /// The body is repeated up to a closing line, or to the end. `times` stands for how often.
     Until {
         times: FieldId,
         mark: Option<String>,
-        body: Vec<Item>,
+        body: Vec<LayoutItem>,
     },
     /// A line that starts with one of the words of `selector`, which decides what follows.
     OneOf {
@@ -30,20 +30,20 @@ pub enum Item {
 #[derive(Clone)]
 pub struct Branch {
     pub word: String,
-    pub rest: Vec<Part>,
+    pub rest: Vec<LinePart>,
 }
 
 #[derive(Clone)]
-pub enum Part {
+pub enum LinePart {
     Field(FieldId),
     Literal(String),
     /// `(x y)`, which a function takes as a list.
-    Group(Vec<Part>),
-    List(Count, Box<Part>),
+    Group(Vec<LinePart>),
+    List(RepeatCount, Box<LinePart>),
 }
 
 #[derive(Clone)]
-pub struct Count {
+pub struct RepeatCount {
     pub expr: Expr,
     /// The count's own field, if the input does not write it, and it is decided here.
     pub unwritten: Option<FieldId>,
@@ -51,7 +51,7 @@ pub struct Count {
     pub index: Option<(FieldId, Expr)>,
 }
 
-impl Item {
+impl LayoutItem {
     /// Adds the fields whose values are chosen. The number of a row is not one of them.
     pub fn add_fields(&self, fields: &mut Vec<FieldId>) {
         let (mut parts, mut items) = (Vec::new(), &[][..]);
@@ -69,7 +69,7 @@ impl Item {
     }
 }
 
-impl Part {
+impl LinePart {
     fn add_fields(&self, fields: &mut Vec<FieldId>) {
         match self {
             Self::Field(field) if !fields.contains(field) => fields.push(*field),
@@ -85,7 +85,7 @@ impl Part {
 
 /// A loop around a field.
 #[derive(Clone)]
-pub struct Loop {
+pub struct EnclosingLoop {
     pub count: Expr,
     pub kind: LoopKind,
     /// Fields from this one on get new values in each pass.
@@ -104,14 +104,14 @@ pub enum LoopKind {
 }
 
 /// A line of the text that is not blank.
-pub struct Line<'a> {
+pub struct TextLine<'a> {
     pub number: usize,
     pub text: &'a str,
     pub indent: usize,
-    pub tokens: Vec<Token>,
+    pub tokens: Vec<TextToken>,
 }
 
-impl Line<'_> {
+impl TextLine<'_> {
     pub fn place(&self) -> String {
         format!("line {}, `{}`", self.number, crate::ui::printable(self.text.trim().as_bytes(), 60))
     }
@@ -123,10 +123,10 @@ pub struct Fields {
     pub schema: Schema,
     by_name: HashMap<String, FieldId>,
     /// The loops around each field, the outermost first.
-    pub loops: HashMap<FieldId, Vec<Loop>>,
+    pub loops: HashMap<FieldId, Vec<EnclosingLoop>>,
     /// The counts that the input does not write.
     pub unwritten: Vec<FieldId>,
-    open: Vec<Loop>,
+    open: Vec<EnclosingLoop>,
 }
 
 impl Fields {
@@ -146,20 +146,21 @@ impl Fields {
     fn declare(&mut self, name: &str) -> Result<FieldId> {
         // The branches of `one of:` may share a name, and with it the limits.
         if let Some(known) = self.by_name.get(name) {
-            let is_in_branch =
-                |loops: &[Loop]| loops.last().is_some_and(|it| it.kind == LoopKind::Branch);
+            let is_in_branch = |loops: &[EnclosingLoop]| {
+                loops.last().is_some_and(|it| it.kind == LoopKind::Branch)
+            };
             let is_shared = is_in_branch(&self.open) && is_in_branch(&self.loops[known]);
             ensure!(is_shared, "`{name}` is already the name of another value");
             return Ok(*known);
         }
         let id = self.schema.add(name);
-        self.schema.field_mut(id).effect = Effect::None;
+        self.schema.field_mut(id).effect = FieldEffect::None;
         self.by_name.insert(name.into(), id);
         self.loops.insert(id, self.open.clone());
         Ok(id)
     }
 
-    fn declare_number(&mut self, name: &str, effect: Effect) -> Result<FieldId> {
+    fn declare_number(&mut self, name: &str, effect: FieldEffect) -> Result<FieldId> {
         let id = self.declare(name)?;
         let field = self.schema.field_mut(id);
         (field.domain, field.effect) = (Domain::Number, effect);
@@ -167,7 +168,7 @@ impl Fields {
     }
 
     /// Parses the lines of one block, which are all indented alike.
-    pub fn block(&mut self, mut lines: &[Line]) -> Result<Vec<Item>> {
+    pub fn block(&mut self, mut lines: &[TextLine]) -> Result<Vec<LayoutItem>> {
         let mut items = Vec::new();
         while let [line, rest @ ..] = lines {
             let (body, after) =
@@ -178,14 +179,15 @@ impl Fields {
         Ok(items)
     }
 
-    fn item(&mut self, line: &Line, body: &[Line]) -> Result<Item> {
+    fn item(&mut self, line: &TextLine, body: &[TextLine]) -> Result<LayoutItem> {
         let Some(colon) = line.tokens.iter().position(|token| token.is(":")) else {
             if let Some(indented) = body.first() {
                 bail!("{}: it is indented, but the line above has no `:`", indented.place());
             }
-            return self.line(Tokens(&line.tokens)).with_context(|| line.place());
+            return self.line(TokenCursor(&line.tokens)).with_context(|| line.place());
         };
-        let (head, inline) = (Tokens(&line.tokens[..colon]), Tokens(&line.tokens[colon + 1..]));
+        let (head, inline) =
+            (TokenCursor(&line.tokens[..colon]), TokenCursor(&line.tokens[colon + 1..]));
         let outside = self.open.len();
         let mut item = self.head(head).with_context(|| line.place())?;
         let is_inline = !inline.0.is_empty();
@@ -196,33 +198,35 @@ impl Fields {
             line.place()
         );
         match &mut item {
-            Item::OneOf { selector, branches } => {
+            LayoutItem::OneOf { selector, branches } => {
                 ensure!(!is_inline, "{}: put each kind of line on an indented line", line.place());
                 for line in body {
-                    let branch = self.branch(Tokens(&line.tokens), branches);
+                    let branch = self.branch(TokenCursor(&line.tokens), branches);
                     branches.push(branch.with_context(|| line.place())?);
                 }
                 let words = branches.iter().map(|branch| branch.word.clone()).collect();
                 self.schema.field_mut(*selector).domain = Domain::OneOf(words);
             }
-            Item::Repeat(_, items) | Item::Until { body: items, .. } if is_inline => {
+            LayoutItem::Repeat(_, items) | LayoutItem::Until { body: items, .. } if is_inline => {
                 items.push(self.line(inline).with_context(|| line.place())?);
             }
-            Item::Repeat(_, items) | Item::Until { body: items, .. } => {
+            LayoutItem::Repeat(_, items) | LayoutItem::Until { body: items, .. } => {
                 *items = self.block(body)?
             }
-            Item::Line(_) => {}
+            LayoutItem::Line(_) => {}
         }
         self.open.truncate(outside);
         Ok(item)
     }
 
     /// Parses what stands before a colon, and opens its loop.
-    fn head(&mut self, mut tokens: Tokens) -> Result<Item> {
+    fn head(&mut self, mut tokens: TokenCursor) -> Result<LayoutItem> {
         if tokens.eat("one of") {
             let selector = self.declare(&format!("the first word ({})", self.by_name.len()))?;
             self.enter(Expr::Number(1), LoopKind::Branch, selector);
-            return tokens.require_end().map(|()| Item::OneOf { selector, branches: Vec::new() });
+            return tokens
+                .require_end()
+                .map(|()| LayoutItem::OneOf { selector, branches: Vec::new() });
         }
         if tokens.0.iter().any(|token| token.is("until")) {
             return self.until(tokens);
@@ -235,17 +239,17 @@ impl Fields {
             () => return tokens.expected("`lines` or `times`"),
         };
         self.enter(count.expr.clone(), kind, first_inside);
-        tokens.require_end().map(|()| Item::Repeat(count, Vec::new()))
+        tokens.require_end().map(|()| LayoutItem::Repeat(count, Vec::new()))
     }
 
-    fn until(&mut self, mut tokens: Tokens) -> Result<Item> {
+    fn until(&mut self, mut tokens: TokenCursor) -> Result<LayoutItem> {
         let name = if tokens.eat("until") {
             format!("the number of items ({})", self.by_name.len())
         } else {
             let name = tokens.name()?.into();
             tokens.require("times until").map(|()| name)?
         };
-        let times = self.declare_number(&name, Effect::Size)?;
+        let times = self.declare_number(&name, FieldEffect::Size)?;
         self.enter(Expr::Field(times), LoopKind::Until, self.next_id());
         let mark = if tokens.eat("the end") {
             None
@@ -257,10 +261,10 @@ impl Fields {
             }
             Some(words)
         };
-        tokens.require_end().map(|()| Item::Until { times, mark, body: Vec::new() })
+        tokens.require_end().map(|()| LayoutItem::Until { times, mark, body: Vec::new() })
     }
 
-    fn branch(&mut self, mut tokens: Tokens, earlier: &[Branch]) -> Result<Branch> {
+    fn branch(&mut self, mut tokens: TokenCursor, earlier: &[Branch]) -> Result<Branch> {
         let Some(word) = tokens.literal() else {
             return tokens.expected("the number, or the word in quotes, that starts such a line");
         };
@@ -270,7 +274,7 @@ impl Fields {
     }
 
     fn enter(&mut self, count: Expr, kind: LoopKind, first_inside: FieldId) {
-        self.open.push(Loop { count, kind, first_inside });
+        self.open.push(EnclosingLoop { count, kind, first_inside });
     }
 
     fn next_id(&self) -> FieldId {
@@ -278,23 +282,23 @@ impl Fields {
     }
 
     /// Parses `n - 1`, `i = 2..n`, or a new name for a count that the input does not write.
-    fn count(&mut self, tokens: &mut Tokens) -> Result<Count> {
+    fn count(&mut self, tokens: &mut TokenCursor) -> Result<RepeatCount> {
         let (mut unwritten, mut index) = (None, None);
         let expr = match tokens.0 {
-            [Token::Name(name), Token::Sign("="), rest @ ..] => {
+            [TextToken::Name(name), TextToken::Sign("="), rest @ ..] => {
                 tokens.0 = rest;
                 let first = tokens.expr(&mut |name| self.named(name))?;
                 tokens.require("..")?;
                 let last = tokens.expr(&mut |name| self.named(name))?;
-                index = Some((self.declare_number(name, Effect::None)?, first.clone()));
+                index = Some((self.declare_number(name, FieldEffect::None)?, first.clone()));
                 match first {
                     Expr::Number(first) => last.plus(1 - first),
                     first => (last - first).plus(1),
                 }
             }
-            [Token::Name(name), Token::Sign("]"), ..] if !self.has(name) => {
+            [TextToken::Name(name), TextToken::Sign("]"), ..] if !self.has(name) => {
                 tokens.skip();
-                let field = self.declare_number(name, Effect::Size)?;
+                let field = self.declare_number(name, FieldEffect::Size)?;
                 self.unwritten.push(field);
                 Expr::Field(*unwritten.insert(field))
             }
@@ -306,17 +310,17 @@ impl Fields {
         );
         for id in expr.fields().into_iter().filter(|id| *id == id.owner()) {
             let field = self.schema.field_mut(id);
-            (field.domain, field.effect) = (Domain::Number, Effect::Size);
+            (field.domain, field.effect) = (Domain::Number, FieldEffect::Size);
         }
-        Ok(Count { expr, unwritten, index })
+        Ok(RepeatCount { expr, unwritten, index })
     }
 
-    fn line(&mut self, mut tokens: Tokens) -> Result<Item> {
+    fn line(&mut self, mut tokens: TokenCursor) -> Result<LayoutItem> {
         let parts = if tokens.eat("empty line") { Vec::new() } else { self.parts(&mut tokens)? };
-        tokens.require_end().map(|()| Item::Line(parts))
+        tokens.require_end().map(|()| LayoutItem::Line(parts))
     }
 
-    fn parts(&mut self, tokens: &mut Tokens) -> Result<Vec<Part>> {
+    fn parts(&mut self, tokens: &mut TokenCursor) -> Result<Vec<LinePart>> {
         let mut parts = Vec::new();
         while tokens.peek().is_some_and(|token| !token.is(")")) {
             parts.push(self.part(tokens)?);
@@ -326,9 +330,9 @@ impl Fields {
     }
 
     /// The counts in brackets are parsed first, since they are decided before the values.
-    fn part(&mut self, tokens: &mut Tokens) -> Result<Part> {
+    fn part(&mut self, tokens: &mut TokenCursor) -> Result<LinePart> {
         if let Some(literal) = tokens.literal() {
-            return Ok(Part::Literal(literal));
+            return Ok(LinePart::Literal(literal));
         }
         let (mut inner, outside) = (*tokens, self.open.len());
         let mut depth = 0;
@@ -351,11 +355,11 @@ impl Fields {
         let item = if inner.eat("(") {
             let parts = self.parts(&mut inner)?;
             ensure!(!parts.is_empty(), "the brackets hold no value");
-            inner.require(")").map(|()| Part::Group(parts))?
+            inner.require(")").map(|()| LinePart::Group(parts))?
         } else {
-            Part::Field(self.declare(inner.name()?)?)
+            LinePart::Field(self.declare(inner.name()?)?)
         };
         self.open.truncate(outside);
-        Ok(counts.into_iter().rev().fold(item, |item, count| Part::List(count, Box::new(item))))
+        Ok(counts.into_iter().rev().fold(item, |item, count| LinePart::List(count, Box::new(item))))
     }
 }

@@ -18,26 +18,26 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use self::layout::{Fields, Item, Line, LoopKind, Part};
-use self::tokens::Tokens;
-use super::engine::Form;
-use super::schema::{Domain, Effect, Expr, FieldId, Limit, Schema, Span};
+use self::layout::{Fields, LayoutItem, LinePart, LoopKind, TextLine};
+use self::tokens::TokenCursor;
+use super::engine::ValueForm;
+use super::schema::{Domain, Expr, FieldEffect, FieldId, Limit, Schema, Span};
 use crate::function::{Signature, Type};
 use crate::ui::counted;
 
 #[derive(Clone)]
-pub struct Text {
-    items: Vec<Item>,
+pub struct InputText {
+    items: Vec<LayoutItem>,
     fields: Fields,
     /// How a field is written, where its domain does not tell.
-    forms: HashMap<FieldId, Form>,
+    forms: HashMap<FieldId, ValueForm>,
     /// The unwritten counts that are decided anew for each list.
     varying: Vec<FieldId>,
     /// Whether the values are a function's arguments, which are written as one JSON array.
     is_call: bool,
 }
 
-impl Text {
+impl InputText {
     /// `signature` is that of the function that the judge calls, if it calls one.
     pub fn parse(text: &str, signature: Option<&Signature>) -> Result<Self> {
         let (rules, layout): (Vec<_>, Vec<_>) =
@@ -55,7 +55,7 @@ impl Text {
         let (on_lists, others): (Vec<_>, Vec<_>) =
             rules.iter().partition(|line| rules::is_about_a_list(&line.tokens));
         for line in others.into_iter().chain(on_lists) {
-            text.take_rule(Tokens(&line.tokens)).with_context(|| line.place())?;
+            text.take_rule(TokenCursor(&line.tokens)).with_context(|| line.place())?;
         }
         text.settle_effects();
         Ok(text)
@@ -75,7 +75,7 @@ impl Text {
 
     /// Whether a value of `field` is text, whatever it looks like.
     pub fn is_text(&self, field: FieldId) -> bool {
-        matches!(self.forms.get(&field), Some(Form::Quoted | Form::Line))
+        matches!(self.forms.get(&field), Some(ValueForm::Quoted | ValueForm::Line))
     }
 
     /// How many values of `field` make up one list: a line, a column, or a whole grid.
@@ -120,7 +120,7 @@ impl Text {
     fn bind(&mut self, signature: &Signature) -> Result<()> {
         let mut arguments = Vec::new();
         for item in &self.items {
-            let Item::Line(parts) = item else {
+            let LayoutItem::Line(parts) = item else {
                 bail!(
                     "a function's input has no lines to repeat; write a list as `a[n]` or `(u v)[m]`"
                 )
@@ -140,30 +140,34 @@ impl Text {
             self.bind_part(part, ty)
                 .with_context(|| format!("the argument `{name}` is a `{ty}`"))?;
         }
-        self.items = vec![Item::Line(vec![Part::Group(arguments)])];
+        self.items = vec![LayoutItem::Line(vec![LinePart::Group(arguments)])];
         Ok(())
     }
 
-    fn bind_part(&mut self, part: &Part, ty: &Type) -> Result<()> {
+    fn bind_part(&mut self, part: &LinePart, ty: &Type) -> Result<()> {
         let field = match (part, ty) {
-            (Part::List(_, part), Type::List { item, .. }) => return self.bind_part(part, item),
-            (Part::Group(parts), Type::List { item, .. }) => {
+            (LinePart::List(_, part), Type::List { item, .. }) => {
+                return self.bind_part(part, item);
+            }
+            (LinePart::Group(parts), Type::List { item, .. }) => {
                 return parts.iter().try_for_each(|part| self.bind_part(part, item));
             }
             (_, Type::List { .. }) => {
                 bail!("write a list with its length, as in `a[n]` or `(u v)[m]`")
             }
-            (Part::List(..) | Part::Group(_), _) => bail!("the text has a list too many for it"),
-            (Part::Literal(_), _) => return Ok(()),
-            (Part::Field(field), _) => *field,
+            (LinePart::List(..) | LinePart::Group(_), _) => {
+                bail!("the text has a list too many for it")
+            }
+            (LinePart::Literal(_), _) => return Ok(()),
+            (LinePart::Field(field), _) => *field,
         };
         let form = match *ty {
-            Type::Int { min, max, .. } => Form::Number(
+            Type::Int { min, max, .. } => ValueForm::Number(
                 Span::ALL.intersect(Span::new(min, max.try_into().unwrap_or(i128::MAX))),
             ),
-            Type::Float => Form::Number(Span::ALL),
-            Type::Bool => Form::Bare,
-            _ => Form::Quoted,
+            Type::Float => ValueForm::Number(Span::ALL),
+            Type::Bool => ValueForm::Bare,
+            _ => ValueForm::Quoted,
         };
         self.forms.insert(field, form);
         match ty {
@@ -183,14 +187,14 @@ impl Text {
         for id in Vec::from_iter(schema.ids()).into_iter().rev() {
             let field = schema.field(id).clone();
             for source in field.lows.iter().flat_map(|limit| limit.expr.fields()) {
-                if field.effect == Effect::Size {
-                    schema.field_mut(source).effect = Effect::Size;
+                if field.effect == FieldEffect::Size {
+                    schema.field_mut(source).effect = FieldEffect::Size;
                 }
             }
             for source in field.highs.iter().flat_map(|limit| limit.expr.fields()) {
-                let is_outer = depth(source) < depth(id) || field.effect == Effect::Size;
-                if is_outer && schema.field(source).effect == Effect::None {
-                    schema.field_mut(source).effect = Effect::Bound;
+                let is_outer = depth(source) < depth(id) || field.effect == FieldEffect::Size;
+                if is_outer && schema.field(source).effect == FieldEffect::None {
+                    schema.field_mut(source).effect = FieldEffect::Bound;
                 }
             }
         }
@@ -203,11 +207,11 @@ impl Text {
     }
 }
 
-fn lines(text: &str) -> Result<Vec<Line<'_>>> {
+fn lines(text: &str) -> Result<Vec<TextLine<'_>>> {
     let mut lines = Vec::new();
     for (index, text) in text.lines().enumerate() {
         let indent = text.chars().take_while(|it| it.is_whitespace()).count();
-        let mut line = Line { number: index + 1, text, indent, tokens: Vec::new() };
+        let mut line = TextLine { number: index + 1, text, indent, tokens: Vec::new() };
         line.tokens = tokens::split(text).with_context(|| line.place())?;
         lines.extend((!line.tokens.is_empty()).then_some(line));
     }

@@ -2,39 +2,40 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Text;
-use super::tokens::{Token, Tokens};
-use crate::inputs::engine::Form;
+use super::InputText;
+use super::tokens::{TextToken, TokenCursor};
+use crate::inputs::engine::ValueForm;
 use crate::inputs::schema::{
-    Claim, Comparison, Domain, Effect, Expr, FieldId, Latest, Limit, ListClaim, Operator, Order,
-    Relation, Rule, Shape, Span, Standing,
+    Claim, Domain, Expr, FieldComparison, FieldEffect, FieldId, InputRule, Latest, Limit,
+    ListClaim, Operator, Relation, Shape, SortOrder, Span, Standing,
 };
 
 const COMPARISONS: [&str; 7] = ["<=", "<", ">=", ">", "=", "==", "!="];
 const VERBS: [&str; 5] = ["is", "are", "has", "have", "varies"];
 
 /// Whether a line states a limit or a rule, and so is no part of the layout.
-pub fn is_rule(tokens: &[Token]) -> bool {
+pub fn is_rule(tokens: &[TextToken]) -> bool {
     let has = |words: &[&str]| tokens.iter().skip(1).any(|it| words.iter().any(|word| it.is(word)));
     !has(&[":", ".."]) && (has(&COMPARISONS) || has(&VERBS))
 }
 
 /// Whether a rule is about a list. Those come last, as they build on the limits and the letters.
-pub fn is_about_a_list(tokens: &[Token]) -> bool {
+pub fn is_about_a_list(tokens: &[TextToken]) -> bool {
     let has = |word| tokens.iter().any(|token| token.is(word));
     VERBS.iter().any(|verb| has(verb))
         && !["of", "varies", "decimals", "fixed"].into_iter().any(has)
 }
 
-impl Text {
-    pub(super) fn take_rule(&mut self, mut tokens: Tokens) -> Result<()> {
+impl InputText {
+    pub(super) fn take_rule(&mut self, mut tokens: TokenCursor) -> Result<()> {
         if tokens.eat("sum of") {
             return self.take_total(tokens);
         }
         let Some(verb) = tokens.0.iter().position(|it| VERBS.iter().any(|verb| it.is(verb))) else {
             return self.take_comparisons(tokens);
         };
-        let (mut subjects, predicate) = (Tokens(&tokens.0[..verb]), Tokens(&tokens.0[verb..]));
+        let (mut subjects, predicate) =
+            (TokenCursor(&tokens.0[..verb]), TokenCursor(&tokens.0[verb..]));
         // `a, b are distinct` is said of each, and `x y is distinct` of the pairs.
         while !subjects.0.is_empty() {
             let mut fields = Vec::new();
@@ -54,7 +55,7 @@ impl Text {
     }
 
     fn state(&mut self, claim: Claim) {
-        self.fields.schema.rules.push(Rule { claim, standing: Standing::Stated });
+        self.fields.schema.rules.push(InputRule { claim, standing: Standing::Stated });
     }
 
     fn name(&self, field: FieldId) -> &str {
@@ -81,13 +82,13 @@ impl Text {
         Ok(())
     }
 
-    fn number_expr(&mut self, tokens: &mut Tokens) -> Result<Expr> {
+    fn number_expr(&mut self, tokens: &mut TokenCursor) -> Result<Expr> {
         let expr = tokens.expr(&mut |name| self.fields.named(name))?;
         expr.fields().into_iter().try_for_each(|field| self.settle(field, Domain::Number))?;
         Ok(expr)
     }
 
-    fn take_total(&mut self, mut tokens: Tokens) -> Result<()> {
+    fn take_total(&mut self, mut tokens: TokenCursor) -> Result<()> {
         let term = self.number_expr(&mut tokens)?;
         let mut factors = term.fields();
         let product = factors.iter().copied().map(Expr::Field).reduce(|a, b| a * b);
@@ -101,7 +102,7 @@ impl Text {
     }
 
     /// Takes a chain such as `1 <= l, r <= n`.
-    fn take_comparisons(&mut self, mut tokens: Tokens) -> Result<()> {
+    fn take_comparisons(&mut self, mut tokens: TokenCursor) -> Result<()> {
         let (mut terms, mut signs) = (Vec::new(), Vec::new());
         loop {
             let mut term = vec![self.number_expr(&mut tokens)?];
@@ -158,14 +159,14 @@ impl Text {
             }
         }
         if let [relation] = *relations {
-            let comparison = Comparison { left: left.clone(), relation, right: right.clone() };
+            let comparison = FieldComparison { left: left.clone(), relation, right: right.clone() };
             ensure!(comparison.holds(&Latest::default()), "this is never true");
             Claim::condition(comparison).into_iter().for_each(|claim| self.state(claim));
         }
         Ok(())
     }
 
-    fn take_predicate(&mut self, fields: &[FieldId], mut tokens: Tokens) -> Result<()> {
+    fn take_predicate(&mut self, fields: &[FieldId], mut tokens: TokenCursor) -> Result<()> {
         if tokens.eat("varies") {
             self.varying.extend(fields);
             return tokens.require_end();
@@ -193,10 +194,10 @@ impl Text {
         &mut self,
         field: FieldId,
         is_count: bool,
-        mut tokens: Tokens,
+        mut tokens: TokenCursor,
     ) -> Result<bool> {
         if is_count {
-            let [Token::Number(digits), last] = tokens.0 else { return Ok(false) };
+            let [TextToken::Number(digits), last] = tokens.0 else { return Ok(false) };
             if !last.is("decimals") && !last.is("decimal") {
                 return Ok(false);
             }
@@ -218,7 +219,7 @@ impl Text {
             }
             self.settle(field, Domain::OneOf(words))?;
         } else if tokens.eat("a whole line") {
-            self.forms.insert(field, Form::Line);
+            self.forms.insert(field, ValueForm::Line);
             self.settle(field, Domain::Word)?;
         } else if tokens.eat("fixed") {
             self.settle(field, Domain::Number)?;
@@ -233,7 +234,7 @@ impl Text {
     }
 
     /// Parses `1 "S"`, `at most 10 "*"` or `1 to 3 "x"`. A letter is counted among a word's letters.
-    fn count_shape(&mut self, fields: &mut [FieldId], tokens: &mut Tokens) -> Result<Shape> {
+    fn count_shape(&mut self, fields: &mut [FieldId], tokens: &mut TokenCursor) -> Result<Shape> {
         let times = if tokens.eat("at most") {
             Span::new(0, tokens.constant()?)
         } else if tokens.eat("at least") {
@@ -319,14 +320,14 @@ impl Text {
         if matches!(shape, Shape::Tree | Shape::Connected) {
             let highs = schema.field(fields[0]).highs.iter().flat_map(|limit| limit.expr.fields());
             for vertices in Vec::from_iter(highs) {
-                schema.field_mut(vertices).effect = Effect::Size;
+                schema.field_mut(vertices).effect = FieldEffect::Size;
             }
         }
     }
 }
 
-fn shapes(tokens: &mut Tokens) -> Result<Vec<Shape>> {
-    let order = Order::NAMED.iter().find(|(name, _)| tokens.eat(&name.replace('-', " - ")));
+fn shapes(tokens: &mut TokenCursor) -> Result<Vec<Shape>> {
+    let order = SortOrder::NAMED.iter().find(|(name, _)| tokens.eat(&name.replace('-', " - ")));
     if let Some(&(_, order)) = order {
         return Ok(vec![Shape::Ordered(order)]);
     }

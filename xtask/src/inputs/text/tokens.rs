@@ -25,7 +25,7 @@ const TYPESET: [(char, &str); 8] = [
 const MOST_TOKENS: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Token {
+pub enum TextToken {
     Name(String),
     Number(String),
     Quoted(String),
@@ -33,37 +33,37 @@ pub enum Token {
 }
 
 /// Gives the field that a name stands for.
-pub type Lookup<'a> = dyn FnMut(&str) -> Result<FieldId> + 'a;
+pub type FieldLookup<'a> = dyn FnMut(&str) -> Result<FieldId> + 'a;
 
 /// The tokens of a line that have not been parsed yet.
 #[derive(Clone, Copy)]
-pub struct Tokens<'a>(pub &'a [Token]);
+pub struct TokenCursor<'a>(pub &'a [TextToken]);
 
-pub fn split(mut line: &str) -> Result<Vec<Token>> {
+pub fn split(mut line: &str) -> Result<Vec<TextToken>> {
     let mut tokens = Vec::new();
     while let Some(first) = line.trim_start().chars().next().filter(|&first| first != '#') {
         line = line.trim_start();
         let (token, length) = if first == '"' {
             let mut rest = line;
             let Value::Text(text) = Value::read(&mut rest)? else { bail!("expected a string") };
-            (Token::Quoted(text), line.len() - rest.len())
+            (TextToken::Quoted(text), line.len() - rest.len())
         } else if first.is_ascii_digit() {
             let length = number_length(line);
-            (Token::Number(line[..length].replace(['_', ','], "")), length)
+            (TextToken::Number(line[..length].replace(['_', ','], "")), length)
         } else if first.is_alphabetic() {
             let length =
                 line.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(line.len());
-            (Token::Name(line[..length].into()), length)
+            (TextToken::Name(line[..length].into()), length)
         } else if let Some((_, sign)) = TYPESET.iter().find(|(typeset, _)| *typeset == first) {
-            (Token::Sign(sign), first.len_utf8())
+            (TextToken::Sign(sign), first.len_utf8())
         } else {
             let sign = SIGNS.iter().find(|sign| line.starts_with(**sign));
             let sign =
                 sign.with_context(|| format!("`{}` has no meaning here", first.escape_debug()))?;
-            (Token::Sign(sign), sign.len())
+            (TextToken::Sign(sign), sign.len())
         };
         ensure!(
-            token != Token::Sign("…") && !line.starts_with("..."),
+            token != TextToken::Sign("…") && !line.starts_with("..."),
             "write a list with its length, such as `a[n]`, or `n lines: x y`"
         );
         tokens.push(token);
@@ -87,7 +87,7 @@ fn number_length(text: &str) -> usize {
     at
 }
 
-impl Token {
+impl TextToken {
     /// Whether it is the sign or the plain word `text`.
     pub fn is(&self, text: &str) -> bool {
         match self {
@@ -98,8 +98,8 @@ impl Token {
     }
 }
 
-impl<'a> Tokens<'a> {
-    pub fn peek(&self) -> Option<&'a Token> {
+impl<'a> TokenCursor<'a> {
+    pub fn peek(&self) -> Option<&'a TextToken> {
         self.0.first()
     }
 
@@ -127,17 +127,17 @@ impl<'a> Tokens<'a> {
 
     pub fn expected<T>(&self, what: &str) -> Result<T> {
         match self.peek() {
-            Some(Token::Name(text) | Token::Number(text)) => {
+            Some(TextToken::Name(text) | TextToken::Number(text)) => {
                 bail!("expected {what}, found `{text}`")
             }
-            Some(Token::Quoted(text)) => bail!("expected {what}, found {text:?}"),
-            Some(Token::Sign(sign)) => bail!("expected {what}, found `{sign}`"),
+            Some(TextToken::Quoted(text)) => bail!("expected {what}, found {text:?}"),
+            Some(TextToken::Sign(sign)) => bail!("expected {what}, found `{sign}`"),
             None => bail!("expected {what}, found the end of the line"),
         }
     }
 
     pub fn name(&mut self) -> Result<&'a str> {
-        let Some(Token::Name(name)) = self.peek() else { return self.expected("a name") };
+        let Some(TextToken::Name(name)) = self.peek() else { return self.expected("a name") };
         self.skip();
         Ok(name)
     }
@@ -145,8 +145,10 @@ impl<'a> Tokens<'a> {
     /// Passes a string in quotes or a number, if one is next.
     pub fn literal(&mut self) -> Option<String> {
         let (text, rest) = match self.0 {
-            [Token::Quoted(text) | Token::Number(text), rest @ ..] => (text.clone(), rest),
-            [Token::Sign("-"), Token::Number(digits), rest @ ..] => (format!("-{digits}"), rest),
+            [TextToken::Quoted(text) | TextToken::Number(text), rest @ ..] => (text.clone(), rest),
+            [TextToken::Sign("-"), TextToken::Number(digits), rest @ ..] => {
+                (format!("-{digits}"), rest)
+            }
             _ => return None,
         };
         self.0 = rest;
@@ -158,12 +160,12 @@ impl<'a> Tokens<'a> {
         value.value(&Latest::default()).context("expected a whole number")
     }
 
-    pub fn expr(&mut self, lookup: &mut Lookup) -> Result<Expr> {
+    pub fn expr(&mut self, lookup: &mut FieldLookup) -> Result<Expr> {
         self.operation(1, lookup)
     }
 
     /// Operands, with operators of at least this precedence between them.
-    fn operation(&mut self, precedence: u8, lookup: &mut Lookup) -> Result<Expr> {
+    fn operation(&mut self, precedence: u8, lookup: &mut FieldLookup) -> Result<Expr> {
         use Operator::*;
         let mut left = self.operand(lookup)?;
         let operators = [Add, Subtract, Multiply, Divide, Remainder, Power];
@@ -176,7 +178,7 @@ impl<'a> Tokens<'a> {
         Ok(left)
     }
 
-    fn operand(&mut self, lookup: &mut Lookup) -> Result<Expr> {
+    fn operand(&mut self, lookup: &mut FieldLookup) -> Result<Expr> {
         if self.eat("-") {
             return match self.operation(Operator::Power.precedence(), lookup)? {
                 Expr::Fraction(text) => Ok(Expr::Fraction(format!("-{text}"))),
@@ -200,11 +202,11 @@ impl<'a> Tokens<'a> {
             return self.require("|").map(|()| Expr::Field(word.length()));
         }
         match self.peek() {
-            Some(Token::Number(text)) => {
+            Some(TextToken::Number(text)) => {
                 self.skip();
                 number(text)
             }
-            Some(Token::Name(_)) => Ok(Expr::Field(lookup(self.name()?)?)),
+            Some(TextToken::Name(_)) => Ok(Expr::Field(lookup(self.name()?)?)),
             _ => self.expected("a number or a name"),
         }
     }

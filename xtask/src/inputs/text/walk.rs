@@ -2,41 +2,43 @@
 
 use anyhow::Result;
 
-use super::Text;
-use super::layout::{Count, Item, Part};
-use crate::inputs::engine::{Extent, Form, Gap, OpenLoop, Source, Status, Step, Stop, Supply};
+use super::InputText;
+use super::layout::{LayoutItem, LinePart, RepeatCount};
+use crate::inputs::engine::{
+    DraftStatus, Extent, Gap, LayoutSource, OpenLoop, Stop, ValueForm, ValueSupply, WalkResult,
+};
 use crate::inputs::schema::{Domain, FieldId, Shape, Span};
 
-struct Walk<'a> {
-    text: &'a Text,
-    supply: &'a mut dyn Supply,
+struct LayoutWalk<'a> {
+    text: &'a InputText,
+    supply: &'a mut dyn ValueSupply,
     is_at_line_start: bool,
 }
 
-impl Source for Text {
-    fn walk(&self, supply: &mut dyn Supply) -> Result<Step<Status>> {
-        let mut walk = Walk { text: self, supply, is_at_line_start: true };
-        Ok(walk.items(&self.items).map(|()| Status::Whole))
+impl LayoutSource for InputText {
+    fn walk(&self, supply: &mut dyn ValueSupply) -> Result<WalkResult<DraftStatus>> {
+        let mut walk = LayoutWalk { text: self, supply, is_at_line_start: true };
+        Ok(walk.items(&self.items).map(|()| DraftStatus::Whole))
     }
 }
 
-impl Walk<'_> {
-    fn items(&mut self, items: &[Item]) -> Step {
+impl LayoutWalk<'_> {
+    fn items(&mut self, items: &[LayoutItem]) -> WalkResult {
         items.iter().try_for_each(|item| self.item(item))
     }
 
-    fn item(&mut self, item: &Item) -> Step {
+    fn item(&mut self, item: &LayoutItem) -> WalkResult {
         match item {
-            Item::Line(parts) => self.line(parts),
-            Item::Repeat(count, body) => self.repeat(count, &mut |walk, _| walk.items(body)),
-            Item::Until { times, mark, body } => {
+            LayoutItem::Line(parts) => self.line(parts),
+            LayoutItem::Repeat(count, body) => self.repeat(count, &mut |walk, _| walk.items(body)),
+            LayoutItem::Until { times, mark, body } => {
                 let mut open = OpenLoop::new(*times);
                 while self.supply.goes_on(&mut open, mark.as_deref())? {
                     self.items(body)?;
                 }
-                mark.iter().try_for_each(|mark| self.line(&[Part::Literal(mark.clone())]))
+                mark.iter().try_for_each(|mark| self.line(&[LinePart::Literal(mark.clone())]))
             }
-            Item::OneOf { selector, branches } => {
+            LayoutItem::OneOf { selector, branches } => {
                 let word = self.value(*selector)?;
                 let branch = branches.iter().find(|branch| branch.word == word);
                 self.line(&branch.ok_or(Stop::Unfit)?.rest)
@@ -44,17 +46,17 @@ impl Walk<'_> {
         }
     }
 
-    fn line(&mut self, parts: &[Part]) -> Step {
+    fn line(&mut self, parts: &[LinePart]) -> WalkResult {
         parts.iter().try_for_each(|part| self.part(part))?;
         self.is_at_line_start = true;
         self.supply.separate(Gap::Line)
     }
 
-    fn part(&mut self, part: &Part) -> Step {
+    fn part(&mut self, part: &LinePart) -> WalkResult {
         match part {
-            Part::Field(field) => self.value(*field).map(drop),
-            Part::Literal(literal) => self.space().and_then(|()| self.supply.token(literal)),
-            Part::Group(parts) => {
+            LinePart::Field(field) => self.value(*field).map(drop),
+            LinePart::Literal(literal) => self.space().and_then(|()| self.supply.token(literal)),
+            LinePart::Group(parts) => {
                 self.punctuate("[")?;
                 for (index, part) in parts.iter().enumerate() {
                     self.punctuate(if index == 0 { "" } else { "," })?;
@@ -62,7 +64,7 @@ impl Walk<'_> {
                 }
                 self.punctuate("]")
             }
-            Part::List(count, item) => {
+            LinePart::List(count, item) => {
                 self.punctuate("[")?;
                 self.decide_length(count, item)?;
                 self.repeat(count, &mut |walk, index| {
@@ -74,23 +76,28 @@ impl Walk<'_> {
         }
     }
 
-    fn decide_length(&mut self, count: &Count, item: &Part) -> Step {
+    fn decide_length(&mut self, count: &RepeatCount, item: &LinePart) -> WalkResult {
         let Some(field) = count.unwritten else { return Ok(()) };
-        if self.supply.ledger().latest.get(field).is_some() && !self.text.varying.contains(&field) {
+        if self.supply.tracker().latest.get(field).is_some() && !self.text.varying.contains(&field)
+        {
             return Ok(());
         }
         let extent = match item {
             _ if self.text.is_call => Extent::Brackets,
-            Part::Group(parts) => Extent::Line { width: parts.len() },
+            LinePart::Group(parts) => Extent::Line { width: parts.len() },
             _ => Extent::Line { width: 1 },
         };
         self.supply.length(field, Span::NATURAL, extent)
     }
 
-    fn repeat(&mut self, count: &Count, pass: &mut dyn FnMut(&mut Self, i128) -> Step) -> Step {
+    fn repeat(
+        &mut self,
+        count: &RepeatCount,
+        pass: &mut dyn FnMut(&mut Self, i128) -> WalkResult,
+    ) -> WalkResult {
         /// Passes that write nothing would otherwise never meet the limit on an input's length.
         const MOST_PASSES: i128 = 1 << 26;
-        let latest = &self.supply.ledger().latest;
+        let latest = &self.supply.tracker().latest;
         let passes = count.expr.value(latest).filter(|&passes| passes >= 0).ok_or(Stop::Unfit)?;
         let index =
             count.index.as_ref().and_then(|(field, first)| Some((*field, first.value(latest)?)));
@@ -108,16 +115,16 @@ impl Walk<'_> {
     }
 
     /// A supply looks at a list's rule when the first value is due, which here it never is.
-    fn check_empty_list(&mut self, count: &Count) -> Step {
-        let ledger = self.supply.ledger();
+    fn check_empty_list(&mut self, count: &RepeatCount) -> WalkResult {
+        let tracker = self.supply.tracker();
         let mut checks = Vec::new();
-        for rule in &ledger.schema.rules {
+        for rule in &tracker.schema.rules {
             if let Some(list) = rule.claim.as_list()
                 && list.count == count.expr
                 && list.shape != Shape::Distinct
             {
                 let span =
-                    |&field| ledger.schema.span_in_list(field, list.fields[0], &ledger.latest);
+                    |&field| tracker.schema.span_in_list(field, list.fields[0], &tracker.latest);
                 checks.extend(
                     list.fields
                         .iter()
@@ -130,19 +137,19 @@ impl Walk<'_> {
         checks.into_iter().try_for_each(|(rule, span)| self.supply.adopt(rule, span))
     }
 
-    fn value(&mut self, field: FieldId) -> Step<String> {
+    fn value(&mut self, field: FieldId) -> WalkResult<String> {
         self.space()?;
         let form = match self.text.forms.get(&field) {
             Some(&form) => form,
-            None if self.supply.ledger().schema.field(field).domain == Domain::Number => {
-                Form::Number(Span::ALL)
+            None if self.supply.tracker().schema.field(field).domain == Domain::Number => {
+                ValueForm::Number(Span::ALL)
             }
-            None => Form::Word,
+            None => ValueForm::Word,
         };
         self.supply.value(field, form)
     }
 
-    fn space(&mut self) -> Step {
+    fn space(&mut self) -> WalkResult {
         if std::mem::take(&mut self.is_at_line_start) || self.text.is_call {
             return Ok(());
         }
@@ -150,7 +157,7 @@ impl Walk<'_> {
     }
 
     /// Only a function's arguments have brackets and commas.
-    fn punctuate(&mut self, mark: &str) -> Step {
+    fn punctuate(&mut self, mark: &str) -> WalkResult {
         if self.text.is_call && !mark.is_empty() { self.supply.token(mark) } else { Ok(()) }
     }
 }

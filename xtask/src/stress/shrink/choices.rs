@@ -12,9 +12,11 @@ use anyhow::Result;
 use indicatif::ProgressBar;
 
 use super::cuts::{Cuts, by_field};
-use crate::inputs::{Choice, Domain, Draft, Effect, Inventor, Liberties, Pattern, Status, Wish};
+use crate::inputs::{
+    Choice, Deviations, Domain, DraftStatus, FieldEffect, InputDraft, InputSpec, Inventor, Pattern,
+};
 use crate::runner::Verdict;
-use crate::stress::referee::{Failure, Finding, Referee};
+use crate::stress::referee::{Finding, Referee, SolverFailure};
 use crate::stress::search::Counterexample;
 use crate::stress::supplier::Candidate;
 use crate::{parallel, ui};
@@ -23,13 +25,13 @@ use crate::{parallel, ui};
 const SHORT_TIME: Duration = Duration::from_millis(300);
 
 #[derive(Clone)]
-pub struct Failing {
-    pub draft: Draft,
-    pub liberties: Liberties,
-    pub failure: Failure,
+pub struct FailingDraft {
+    pub draft: InputDraft,
+    pub deviations: Deviations,
+    pub failure: SolverFailure,
 }
 
-fn rank(draft: &Draft) -> impl Ord + use<> {
+fn rank(draft: &InputDraft) -> impl Ord + use<> {
     let distances: Vec<_> = draft.choices.iter().map(Choice::distance).collect();
     (draft.tokens, draft.input.len(), distances)
 }
@@ -37,7 +39,7 @@ fn rank(draft: &Draft) -> impl Ord + use<> {
 pub fn smallest(
     inventor: &Inventor,
     referee: &Referee,
-    first: Failing,
+    first: FailingDraft,
     seed: u64,
     deadline: Instant,
 ) -> Result<Counterexample> {
@@ -51,7 +53,7 @@ pub fn smallest(
         deadline,
         spinner: ui::spinner("shrinking".into()),
     };
-    shrinker.give_up_liberties(seed);
+    shrinker.give_up_deviations(seed);
     shrinker.shrink();
     if shrinker.start_afresh(seed) {
         shrinker.shrink();
@@ -59,12 +61,12 @@ pub fn smallest(
     let mut best = shrinker.best;
     if hangs {
         best = match referee.examine_draft(&best.draft, Duration::MAX)? {
-            Finding::Failed(failure) => Failing { failure, ..best },
+            Finding::Failed(failure) => FailingDraft { failure, ..best },
             _ => first,
         };
     }
-    let Failing { draft, liberties, failure } = best;
-    Ok(Counterexample { candidate: Candidate::Invented { draft, liberties }, failure })
+    let FailingDraft { draft, deviations, failure } = best;
+    Ok(Counterexample { candidate: Candidate::Invented { draft, deviations }, failure })
 }
 
 struct Shrinker<'a> {
@@ -72,7 +74,7 @@ struct Shrinker<'a> {
     referee: &'a Referee<'a>,
     /// How long the solver may take.
     time: Duration,
-    best: Failing,
+    best: FailingDraft,
     /// Inputs that are known not to fail. The other program may be slow to start.
     harmless: Mutex<HashSet<Vec<u8>>>,
     deadline: Instant,
@@ -80,29 +82,29 @@ struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
-    /// Looks for a failure that is more like the samples, one liberty at a time.
-    fn give_up_liberties(&mut self, seed: u64) {
+    /// Looks for a failure that is more like the samples, one deviation at a time.
+    fn give_up_deviations(&mut self, seed: u64) {
         const FRESH: usize = 150;
         let mut kept = 0;
         loop {
-            let mut fewer = self.best.liberties.clone();
+            let mut fewer = self.best.deviations.clone();
             let is_last = kept == fewer.ignored.len();
             if !is_last {
                 fewer.ignored.remove(kept);
             } else if !std::mem::take(&mut fewer.passes_samples) {
                 return;
             }
-            let wish = |index| {
+            let spec = |index| {
                 if index == 0 {
-                    Wish::replay(self.choices())
+                    InputSpec::replay(self.choices())
                 } else {
                     fresh(seed, index, 2 + index % 12)
                 }
             };
             let found = parallel::find_first(FRESH, |index| {
-                let draft = self.invent(Wish { liberties: fewer.clone(), ..wish(index) })?;
+                let draft = self.invent(InputSpec { deviations: fewer.clone(), ..spec(index) })?;
                 let failure = self.failure_on(&draft)?;
-                Some(Failing { draft, liberties: fewer.clone(), failure })
+                Some(FailingDraft { draft, deviations: fewer.clone(), failure })
             });
             kept += usize::from(!self.adopt(found));
             if is_last {
@@ -137,7 +139,7 @@ impl Shrinker<'_> {
         const MOST_ITEMS: i128 = 200;
         let mut index = 0;
         while let Some(&choice) = self.choices().get(index) {
-            if self.inventor.schema.field(choice.field).effect != Effect::None {
+            if self.inventor.schema.field(choice.field).effect != FieldEffect::None {
                 self.lower(&[index]);
                 let count = self.choices().get(index).map_or(0, |size| size.value);
                 for item in (0..if count > MOST_ITEMS { 0 } else { count }).rev() {
@@ -212,7 +214,7 @@ impl Shrinker<'_> {
 
     fn is_plain_number(&self, choice: &Choice) -> bool {
         let field = self.inventor.schema.field(choice.field);
-        field.domain == Domain::Number && field.effect != Effect::Size
+        field.domain == Domain::Number && field.effect != FieldEffect::Size
     }
 
     /// Tries the few simplest values, and says whether one of them fails.
@@ -252,14 +254,14 @@ impl Shrinker<'_> {
         const INVENTED: usize = 600;
         const TRIED: usize = 200;
         let mut shorter = parallel::find_all(INVENTED, |index| {
-            let (most_tokens, liberties) =
-                (self.best.draft.tokens.checked_sub(1)?, self.best.liberties.clone());
-            let draft = self.invent(Wish {
+            let (most_tokens, deviations) =
+                (self.best.draft.tokens.checked_sub(1)?, self.best.deviations.clone());
+            let draft = self.invent(InputSpec {
                 most_tokens,
-                liberties,
+                deviations,
                 ..fresh(!seed, index, 2 + index / 2 % 3)
             })?;
-            Some((index, draft)).filter(|(_, it)| it.status == Status::Whole)
+            Some((index, draft)).filter(|(_, it)| it.status == DraftStatus::Whole)
         });
         shorter.sort_by_key(|(index, _)| *index);
         let mut distinct = HashSet::new();
@@ -293,7 +295,7 @@ impl Shrinker<'_> {
         self.adopt(found)
     }
 
-    fn adopt(&mut self, found: Option<Failing>) -> bool {
+    fn adopt(&mut self, found: Option<FailingDraft>) -> bool {
         let Some(found) = found else { return false };
         let length = found.draft.input.len();
         self.spinner.set_message(format!("the smallest so far has {length} bytes"));
@@ -301,23 +303,23 @@ impl Shrinker<'_> {
         true
     }
 
-    fn replay(&self, choices: &[Choice]) -> Option<Draft> {
-        let (most_tokens, liberties) = (self.best.draft.tokens, self.best.liberties.clone());
-        self.invent(Wish { most_tokens, liberties, ..Wish::replay(choices) })
+    fn replay(&self, choices: &[Choice]) -> Option<InputDraft> {
+        let (most_tokens, deviations) = (self.best.draft.tokens, self.best.deviations.clone());
+        self.invent(InputSpec { most_tokens, deviations, ..InputSpec::replay(choices) })
     }
 
     /// We already have a failure to show, so here and below an error just skips a candidate.
-    fn invent(&self, wish: Wish) -> Option<Draft> {
-        self.has_time().then(|| self.inventor.invent(&wish))?.ok()
+    fn invent(&self, spec: InputSpec) -> Option<InputDraft> {
+        self.has_time().then(|| self.inventor.invent(&spec))?.ok()
     }
 
-    fn examine(&self, draft: Draft) -> Option<Failing> {
+    fn examine(&self, draft: InputDraft) -> Option<FailingDraft> {
         let failure =
             (rank(&draft) < rank(&self.best.draft)).then(|| self.failure_on(&draft))??;
-        Some(Failing { draft, liberties: self.best.liberties.clone(), failure })
+        Some(FailingDraft { draft, deviations: self.best.deviations.clone(), failure })
     }
 
-    fn failure_on(&self, draft: &Draft) -> Option<Failure> {
+    fn failure_on(&self, draft: &InputDraft) -> Option<SolverFailure> {
         let harmless = || self.harmless.lock().expect("no holder panics");
         let is_worth_trying = draft.status == self.best.draft.status
             && !harmless().contains(&draft.input)
@@ -332,8 +334,8 @@ impl Shrinker<'_> {
     }
 }
 
-/// The wish for new input number `index`.
-fn fresh(seed: u64, index: usize, size: usize) -> Wish {
+/// The spec for new input number `index`.
+fn fresh(seed: u64, index: usize, size: usize) -> InputSpec {
     let seed = fastrand::Rng::with_seed(seed ^ (index as u64) << 32).u64(..);
-    Wish::fresh([Pattern::Mixed, Pattern::Small][index % 2], seed, size)
+    InputSpec::fresh([Pattern::Mixed, Pattern::Small][index % 2], seed, size)
 }

@@ -30,16 +30,16 @@ pub fn smallest(
             seeds::smallest(
                 generator,
                 referee,
-                seeds::Failing { recipe, input, failure },
+                seeds::FailingRecipe { recipe, input, failure },
                 seed,
                 deadline,
             )
         }
-        (Supplier::Inventor(inventor), Candidate::Invented { draft, liberties }) => {
+        (Supplier::Inventor(inventor), Candidate::Invented { draft, deviations }) => {
             choices::smallest(
                 inventor,
                 referee,
-                choices::Failing { draft, liberties, failure },
+                choices::FailingDraft { draft, deviations, failure },
                 seed,
                 deadline,
             )?

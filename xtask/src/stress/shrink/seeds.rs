@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use crate::inputs::{Generator, Recipe};
-use crate::stress::referee::{Failure, Finding, Referee};
+use crate::stress::referee::{Finding, Referee, SolverFailure};
 use crate::stress::search::Counterexample;
 use crate::stress::supplier::Candidate;
 use crate::{parallel, ui};
@@ -18,16 +18,16 @@ const MOST_ROUNDS: usize = 10;
 /// The search ends after this many rounds in a row that find nothing shorter.
 const IDLE_ROUNDS: usize = 2;
 
-pub struct Failing {
+pub struct FailingRecipe {
     pub recipe: Recipe,
     pub input: Vec<u8>,
-    pub failure: Failure,
+    pub failure: SolverFailure,
 }
 
 pub fn smallest(
     generator: &Generator,
     referee: &Referee,
-    mut best: Failing,
+    mut best: FailingRecipe,
     run_seed: u64,
     deadline: Instant,
 ) -> Counterexample {
@@ -49,7 +49,7 @@ pub fn smallest(
         let smaller = parallel::find_first(candidates.len(), |index| {
             let (input, recipe) = candidates[index].clone();
             match has_time().then(|| referee.examine(&input, false, Duration::MAX))?.ok()? {
-                Finding::Failed(failure) => Some(Failing { recipe, input, failure }),
+                Finding::Failed(failure) => Some(FailingRecipe { recipe, input, failure }),
                 _ => None,
             }
         });
@@ -59,7 +59,7 @@ pub fn smallest(
             break;
         }
     }
-    let Failing { recipe, input, failure } = best;
+    let FailingRecipe { recipe, input, failure } = best;
     Counterexample { candidate: Candidate::Generated { recipe, input }, failure }
 }
 

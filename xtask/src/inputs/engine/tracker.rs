@@ -1,30 +1,30 @@
 //! Follows the values of one input as they come, and notes the rules that they break.
 
-use super::lists::{List, is_prime};
-use crate::inputs::schema::{Claim, FieldId, Latest, ListClaim, Rule, Schema, Span};
+use super::lists::{ValueList, is_prime};
+use crate::inputs::schema::{Claim, FieldId, InputRule, Latest, ListClaim, Schema, Span};
 
 /// A value of an input. A word or a letter stands here as its [code](Schema::code).
 #[derive(Clone, Copy, Debug)]
-pub struct Entry {
+pub struct RecordedValue {
     pub field: FieldId,
     pub value: i128,
     pub span: Span,
 }
 
-pub struct Ledger<'a> {
+pub struct RuleTracker<'a> {
     pub schema: &'a Schema,
     pub latest: Latest,
-    pub(super) rules: Vec<Followed>,
-    pub(super) broken: Vec<Rule>,
+    pub(super) rules: Vec<TrackedRule>,
+    pub(super) broken: Vec<InputRule>,
     /// `None` for an input that is too large to keep twice.
-    pub(super) entries: Option<Vec<Entry>>,
+    pub(super) entries: Option<Vec<RecordedValue>>,
 }
 
 /// A rule, and how far the input has come with it.
-pub(super) struct Followed {
-    pub rule: Rule,
+pub(super) struct TrackedRule {
+    pub rule: InputRule,
     /// The list that has begun and not yet ended.
-    pub list: Option<List>,
+    pub list: Option<ValueList>,
     /// How many values that list still lacks.
     pub missing: usize,
     pub total: i128,
@@ -32,9 +32,9 @@ pub(super) struct Followed {
     pub terms: i128,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> RuleTracker<'a> {
     pub(super) fn new(schema: &'a Schema) -> Self {
-        let mut ledger = Self {
+        let mut tracker = Self {
             schema,
             latest: Latest::default(),
             rules: Vec::new(),
@@ -42,19 +42,19 @@ impl<'a> Ledger<'a> {
             entries: Some(Vec::new()),
         };
         for rule in &schema.rules {
-            ledger.adopt(rule.clone());
+            tracker.adopt(rule.clone());
         }
-        ledger
+        tracker
     }
 
     /// Returns the rule's index. A rule that is stated again, for the next case, keeps its index.
-    pub(super) fn adopt(&mut self, rule: Rule) -> usize {
-        let is_same = |known: &Followed| match (&known.rule.claim, &rule.claim) {
+    pub(super) fn adopt(&mut self, rule: InputRule) -> usize {
+        let is_same = |known: &TrackedRule| match (&known.rule.claim, &rule.claim) {
             (Claim::List(a), Claim::List(b)) => a.fields == b.fields && a.shape == b.shape,
             (a, b) => a == b,
         };
         let Some(index) = self.rules.iter().position(is_same) else {
-            self.rules.push(Followed { rule, list: None, missing: 0, total: 0, terms: 0 });
+            self.rules.push(TrackedRule { rule, list: None, missing: 0, total: 0, terms: 0 });
             return self.rules.len() - 1;
         };
         self.rules[index].rule = rule;
@@ -65,14 +65,14 @@ impl<'a> Ledger<'a> {
     pub(super) fn begin_lists(&mut self, field: FieldId, span: Span) -> Vec<usize> {
         let mut begun = Vec::new();
         for index in 0..self.rules.len() {
-            let followed = &self.rules[index];
-            if let Claim::List(claim) = &followed.rule.claim
-                && followed.list.is_none()
+            let tracked = &self.rules[index];
+            if let Claim::List(claim) = &tracked.rule.claim
+                && tracked.list.is_none()
                 && claim.fields[0] == field
                 && let Some(count @ 1..) = claim.count.value(&self.latest)
             {
                 let missing = usize::try_from(count).unwrap_or(usize::MAX);
-                let list = List { values: Vec::new(), spans: self.spans(claim, span) };
+                let list = ValueList { values: Vec::new(), spans: self.spans(claim, span) };
                 self.rules[index].missing = missing.saturating_mul(list.spans.len());
                 self.rules[index].list = Some(list);
                 begun.push(index);
@@ -95,20 +95,20 @@ impl<'a> Ledger<'a> {
     pub(super) fn record(&mut self, field: FieldId, value: i128, span: Span) {
         self.latest.set(field, value);
         if let Some(entries) = &mut self.entries {
-            entries.push(Entry { field, value, span });
+            entries.push(RecordedValue { field, value, span });
         }
-        for followed in &mut self.rules {
-            if followed.rule.claim.governs(field)
-                && !followed.takes(field, value, self.schema, &self.latest)
-                && !self.broken.contains(&followed.rule)
+        for tracked in &mut self.rules {
+            if tracked.rule.claim.governs(field)
+                && !tracked.takes(field, value, self.schema, &self.latest)
+                && !self.broken.contains(&tracked.rule)
             {
-                self.broken.push(followed.rule.clone());
+                self.broken.push(tracked.rule.clone());
             }
         }
     }
 }
 
-impl Followed {
+impl TrackedRule {
     /// Adds a value, and says whether the rule still holds.
     fn takes(&mut self, field: FieldId, value: i128, schema: &Schema, latest: &Latest) -> bool {
         match &self.rule.claim {

@@ -1,6 +1,6 @@
 //! What kind of input is wanted.
 
-use crate::inputs::schema::{FieldId, Rule, Span};
+use crate::inputs::schema::{FieldId, InputRule, Span};
 
 /// A value that was chosen from a range. An input is a function of its choices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Pattern {
     Mixed,
     /// Like `Mixed`, with every value close to zero.
     Small,
-    /// Each value that the wish does not give is the simplest of its range.
+    /// Each value that the spec does not give is the simplest of its range.
     Replay,
     // The rest have every size at its limit.
     Lowest,
@@ -42,15 +42,15 @@ impl Pattern {
 
 /// The ways in which an input may be unlike all samples.
 #[derive(Clone, Default, PartialEq)]
-pub struct Liberties {
+pub struct Deviations {
     /// Whether a value with no stated limit may go well past those of the samples.
     pub passes_samples: bool,
     /// The doubtful rules that it need not obey.
-    pub ignored: Vec<Rule>,
+    pub ignored: Vec<InputRule>,
 }
 
 #[derive(Clone)]
-pub struct Wish {
+pub struct InputSpec {
     pub pattern: Pattern,
     pub seed: u64,
     /// How many values a size may take, from its lowest. For a largest input, its ceiling.
@@ -58,19 +58,19 @@ pub struct Wish {
     /// The choices to make first. Each field takes its own in order, so that one change leaves the
     /// rest in place, and moves each into the range that it now has.
     pub choices: Vec<Choice>,
-    pub liberties: Liberties,
+    pub deviations: Deviations,
     pub most_tokens: usize,
     pub most_bytes: usize,
 }
 
-impl Wish {
+impl InputSpec {
     pub fn fresh(pattern: Pattern, seed: u64, size: usize) -> Self {
         Self {
             pattern,
             seed,
             size: size as i128,
             choices: Vec::new(),
-            liberties: Liberties::default(),
+            deviations: Deviations::default(),
             // This is room for a few grids, and it ends an input that would go on for ever.
             most_tokens: size.saturating_mul(size).saturating_mul(10).max(30_000),
             most_bytes: usize::MAX,
