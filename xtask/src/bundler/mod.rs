@@ -48,7 +48,7 @@ use libraries::LibraryModule;
 use load::Loaded;
 use origins::{Origin, Origins};
 use plan::{BundlePlan, Dependency};
-use reader::{Disk, Reader};
+use reader::{Disk, Files, Overlay, Reader};
 use resolve::Resolver;
 use rounds::ShakenProgram;
 
@@ -57,6 +57,8 @@ use rounds::ShakenProgram;
 pub struct Options {
     /// The edition that the file is compiled as; the binary's own by default.
     pub edition: Option<Edition>,
+    /// What to read in place of the binary's root file.
+    pub root_text: Option<String>,
     /// Keep unused code too.
     pub keep_unused: bool,
     /// Keep the doc comments of libraries, less their examples.
@@ -154,7 +156,12 @@ impl Bundle {
 pub fn bundle(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<Bundle> {
     on_deep_stack(|| {
         let plan = BundlePlan::new(workspace, problem, options)?;
-        assemble(plan, &Reader::new(&Disk), options.keep_unused, &heading(problem))
+        let path = problem.binary.src_path.as_std_path();
+        let files: &dyn Files = match &options.root_text {
+            Some(text) => &Overlay { path, text },
+            None => &Disk,
+        };
+        assemble(plan, &Reader::new(files), options.keep_unused, &heading(problem))
     })
 }
 

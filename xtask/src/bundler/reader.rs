@@ -48,6 +48,27 @@ impl Files for Disk {
     }
 }
 
+/// The disk, but with another text in the file at `path`.
+pub struct Overlay<'a> {
+    pub path: &'a Path,
+    pub text: &'a str,
+}
+
+impl Files for Overlay<'_> {
+    fn canonical(&self, path: &Path) -> io::Result<PathBuf> {
+        Disk.canonical(path)
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let is_replaced = self.canonical(path)? == self.canonical(self.path)?;
+        if is_replaced { Ok(self.text.into()) } else { Disk.read(path) }
+    }
+
+    fn list(&self, folder: &Path) -> BTreeSet<PathBuf> {
+        Disk.list(folder)
+    }
+}
+
 /// Reads each source once, however many times the crates are loaded.
 pub struct Reader<'a> {
     files: &'a dyn Files,

@@ -35,6 +35,7 @@ impl Strings {
             Workspace::from(serde_json::from_value::<cargo_metadata::Metadata>(metadata).unwrap());
         let options = Options {
             edition: None,
+            root_text: None,
             keep_unused: false,
             keep_docs: false,
             provided: Vec::new(),

@@ -21,7 +21,13 @@ pub fn signature(text: &str) -> Result<Signature> {
         parameters.push(parameter);
     }
     let result = known_type(result)?;
-    Ok(Signature { function: function.into(), parameters, result, origin: Origin::Manifest })
+    Ok(Signature {
+        function: function.into(),
+        parameters,
+        result,
+        origin: Origin::Manifest,
+        leetcode: None,
+    })
 }
 
 fn parameter(text: &str) -> Result<Parameter> {

@@ -1,5 +1,6 @@
 //! Problems whose judge calls a function: its signature, and the values that go in and come out.
 
+pub mod leetcode;
 mod manifest;
 mod results;
 mod source;
@@ -10,7 +11,8 @@ use std::fmt;
 
 use anyhow::{Context, Result};
 
-pub use types::Type;
+pub use results::Leeway;
+pub use types::{NODE_VALUE, Type};
 pub use value::Value;
 
 use crate::workspace::{Problem, Workspace};
@@ -21,6 +23,8 @@ pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub result: Type,
     pub origin: Origin,
+    /// How the solution is called, if the problem has LeetCode's form.
+    pub leetcode: Option<leetcode::Usage>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,8 +36,8 @@ pub struct Parameter {
 /// Where a signature is stated.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
-    /// In the function that `main` gives to `grid_utils::run_solution!`. The result is the last
-    /// line of the output, so that the function may print as it could on the judge.
+    /// In the code that `main` calls through `run_solution!` or `leetcode_main!`. The result is the
+    /// last line of the output, so that the function may print as it could on the judge.
     Function,
     /// In the manifest's `signature`. The solver parses and prints by itself.
     Manifest,

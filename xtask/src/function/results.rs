@@ -4,6 +4,14 @@
 
 use super::{Origin, Signature, Type, Value};
 
+/// The ways in which a right result may differ from the answer.
+pub struct Leeway<'a> {
+    /// In how many levels of lists, from the outermost, the items may have any order.
+    pub unordered_levels: usize,
+    /// Whether two numbers that are written differently count as equal.
+    pub is_near: &'a dyn Fn(&str, &str) -> bool,
+}
+
 impl Signature {
     /// The result that an answer file states.
     pub fn answer_in(&self, answer: &[u8]) -> Option<Value> {
@@ -18,14 +26,45 @@ impl Signature {
             Origin::Manifest => read(output, &self.result),
         }
     }
+
+    /// Says where the result that was `found` departs from the `expected` one.
+    pub fn difference(&self, expected: &Value, found: &Value, leeway: &Leeway) -> Option<String> {
+        let (mut expected, mut found) = (expected.clone(), found.clone());
+        // An answer that names a node gives only its value.
+        if let (Type::Subtree, Value::Word(_), [root, ..]) =
+            (&self.result, &expected, found.items())
+        {
+            found = root.clone();
+        }
+        for result in [&mut expected, &mut found] {
+            match result {
+                // The calls have one order, but each result is a value of its own.
+                Value::List(results) if self.class().is_some() => {
+                    results.iter_mut().for_each(|it| it.sort(leeway.unordered_levels))
+                }
+                _ => result.sort(leeway.unordered_levels.min(self.result.list_levels())),
+            }
+        }
+        expected.difference(&found, leeway)
+    }
+}
+
+impl Type {
+    /// How many levels of lists a value has. The array of a tree is no list, as it has one order.
+    fn list_levels(&self) -> usize {
+        self.depth() + usize::from(*self.scalar() == Self::LinkedList)
+    }
 }
 
 impl Value {
-    /// Says where `found` departs from this value. `is_near` may forgive two numbers that differ.
-    pub fn difference(&self, found: &Self, is_near: &dyn Fn(&str, &str) -> bool) -> Option<String> {
-        let place = self.place_of_difference(found, is_near)?;
-        let at =
-            if matches!(self, Self::List(_)) { format!(" at result{place}") } else { "".into() };
+    /// Says where `found` departs from this value. Both must be sorted as far as `leeway` asks.
+    pub fn difference(&self, found: &Self, leeway: &Leeway) -> Option<String> {
+        let place = self.place_of_difference(found, leeway.is_near)?;
+        let at = match (self, leeway.unordered_levels) {
+            (Self::List(_), 0) => format!(" at result{place}"),
+            (Self::List(_), _) => format!(", with both sorted, at result{place}"),
+            _ => String::new(),
+        };
         Some(format!("wrong answer{at}\nexpected: {}\nfound:    {}", self.brief(), found.brief()))
     }
 
@@ -53,7 +92,8 @@ impl Value {
 /// Reads JSON or Rust's `{:?}`; failing that, plain text with one row or one string a line.
 fn read(text: &str, ty: &Type) -> Option<Value> {
     let text = text.strip_suffix('\n').unwrap_or(text);
-    let (ty, is_text) = (without_limits(ty), matches!(ty.scalar(), Type::String | Type::Char));
+    let (ty, is_text) =
+        (without_limits(ty), matches!(ty.scalar(), Type::String | Type::Char | Type::Any));
     // Among numbers, a tuple is a row.
     let written = match is_text {
         true => Value::parse(text).filter(|_| ty.depth() > 0 || text.starts_with('"')),
@@ -136,7 +176,9 @@ mod tests {
     #[case("[[1],[2]]", "wrong answer at result[1]: expected a length of 2, found 1")]
     fn a_difference_names_its_place(#[case] found: &str, #[case] first_line: &str) {
         let [expected, found] = ["1\n2 3", found].map(|text| answer("[[u8]]", text).unwrap());
-        let difference = expected.difference(&found, &|_, _| false).unwrap();
+        let difference = expected
+            .difference(&found, &Leeway { unordered_levels: 0, is_near: &|_, _| false })
+            .unwrap();
         assert_eq!(difference.lines().next(), Some(first_line));
     }
 }

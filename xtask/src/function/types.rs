@@ -23,7 +23,19 @@ pub enum Type {
         /// The `N` of `[T; N]`, where that is a literal.
         length: Option<usize>,
     },
+    /// LeetCode's linked list of `i32`, which is written as an array.
+    LinkedList,
+    /// LeetCode's binary tree of `i32`. It is written level by level, with `null` for no child.
+    Tree,
+    /// A tree, or just a number for the node of another tree that has this value.
+    Subtree,
+    /// Any JSON value but an object, for where the type varies or is not known yet.
+    Any,
 }
+
+/// What each node of a linked list or a tree holds.
+pub const NODE_VALUE: Type =
+    Type::Int { name: "i32", min: i32::MIN as i128, max: i32::MAX as u128 };
 
 impl Type {
     /// The type that Rust calls `name`, unless that is a list or no judge's type.
@@ -90,7 +102,16 @@ impl Type {
                 word.to_lowercase().parse::<bool>().ok().map(Value::word)
             }
             (Self::Char, Value::Text(text)) if text.chars().count() == 1 => Some(value.clone()),
-            (Self::String, Value::Text(_)) => Some(value.clone()),
+            (Self::String | Self::Any, Value::Text(_)) => Some(value.clone()),
+            (Self::LinkedList, Value::List(_)) => Some(Self::list(NODE_VALUE, None).fit(value)?),
+            (Self::Tree | Self::Subtree, Value::List(items)) => Some(fit_tree(items)?),
+            (Self::Subtree, _) if value.is_null() => Some(Value::List(Vec::new())),
+            (Self::Subtree, _) => NODE_VALUE.fit(value).ok(),
+            (Self::Any, Value::List(_)) => Some(Self::list(Self::Any, None).fit(value)?),
+            (Self::Any, _) if value.is_null() => Some(value.clone()),
+            (Self::Any, _) => ["i128", "f64", "bool"]
+                .into_iter()
+                .find_map(|name| Self::named(name)?.fit(value).ok()),
             _ => None,
         };
         match fitted {
@@ -107,8 +128,28 @@ impl Type {
             Self::Char => "one character in quotes".into(),
             Self::String => "a string in quotes".into(),
             Self::List { .. } => format!("an array (`{self}`)"),
+            Self::LinkedList => "an array for a linked list".into(),
+            Self::Tree => "an array for a tree".into(),
+            Self::Subtree => "an array for a tree, or the value of a node".into(),
+            Self::Any => "a number, `true`, `false`, `null`, a string in quotes or an array".into(),
         }
     }
+}
+
+/// The tree with these `items`, without the `null`s at its end.
+fn fit_tree(mut items: &[Value]) -> Result<Value> {
+    while let [rest @ .., last] = items
+        && last.is_null()
+    {
+        items = rest;
+    }
+    let (mut fitted, mut open_links) = (Vec::new(), 1);
+    for item in items {
+        ensure!(open_links > 0, "item {} of the tree has no parent", fitted.len() + 1);
+        open_links += if item.is_null() { -1 } else { 1 };
+        fitted.push(if item.is_null() { item.clone() } else { NODE_VALUE.fit(item)? });
+    }
+    Ok(Value::List(fitted))
 }
 
 /// As Rust spells it.
@@ -120,6 +161,9 @@ impl fmt::Display for Type {
             Self::Bool => f.write_str("bool"),
             Self::Char => f.write_str("char"),
             Self::String => f.write_str("String"),
+            Self::LinkedList => f.write_str("Option<Box<ListNode>>"),
+            Self::Tree | Self::Subtree => f.write_str("Option<Rc<RefCell<TreeNode>>>"),
+            Self::Any => f.write_str("_"),
             Self::List { item, length: None } => write!(f, "Vec<{item}>"),
             Self::List { item, length: Some(length) } => write!(f, "[{item}; {length}]"),
         }

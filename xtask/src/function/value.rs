@@ -1,5 +1,6 @@
 //! A value as JSON, Rust's `{:?}` or a statement's table writes it.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -31,6 +32,40 @@ impl Value {
     /// Reads the value that starts `text`, and leaves the rest there.
     pub fn read(text: &mut &str) -> Result<Self> {
         read(text, 0)
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Word(word) if word == "null")
+    }
+
+    /// The items of a list. Any other value has none.
+    pub fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// Sorts the lists in the outermost `levels`, so that their order no longer matters.
+    pub fn sort(&mut self, levels: usize) {
+        if let (Self::List(items), 1..) = (self, levels) {
+            items.iter_mut().for_each(|item| item.sort(levels - 1));
+            items.sort_by(Self::order);
+        }
+    }
+
+    /// Numbers go by size, so that two which are nearly equal get the same place.
+    fn order(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::List(ours), Self::List(theirs)) => {
+                let mut orders = ours.iter().zip(theirs).map(|(a, b)| a.order(b));
+                orders.find(|order| order.is_ne()).unwrap_or(ours.len().cmp(&theirs.len()))
+            }
+            (Self::Word(ours), Self::Word(theirs)) => {
+                let size = |word: &str| word.parse().unwrap_or(f64::INFINITY);
+                size(ours).total_cmp(&size(theirs)).then_with(|| ours.cmp(theirs))
+            }
+            (Self::Text(ours), Self::Text(theirs)) => ours.cmp(theirs),
+            (Self::Word(_), _) | (_, Self::List(_)) => Ordering::Less,
+            _ => Ordering::Greater,
+        }
     }
 
     /// Its start, for a message.

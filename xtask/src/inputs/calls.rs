@@ -77,6 +77,7 @@ mod tests {
             parameters: parameters.into(),
             result: int,
             origin: Origin::Function,
+            leetcode: None,
         };
         assert_eq!(as_json(&signature, input.as_bytes()).unwrap(), "[7,[[1,2],[3]]]\n");
         assert_eq!(as_json(&signature, format!("{input} x").as_bytes()), None);

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::calls;
 use super::engine::{self, Reading};
-use super::learning::{ValueTrace, arguments, domains, layouts, limits, noticing};
+use super::learning::{ValueTrace, arguments, design, domains, layouts, limits, noticing};
 use super::samples::SampleInput;
 use super::schema::{Domain, Expr, FieldId, Limit, Schema, Standing, quoted};
 use super::text::InputText;
@@ -36,8 +36,9 @@ pub fn stated(text: InputText, samples: &[SampleInput]) -> Result<Described> {
 pub fn inferred(signature: Option<&Signature>, samples: &[SampleInput]) -> Result<Described> {
     ensure!(!samples.is_empty(), "it has no saved case to learn from");
     let inputs = Vec::from_iter(samples.iter().map(|sample| sample.input.clone()));
-    let layout = match signature {
-        Some(signature) => {
+    let layout = match (signature, signature.and_then(Signature::class)) {
+        (_, Some(class)) => design::infer(class, samples)?,
+        (Some(signature), None) => {
             let read = |sample: &SampleInput| {
                 let arguments = calls::arguments(signature, sample.input.as_bytes());
                 arguments.with_context(|| {
@@ -46,7 +47,7 @@ pub fn inferred(signature: Option<&Signature>, samples: &[SampleInput]) -> Resul
             };
             arguments::infer(signature, &samples.iter().map(read).collect::<Result<Vec<_>>>()?)
         }
-        None => layouts::infer(&inputs)
+        (None, None) => layouts::infer(&inputs)
             .context("no layout that `stress` can infer fits all of its cases")?,
     };
     let pins: String = layout

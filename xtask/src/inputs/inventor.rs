@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use super::described::{self, Described};
 use super::engine::{self, DraftStatus, InputDraft, InputSpec, LayoutSource, Pattern};
 use super::parse::{self, Parser, ReadsRawText};
-use super::samples;
 use super::schema::{InputRule, Schema, Standing};
 use super::text::InputText;
+use super::{flat, samples};
 use crate::function::{self, Signature};
 use crate::judges::MB;
 use crate::runner::Limits;
@@ -27,6 +27,8 @@ pub struct Inventor {
     layout: InventorLayout,
     /// Other layouts that the samples fit as well. An input must fit them all.
     rivals: Vec<(InputText, String)>,
+    /// A LeetCode problem's signature, by which a [`flat`] input gets the site's form.
+    leetcode: Option<Signature>,
 }
 
 /// Where the layout of the inputs comes from.
@@ -50,7 +52,7 @@ impl Inventor {
         if let Some(text) = stated_text(workspace, problem, signature.as_ref())? {
             let described =
                 described::stated(text, &samples).with_context(|| place(workspace, problem))?;
-            return Ok(Self::described(LayoutOrigin::Manifest, described));
+            return Ok(Self::described(LayoutOrigin::Manifest, described, signature));
         }
         if let Some(mut parser) = parser(workspace, problem, signature.as_ref(), limits)? {
             let inputs = Vec::from_iter(samples.iter().map(|sample| sample.input.clone()));
@@ -65,19 +67,22 @@ impl Inventor {
                         guesses,
                         layout,
                         rivals,
+                        leetcode: None,
                     });
                 }
             }
         }
         let described = described::inferred(signature.as_ref(), &samples).map_err(NothingToGoBy)?;
-        Ok(Self::described(LayoutOrigin::Samples, described))
+        Ok(Self::described(LayoutOrigin::Samples, described, signature))
     }
 
     fn described(
         origin: LayoutOrigin,
         Described { text, schema, guesses, rivals }: Described,
+        signature: Option<Signature>,
     ) -> Self {
-        Self { origin, schema, guesses, layout: InventorLayout::Text(text), rivals }
+        let leetcode = signature.filter(|signature| signature.leetcode.is_some());
+        Self { origin, schema, guesses, layout: InventorLayout::Text(text), rivals, leetcode }
     }
 
     fn source(&self) -> &dyn LayoutSource {
@@ -88,10 +93,18 @@ impl Inventor {
     }
 
     pub fn invent(&self, spec: &InputSpec) -> Result<InputDraft> {
-        let draft = engine::invent(self.source(), &self.schema, spec)?;
+        let mut draft = engine::invent(self.source(), &self.schema, spec)?;
+        if let Some(signature) =
+            self.leetcode.as_ref().filter(|_| draft.status == DraftStatus::Whole)
+        {
+            match flat::restore(signature, &String::from_utf8_lossy(&draft.input)) {
+                Some(input) => draft.input = input.into_bytes(),
+                None => draft.status = DraftStatus::Unfit,
+            }
+        }
         for (rival, _) in self.rivals.iter().filter(|_| draft.status == DraftStatus::Whole) {
-            if engine::read(rival, rival.schema(), &String::from_utf8_lossy(&draft.input))?.is_err()
-            {
+            let input = samples::canonical(&draft.input, self.leetcode.as_ref());
+            if engine::read(rival, rival.schema(), &input)?.is_err() {
                 return Ok(InputDraft { status: DraftStatus::Unfit, ..draft });
             }
         }

@@ -9,6 +9,7 @@ mod calls;
 mod described;
 mod engine;
 mod examples;
+mod flat;
 mod generator;
 mod inventor;
 mod learning;

@@ -2,14 +2,15 @@
 
 use anyhow::Result;
 
-use super::calls;
+use super::{calls, flat};
 use crate::function::Signature;
 use crate::runner::{find_cases, text};
 use crate::workspace::Problem;
 
 pub struct SampleInput {
     pub name: String,
-    /// A function's arguments are given as one JSON array, whatever form the case has.
+    /// A function's arguments are given as one JSON array, whatever form the case has. Those
+    /// that only LeetCode has are [`flat`].
     pub input: String,
 }
 
@@ -35,6 +36,7 @@ pub fn of(problem: &Problem, signature: Option<&Signature>) -> Result<Vec<Sample
 }
 
 pub fn canonical(input: &[u8], signature: Option<&Signature>) -> String {
-    let json = signature.and_then(|signature| calls::as_json(signature, input));
+    let json = signature
+        .and_then(|signature| flat::flatten(signature, &calls::arguments(signature, input)?));
     json.unwrap_or_else(|| String::from_utf8_lossy(input).into_owned())
 }

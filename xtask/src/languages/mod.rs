@@ -30,8 +30,6 @@ pub enum Language {
 /// A source file that is ready to run.
 pub struct Prepared {
     pub launch: CommandLine,
-    /// Whether it only defines `solution`, which is called with a JSON array of arguments.
-    pub is_called: bool,
     /// For Python, the command that starts a server which forks itself for each run.
     pub server: Option<CommandLine>,
 }
@@ -54,20 +52,16 @@ impl Language {
         !matches!(self, Self::Python | Self::JavaScript)
     }
 
-    /// `text` is that of `file`. `may_be_called` is for a solution of a problem whose judge calls
-    /// a function.
+    /// `text` is that of `file`. If it `is_called`, it only defines what a judge calls, and gets a
+    /// JSON array of arguments.
     pub fn prepare(
         self,
         file: &Path,
         text: &[u8],
         cache: &Path,
-        may_be_called: bool,
+        is_called: bool,
     ) -> Result<Prepared> {
         let source = String::from_utf8_lossy(text).into_owned();
-        let is_called = may_be_called
-            && !self.is_compiled()
-            && source.contains("solution")
-            && !["stdin", "input()", "readFileSync"].iter().any(|read| source.contains(read));
         let mut server = None;
         let launch = match self {
             Self::Python => {
@@ -93,7 +87,7 @@ impl Language {
                 CommandLine::new(executable_in(&self.built(file, &source, cache)?))
             }
         };
-        Ok(Prepared { launch, is_called, server })
+        Ok(Prepared { launch, server })
     }
 
     /// The folder that holds what is built from `file`. It is reused while the sources are the same.

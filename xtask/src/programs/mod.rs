@@ -22,7 +22,7 @@ pub struct External {
     pub name: String,
     launch: CommandLine,
     warm: Option<WarmPython>,
-    /// Whether it only defines `solution`, which is called with a JSON array of arguments.
+    /// Whether it only defines what a judge calls, and gets a JSON array of arguments.
     pub is_called: bool,
     is_in_shell: bool,
 }
@@ -33,7 +33,30 @@ pub enum Calling {
     StandardInput,
     /// As a judge's function, unless the file reads standard input by itself.
     Function,
+    /// Likewise, as a class in the form of LeetCode's editor.
+    LeetCode,
     Arguments,
+}
+
+impl Calling {
+    /// Whether a `source` file only defines what a judge calls, and reads no input by itself.
+    fn is_called(self, language: Language, source: &str) -> Result<bool> {
+        let has = |words: &[&str]| words.iter().any(|word| source.contains(word));
+        let is_a_program = match language.is_compiled() {
+            true => has(&["main"]),
+            false => has(&["stdin", "input()", "open(0", "readFileSync"]),
+        };
+        Ok(match self {
+            Self::Function => !is_a_program && !language.is_compiled() && has(&["solution"]),
+            Self::LeetCode if is_a_program => false,
+            Self::LeetCode if language == Language::Python => true,
+            Self::LeetCode => bail!(
+                "only Python can be run in the form of LeetCode's editor; a program in another \
+                 language must read the arguments as one JSON array, and print the result"
+            ),
+            Self::StandardInput | Self::Arguments => false,
+        })
+    }
 }
 
 impl External {
@@ -66,11 +89,11 @@ impl External {
         Ok(match Language::of(&file) {
             Some(language) if file.is_file() => {
                 let (text, cache) = (text::read(&file)?, workspace.programs_dir());
-                let prepare =
-                    || language.prepare(&file, &text, &cache, calling == Calling::Function);
+                let is_called = calling.is_called(language, &String::from_utf8_lossy(&text))?;
+                let prepare = || language.prepare(&file, &text, &cache, is_called);
                 let prepared = ui::with_spinner(format!("preparing {given}"), prepare)?;
                 let warm = prepared.server.map(WarmPython::new);
-                Self { warm, is_called: prepared.is_called, ..Self::new(given, prepared.launch) }
+                Self { warm, is_called, ..Self::new(given, prepared.launch) }
             }
             Some(_) if !given.contains(' ') => bail!("there is no file {given}"),
             // The shell would cut a path at its spaces, and not look for a bare name here.

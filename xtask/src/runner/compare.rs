@@ -3,8 +3,12 @@
 use std::fmt;
 
 use super::text;
+use crate::function::{Leeway, Signature, Type, Value};
 use crate::ui::printable;
 use crate::workspace::{CompareBy, Facts, Tolerance};
+
+/// The error that LeetCode allows in a floating-point result.
+const LEETCODE_TOLERANCE: f64 = 1e-5;
 
 /// Where an output first departs from the answer, clipped for showing.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,21 +22,95 @@ pub struct Difference {
 }
 
 /// How an output is compared with the answer. A BOM, CRLF and a missing last line end never count.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Comparison {
     by: CompareBy,
     /// It applies to ASCII letters, as on the judges.
     ignore_case: bool,
     tolerance: Option<Tolerance>,
+    /// The function that the judge calls, whose results are compared by value.
+    signature: Option<Signature>,
 }
 
 impl Comparison {
-    pub fn of(facts: &Facts) -> Self {
+    pub fn of(facts: &Facts, signature: Option<Signature>) -> Self {
         Self {
             by: facts.compare.unwrap_or_default(),
             ignore_case: facts.ignore_case.unwrap_or(false),
             tolerance: facts.tolerance,
+            signature,
         }
+    }
+
+    /// Says where `output` departs from `answer`. Two spellings of one result do not differ.
+    pub fn difference(&self, answer: &[u8], output: &[u8]) -> Option<String> {
+        let in_text = self.first_difference(answer, output)?;
+        let unordered_levels = match self.by {
+            CompareBy::AnyOrder => 1,
+            CompareBy::AnyOrderNested => usize::MAX,
+            _ => 0,
+        };
+        if let Some(signature) = &self.signature
+            && let Some(expected) = signature.answer_in(answer)
+            && let Some(found) = signature.result_in(output)
+        {
+            return self.by_value(signature, [expected, found], unordered_levels);
+        }
+        if unordered_levels == 0 {
+            return Some(in_text.to_string());
+        }
+        let [expected, found] = [answer, output].map(|it| self.sorted_lines(it, unordered_levels));
+        let is_near = &|a: &str, b: &str| self.is_same(a.as_bytes(), b.as_bytes());
+        expected.difference(&found, &Leeway { unordered_levels, is_near })
+    }
+
+    fn by_value(
+        &self,
+        signature: &Signature,
+        [expected, found]: [Value; 2],
+        unordered_levels: usize,
+    ) -> Option<String> {
+        let is_leetcode = signature.leetcode.is_some();
+        let is_near = &|a: &str, b: &str| {
+            // LeetCode's own tolerance must not forgive a large integer that is off by one.
+            let is_float =
+                *signature.result.scalar() == Type::Float || (a.contains('.') || b.contains('.'));
+            let (a, b) = (a.as_bytes(), b.as_bytes());
+            match self.tolerance {
+                None if is_leetcode && is_float => {
+                    is_near(a, b, Tolerance::both(LEETCODE_TOLERANCE))
+                }
+                _ => self.is_same(a, b),
+            }
+        };
+        let compare = |unordered_levels| {
+            signature.difference(&expected, &found, &Leeway { unordered_levels, is_near })
+        };
+        let difference = compare(unordered_levels)?;
+        let orders = [(1, CompareBy::AnyOrder), (usize::MAX, CompareBy::AnyOrderNested)];
+        let enough =
+            orders.into_iter().find(|&(levels, _)| is_leetcode && compare(levels).is_none());
+        Some(match enough {
+            Some((_, by)) => format!(
+                "{difference}\nonly the order differs; if the statement allows that, set `compare = {:?}`",
+                by.name()
+            ),
+            None => difference,
+        })
+    }
+
+    /// `text` as a list of lines, each a list of words, of which the outer `levels` are sorted.
+    fn sorted_lines(&self, text: &[u8], levels: usize) -> Value {
+        let text = text.strip_prefix(text::BOM).unwrap_or(text);
+        let text = if self.ignore_case { text.to_ascii_lowercase() } else { text.into() };
+        let words = |line| {
+            Value::List(
+                String::from_utf8_lossy(line).split_ascii_whitespace().map(Value::word).collect(),
+            )
+        };
+        let mut lines = Value::List(text::lines(&text).map(words).collect());
+        lines.sort(levels);
+        lines
     }
 
     pub fn first_difference(&self, expected: &[u8], found: &[u8]) -> Option<Difference> {
@@ -42,9 +120,10 @@ impl Comparison {
         let [expected, found] =
             [expected, found].map(|all| all.strip_prefix(text::BOM).unwrap_or(all));
         match self.by {
-            CompareBy::Lines | CompareBy::Words => {
-                self.by_lines([expected, found].map(text::lines))
-            }
+            CompareBy::Lines
+            | CompareBy::Words
+            | CompareBy::AnyOrder
+            | CompareBy::AnyOrderNested => self.by_lines([expected, found].map(text::lines)),
             CompareBy::Joined => {
                 let joined = |all| Vec::from_iter(text::lines(all)).join(&b' ');
                 let [one_expected, one_found] = [expected, found].map(joined);
@@ -261,7 +340,7 @@ mod tests {
         #[case] found: &str,
         #[case] place: Option<(usize, usize)>,
     ) {
-        let comparison = Comparison { by, ignore_case, tolerance: None };
+        let comparison = Comparison { by, ignore_case, ..Comparison::default() };
         let difference = comparison.first_difference(b"Yes\n1 2\n", found.as_bytes());
         assert_eq!(difference.map(|it| (it.line, it.column)), place);
     }

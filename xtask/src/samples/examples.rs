@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::markup::plain_table;
 use super::sample::{SEPARATOR, Sample};
 use super::table::{self, Table};
+use super::{leetcode, statement};
 use crate::function::{Origin, Parameter, Signature, Type, Value};
 use crate::runner::text;
 use crate::ui::counted;
@@ -18,6 +19,9 @@ pub struct Examples {
 
 /// Whether `input` holds the results too, so that no answer need be asked for.
 pub fn is_table(input: &[u8], signature: &Signature) -> bool {
+    if signature.leetcode.is_some() {
+        return statement::has_examples(&readable(input));
+    }
     let text = plain_table(&readable(input));
     let is_wide = |table: Table| table.rows[0].len() > signature.parameters.len();
     let has_columns = text.lines().filter(|line| line.trim().contains('\t')).count() > 1;
@@ -26,6 +30,10 @@ pub fn is_table(input: &[u8], signature: &Signature) -> bool {
 }
 
 pub fn from_table(pasted: &[u8], signature: &Signature) -> Result<Examples> {
+    if signature.leetcode.is_some() {
+        let samples = leetcode::from_statement(&readable(pasted), signature)?;
+        return Ok(Examples { samples, suggestion: None });
+    }
     let text = plain_table(&readable(pasted));
     ensure!(
         !has_names(&text),
@@ -54,6 +62,9 @@ pub fn from_sample(given: Sample, signature: Option<&Signature>) -> Result<Examp
 fn checked(given: Sample, signature: &Signature) -> Result<Sample> {
     let (input, mut cells) = (readable(&given.input), Vec::new());
     let Some(answer) = &given.answer else { return Ok(given) };
+    if signature.leetcode.is_some() {
+        return leetcode::from_parts(&input, &readable(answer), signature);
+    }
     if signature.origin == Origin::Manifest || is_unwritten(signature) || has_names(&input) {
         return Ok(given);
     }
@@ -159,10 +170,7 @@ fn rust_name(name: &str) -> String {
 /// The usual type for `values`. If none fits them all, it is one that fits the first.
 fn type_of(values: &[&Value]) -> Type {
     if let Some(Value::List(_)) = values.first() {
-        let items = values.iter().flat_map(|value| match value {
-            Value::List(items) => &items[..],
-            _ => &[],
-        });
+        let items = values.iter().flat_map(|value| value.items());
         return Type::list(type_of(&Vec::from_iter(items)), None);
     }
     // Examples are small and the judge's tests are not, so no integer is narrower than `i64`.

@@ -2,9 +2,11 @@
 
 mod companion;
 mod examples;
+mod leetcode;
 mod markup;
 mod reading;
 mod sample;
+mod statement;
 mod table;
 
 use anyhow::{Context, Result};

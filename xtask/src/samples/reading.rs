@@ -43,8 +43,11 @@ pub fn read_given<'a>(
         let text = text::read_stdin()?;
         let is_whole = !text.split(|&byte| byte == b'\n').any(is_separator);
         // Nobody can be asked for a missing answer, so a short row is a table with a mistake.
-        let is_table =
-            |it: &&Signature| is_whole && (!is_optional || examples::is_table(&text, it));
+        let is_table = |it: &&Signature| match is_whole {
+            true => !is_optional || examples::is_table(&text, it),
+            // In a statement's Markdown, `---` is only a rule between two parts.
+            false => it.leetcode.is_some() && examples::is_table(&text, it),
+        };
         return match signature.filter(is_table) {
             Some(signature) => Ok(Given::Table { text, signature }),
             None => split(&text, is_optional).map(Given::One),
@@ -54,7 +57,11 @@ pub fn read_given<'a>(
         ask(part, option)?.with_context(|| format!("the {part} is empty, so nothing was saved"))
     };
     let may_be_table = signature.filter(|_| answer.is_none());
-    let part = if may_be_table.is_some() { "table of examples or one input" } else { "input" };
+    let part = match may_be_table {
+        Some(signature) if signature.leetcode.is_some() => "statement's examples or one input",
+        Some(_) => "table of examples or one input",
+        None => "input",
+    };
     let input = input.map_or_else(|| required(part, "--input-file"), Ok)?;
     if let Some(signature) = may_be_table.filter(|it| examples::is_table(&input, it)) {
         return Ok(Given::Table { text: input, signature });

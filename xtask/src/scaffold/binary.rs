@@ -36,7 +36,7 @@ pub fn add(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<Pa
         }
         None => {
             let has_grid_utils = package.dependencies.iter().any(|it| it.name == "grid-utils");
-            Style::of(workspace, draft, has_grid_utils).lone_source(&draft.name)
+            Style::of(workspace, draft, has_grid_utils).lone_source(&draft.name)?
         }
     };
     declare(&mut manifest, &name, &source)?;

@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::draft::Draft;
@@ -72,11 +72,17 @@ impl<'a> Template<'a> {
     /// Every file of the crate.
     pub fn files(&self) -> Result<Vec<SourceFile>> {
         let Draft { contest, name, .. } = self.draft;
+        ensure!(
+            self.style != Style::LeetCode || self.grid_utils.is_some(),
+            "grid-utils stands in for LeetCode, so add it to [workspace.dependencies] first"
+        );
         let binary = |text| vec![SourceFile { path: format!("src/bin/{name}.rs"), text }];
         let mut files = match (&self.own, contest) {
+            // No template of the user's has the form that the site dictates.
+            (_, None) if self.style == Style::LeetCode => self.formatted_all(self.sources(name)),
             (Some(own), Some(contest)) => binary(own.main_source(contest)?),
             (Some(own), None) => own.sources(name)?,
-            (None, Some(_)) => self.formatted_all(binary(self.style.lone_source(name))),
+            (None, Some(_)) => self.formatted_all(binary(self.style.lone_source(name)?)),
             (None, None) => self.formatted_all(self.sources(name)),
         };
         files.push(SourceFile { path: "Cargo.toml".into(), text: self.manifest()? });
@@ -94,14 +100,17 @@ impl<'a> Template<'a> {
     }
 
     fn sources(&self, name: &CrateName) -> Vec<SourceFile> {
-        let (lib, main) = match self.style {
+        let (solver, main) = match self.style {
+            Style::LeetCode => (template!("leetcode/solution.rs"), template!("leetcode/main.rs")),
             Style::Function => (template!("function/lib.rs"), template!("function/main.rs")),
             Style::Parse => (template!("grid-utils/lib.rs"), template!("grid-utils/main.rs")),
             Style::Std => (template!("std/lib.rs"), template!("std/main.rs")),
         };
         let file =
             |path: &str, text: &str| SourceFile { path: path.into(), text: name.fill_in(text) };
-        let mut files = vec![file("src/lib.rs", lib), file("src/main.rs", main)];
+        let solver_path =
+            if self.style == Style::LeetCode { "src/solution.rs" } else { "src/lib.rs" };
+        let mut files = vec![file(solver_path, solver), file("src/main.rs", main)];
         files.push(file("tests/cases.rs", &self.test_of_cases()));
         // With grid-utils, `stress` takes its inputs from the solver itself.
         if self.style == Style::Std {
@@ -133,6 +142,11 @@ impl<'a> Template<'a> {
         }
         own.table(["package"])?.insert("name", toml_edit::value(package.as_str()));
         let binary = self.draft.contest.as_ref().map(|_| self.draft.name.as_str());
+        if self.style == Style::LeetCode {
+            let line =
+                self.grid_utils.as_deref().unwrap_or_default().parse::<toml_edit::DocumentMut>()?;
+            own.table(["dependencies"])?.entry("grid-utils").or_insert(line["grid-utils"].clone());
+        }
         own.write_facts(binary, &self.draft.facts)?;
         Ok(own.document.to_string())
     }
@@ -185,6 +199,8 @@ impl<'a> Template<'a> {
 pub enum Style {
     /// As the arguments of the function that its judge calls, which grid-utils reads.
     Function,
+    /// Likewise, in the form of LeetCode's editor.
+    LeetCode,
     /// From a `parse` on grid-utils' scanner.
     Parse,
     Std,
@@ -193,6 +209,7 @@ pub enum Style {
 impl Style {
     pub fn of(workspace: &Workspace, draft: &Draft, has_grid_utils: bool) -> Self {
         match judge_of(workspace, draft) {
+            Some(judge) if judge.name == "leetcode" => Self::LeetCode,
             _ if !has_grid_utils => Self::Std,
             Some(judge) if judge.calls_function => Self::Function,
             _ => Self::Parse,
@@ -200,12 +217,15 @@ impl Style {
     }
 
     /// A solver in the one file `name`.rs, for a package with several.
-    pub fn lone_source(self, name: &CrateName) -> String {
-        name.fill_in(match self {
+    pub fn lone_source(self, name: &CrateName) -> Result<String> {
+        Ok(name.fill_in(match self {
+            Self::LeetCode => {
+                bail!("a LeetCode problem needs a crate of its own, so name it without `/`")
+            }
             Self::Function => template!("function/binary.rs"),
             Self::Parse => template!("grid-utils/binary.rs"),
             Self::Std => template!("std/binary.rs"),
-        })
+        }))
     }
 }
 

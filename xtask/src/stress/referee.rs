@@ -84,7 +84,11 @@ impl OtherProgram {
             return Ok(brute.map(|program| Self { program, is_brute: true, signature: None }));
         };
         let signature = Signature::if_readable(workspace, problem)?;
-        let calling = if signature.is_some() { Calling::Function } else { Calling::StandardInput };
+        let calling = match &signature {
+            Some(signature) if signature.leetcode.is_some() => Calling::LeetCode,
+            Some(_) => Calling::Function,
+            None => Calling::StandardInput,
+        };
         let program =
             External::given(workspace, given, Path::new("."), calling).context("--against")?;
         Ok(Some(Self {
@@ -108,7 +112,7 @@ impl OtherProgram {
         let arguments =
             self.signature.as_ref().and_then(|signature| inputs::as_json(signature, input));
         self.program.run(
-            &[],
+            self.signature.as_ref().and_then(Signature::for_python).as_slice(),
             &arguments.map_or(Cow::from(input), |json| json.into_bytes().into()),
             limits,
         )

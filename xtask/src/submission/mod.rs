@@ -6,6 +6,7 @@ mod cases;
 pub mod clipboard;
 mod diagnostics;
 mod js;
+mod leetcode;
 mod room;
 mod rust;
 mod solver;
@@ -18,6 +19,7 @@ pub use cases::Proof;
 pub use rust::JudgeCompiler;
 pub use solver::{Solver, SolverOptions};
 
+use self::leetcode::LeetCodeJudge;
 use crate::bundler::{self, Bundle, Census, Compiler, Likeness, Margin, Minify, Options};
 use crate::files::fingerprint;
 use crate::judges::{Fact, Judge, Language, Unit};
@@ -48,27 +50,36 @@ pub struct Submission<'a> {
     /// The Rust file: the submission itself, or what its script was compiled from.
     pub bundle: Bundle,
     script: Option<js::Script>,
+    /// For LeetCode, the bundle without the part that stands in for the judge.
+    solution: Option<String>,
 }
 
 impl<'a> Submission<'a> {
     /// These are the steps from a problem's sources to the file that is handed in.
     pub fn new(request: SubmissionRequest<'a>) -> Result<Self> {
         let SubmissionRequest { workspace, problem, language, .. } = request;
-        let compiler = JudgeCompiler::new(workspace, request.judge, language);
+        let leetcode = LeetCodeJudge::of(&request)?;
+        let compiler = JudgeCompiler::with_leetcode(workspace, request.judge, language, leetcode);
         let options = request.bundler_options(&compiler);
 
         let attempt = bundler::bundle(workspace, problem, &options);
-        let bundle = rust::settle_releases(attempt, &compiler, |provided| {
+        let mut bundle = rust::settle_releases(attempt, &compiler, |provided| {
             bundler::bundle(workspace, problem, &Options { provided, ..options.clone() })
         })?;
+        if let Some(leetcode) = &compiler.leetcode {
+            bundle = leetcode.without_own_definitions(bundle)?;
+        }
         let bundle = request.without_idle_code(bundle, &compiler, &options)?;
         let bundle = request.laid_out(&bundle, compiler.judge())?;
         let script = (language == Language::Js).then(|| js::Script::new(&request, &bundle));
-        Ok(Self { request, compiler, script: script.transpose()?, bundle })
+        let solution =
+            compiler.leetcode.as_ref().map(|_| LeetCodeJudge::file(&bundle)).transpose()?;
+        Ok(Self { request, compiler, script: script.transpose()?, solution, bundle })
     }
 
     pub fn text(&self) -> &str {
-        self.script.as_ref().map_or(&self.bundle.text, |script| &script.text)
+        let script = self.script.as_ref().map(|script| &script.text);
+        script.or(self.solution.as_ref()).unwrap_or(&self.bundle.text)
     }
 
     /// What the user should know even if the check is skipped.
@@ -137,7 +148,12 @@ impl SubmissionRequest<'_> {
     fn bundler_options(&self, compiler: &Arc<JudgeCompiler>) -> Options {
         let own_rust = Judge { rust_version: None, rustc: None, ..compiler.judge().clone() };
         Options {
-            own_compiler: JudgeCompiler::new(self.workspace, Some(&own_rust), self.language),
+            own_compiler: JudgeCompiler::with_leetcode(
+                self.workspace,
+                Some(&own_rust),
+                self.language,
+                compiler.leetcode.clone(),
+            ),
             edition: Some(compiler.judge().edition_for(self.problem.binary.edition)),
             keep_unused: self.keep_unused,
             keep_docs: self.keep_docs,

@@ -99,10 +99,15 @@ pub enum CompareBy {
     Joined,
     /// As lines, but blanks at their ends and empty lines at the end count too.
     Exact,
+    /// The lines, or the items of the list that a function returns, in any order.
+    AnyOrder,
+    /// Likewise, and so may the words of each line be, or the items of each inner list.
+    AnyOrderNested,
 }
 
 impl CompareBy {
-    pub const EXPECTED: &str = r#""lines", "tokens", "words", "joined" or "exact""#;
+    pub const EXPECTED: &str =
+        r#""lines", "tokens", "words", "joined", "exact", "any-order" or "any-order-nested""#;
 
     pub fn name(self) -> &'static str {
         match self {
@@ -111,13 +116,23 @@ impl CompareBy {
             Self::Words => "words",
             Self::Joined => "joined",
             Self::Exact => "exact",
+            Self::AnyOrder => "any-order",
+            Self::AnyOrderNested => "any-order-nested",
         }
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Lines, Self::Tokens, Self::Words, Self::Joined, Self::Exact]
-            .into_iter()
-            .find(|by| by.name().eq_ignore_ascii_case(name))
+        [
+            Self::Lines,
+            Self::Tokens,
+            Self::Words,
+            Self::Joined,
+            Self::Exact,
+            Self::AnyOrder,
+            Self::AnyOrderNested,
+        ]
+        .into_iter()
+        .find(|by| by.name().eq_ignore_ascii_case(name))
     }
 }
 

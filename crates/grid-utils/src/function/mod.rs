@@ -2,8 +2,14 @@
 
 mod argument;
 mod arguments;
+#[doc(hidden)]
+mod design;
+#[doc(hidden)]
+pub mod leetcode;
 #[cfg(not(ONLINE_JUDGE))]
 mod names;
+#[doc(hidden)]
+mod nodes;
 mod returned;
 
 use std::process::ExitCode;
@@ -111,7 +117,7 @@ macro_rules! solutions {
             #[allow(unused)]
             fn read(arguments: &mut Arguments, names: &[String]) -> Result<($($Type,)*), ParseError> {
                 let mut names = names.iter();
-                Ok(($(read_argument::<$Type>(arguments, names.next())?,)*))
+                Ok(($(read_argument::<$Type>(arguments, names.next().map(String::as_str))?,)*))
             }
 
             fn call(self, ($($value,)*): ($($Type,)*)) -> String {
@@ -134,11 +140,10 @@ solutions!(A a B b C c D d E e F f G g H h I i J j K k L l);
 
 fn read_argument<T: Argument>(
     arguments: &mut Arguments,
-    name: Option<&String>,
+    name: Option<&str>,
 ) -> Result<T, ParseError> {
     let is_name = |word: &str| match name {
-        // An argument that the function does not use has a `_` before the judge's name for it.
-        Some(name) if name != "_" => word == name || name.strip_prefix('_') == Some(word),
+        Some(name) if name != "_" => is_same_name(word, name),
         _ => word.starts_with(char::is_alphabetic) && word.parse::<bool>().is_err(),
     };
     let value = arguments.pass_name(is_name).and_then(|layout| T::read(arguments.scanner, layout));
@@ -146,4 +151,20 @@ fn read_argument<T: Argument>(
         Some(name) => error.about(&format!("argument `{name}`")),
         None => error,
     })
+}
+
+/// Whether a statement's `word` means the Rust `name`: `numRows` is `num_rows`, and `_num_rows` too.
+fn is_same_name(word: &str, name: &str) -> bool {
+    let letters = |text: &str| text.trim_start_matches("r#").replace('_', "").to_ascii_lowercase();
+    // `move` is a keyword in Rust, so LeetCode has another name for that method.
+    word.starts_with(|c: char| c.is_alphabetic() || c == '_') && letters(word) == letters(name)
+        || (word, name) == ("move", "make_a_move")
+}
+
+/// The result is taken from the last line of the output, so a build that is judged first ends any
+/// line that a `print!` in the solution has left open.
+#[doc(hidden)]
+pub fn end_debug_output() {
+    #[cfg(ONLINE_JUDGE)]
+    println!();
 }

@@ -93,6 +93,12 @@ pub trait ValueSupply {
     /// Gives `field` a value that is not written, such as the number of a row.
     fn assign(&mut self, field: FieldId, value: i128);
 
+    /// Chooses the [rank](crate::inputs::flat::RANK_MARK) of the tree's node whose value came last.
+    /// A given text has none.
+    fn rank(&mut self, _field: FieldId) -> WalkResult {
+        Ok(())
+    }
+
     /// Takes on a rule that the source states on its way. `span` is the range of its values.
     fn adopt(&mut self, rule: InputRule, span: Span) -> WalkResult;
 

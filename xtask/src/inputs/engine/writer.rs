@@ -7,6 +7,7 @@ use super::chooser::{Chooser, ValueOptions};
 use super::spec::{Choice, InputSpec, Pattern};
 use super::supply::{Extent, Gap, OpenLoop, Stop, ValueForm, ValueSupply, WalkResult};
 use super::tracker::{RecordedValue, RuleTracker};
+use crate::inputs::flat::RANK_MARK;
 use crate::inputs::schema::{
     Domain, FieldId, InputRule, Schema, Shape, Span, Standing, quoted, unscaled, word_code,
 };
@@ -231,6 +232,12 @@ impl ValueSupply for InputWriter<'_> {
 
     fn assign(&mut self, field: FieldId, value: i128) {
         self.chooser.tracker.latest.set(field, value);
+    }
+
+    fn rank(&mut self, field: FieldId) -> WalkResult {
+        let rank = self.chooser.choose(field, ValueOptions::Numbers(Span::new(0, 1_000_000)))?;
+        self.text += &format!("{RANK_MARK}{rank}");
+        Ok(())
     }
 
     fn adopt(&mut self, rule: InputRule, span: Span) -> WalkResult {

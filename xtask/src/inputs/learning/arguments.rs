@@ -2,6 +2,7 @@
 
 use super::layouts::Inferred;
 use crate::function::{Signature, Type, Value};
+use crate::inputs::flat;
 
 /// A number that every sample has once, such as an argument or the length of one.
 struct Quantity {
@@ -11,15 +12,15 @@ struct Quantity {
 }
 
 #[derive(Default)]
-struct Inference {
+pub struct Inference {
     quantities: Vec<Quantity>,
-    rules: String,
+    pub rules: String,
     /// A name whose list could be a square or a list of tuples, with its one length.
     doubt: Option<(String, usize)>,
 }
 
 /// For each sample, the values that stand at one place in the arguments.
-type Column<'a> = Vec<Vec<&'a Value>>;
+pub type Column<'a> = Vec<Vec<&'a Value>>;
 
 /// Each of `samples` has one value for each argument.
 pub fn infer(signature: &Signature, samples: &[Vec<Value>]) -> Inferred {
@@ -46,12 +47,13 @@ pub fn infer(signature: &Signature, samples: &[Vec<Value>]) -> Inferred {
 }
 
 impl Inference {
-    fn part(&mut self, name: &str, mut ty: &Type, column: &Column) -> String {
+    pub fn part(&mut self, name: &str, ty: &Type, column: &Column) -> String {
+        let mut ty = &flat::type_of(ty, column.iter().flatten().next().copied());
         let (mut head, mut counts, mut column) =
             (name.to_owned(), Vec::<String>::new(), column.clone());
         while let Type::List { item, length } = ty {
             let lengths = Vec::from_iter(
-                column.iter().map(|lists| Vec::from_iter(lists.iter().map(|it| items(it).len()))),
+                column.iter().map(|lists| Vec::from_iter(lists.iter().map(|it| it.items().len()))),
             );
             let mut all = lengths.iter().flatten().copied();
             let constant =
@@ -84,7 +86,7 @@ impl Inference {
             );
             column = column
                 .iter()
-                .map(|lists| lists.iter().flat_map(|list| items(list)).collect())
+                .map(|lists| lists.iter().flat_map(|list| list.items()).collect())
                 .collect();
             ty = item;
         }
@@ -117,8 +119,4 @@ impl Inference {
         }
         name
     }
-}
-
-fn items(list: &Value) -> &[Value] {
-    if let Value::List(items) = list { items } else { &[] }
 }

@@ -3,6 +3,7 @@
 //! A false alarm costs more than a narrow search, so what holds in all samples is obeyed first.
 
 pub mod arguments;
+pub mod design;
 pub mod domains;
 pub mod layouts;
 pub mod limits;

@@ -10,6 +10,7 @@
 //! ```
 
 mod layout;
+mod leetcode;
 mod rules;
 mod tokens;
 mod walk;
@@ -22,7 +23,7 @@ use self::layout::{Fields, LayoutItem, LinePart, LoopKind, TextLine};
 use self::tokens::TokenCursor;
 use super::engine::ValueForm;
 use super::schema::{Domain, Expr, FieldEffect, FieldId, Limit, Schema, Span};
-use crate::function::{Signature, Type};
+use crate::function::{NODE_VALUE, Parameter, Signature, Type};
 use crate::ui::counted;
 
 #[derive(Clone)]
@@ -35,6 +36,8 @@ pub struct InputText {
     varying: Vec<FieldId>,
     /// Whether the values are a function's arguments, which are written as one JSON array.
     is_call: bool,
+    /// For the values of each tree, the field that decides the tree's shape.
+    ranks: HashMap<FieldId, FieldId>,
 }
 
 impl InputText {
@@ -49,7 +52,7 @@ impl InputText {
             "it names no values; start with the input's first line, such as `n m`"
         );
         let (forms, varying, is_call) = (HashMap::new(), Vec::new(), signature.is_some());
-        let mut text = Self { items, fields, forms, varying, is_call };
+        let mut text = Self { items, fields, forms, varying, is_call, ranks: HashMap::new() };
         signature.map_or(Ok(()), |signature| text.bind(signature))?;
 
         let (on_lists, others): (Vec<_>, Vec<_>) =
@@ -118,8 +121,18 @@ impl InputText {
 
     /// Checks the layout against the function's arguments, which tell how each value is written.
     fn bind(&mut self, signature: &Signature) -> Result<()> {
+        if let Some(class) = signature.class() {
+            return self.bind_class(class);
+        }
+        let arguments = Self::arguments_in(&self.items)?;
+        let array = self.bind_arguments(arguments, &signature.function, &signature.parameters)?;
+        self.items = vec![LayoutItem::Line(vec![array])];
+        Ok(())
+    }
+
+    fn arguments_in(items: &[LayoutItem]) -> Result<Vec<LinePart>> {
         let mut arguments = Vec::new();
-        for item in &self.items {
+        for item in items {
             let LayoutItem::Line(parts) = item else {
                 bail!(
                     "a function's input has no lines to repeat; write a list as `a[n]` or `(u v)[m]`"
@@ -127,25 +140,37 @@ impl InputText {
             };
             arguments.extend(parts.iter().cloned());
         }
+        Ok(arguments)
+    }
+
+    /// Returns the array that holds the `arguments` of one call.
+    fn bind_arguments(
+        &mut self,
+        arguments: Vec<LinePart>,
+        function: &str,
+        parameters: &[Parameter],
+    ) -> Result<LinePart> {
         ensure!(
-            arguments.len() == signature.parameters.len(),
-            "it has {}, but `{}` takes {}: {}",
+            arguments.len() == parameters.len(),
+            "it has {}, but `{function}` takes {}: {}",
             counted(arguments.len(), "argument"),
-            signature.function,
-            signature.parameters.len(),
-            signature.names()
+            parameters.len(),
+            Vec::from_iter(parameters.iter().map(|parameter| parameter.name.as_str())).join(", ")
         );
-        for (part, parameter) in arguments.iter().zip(&signature.parameters) {
+        for (part, parameter) in arguments.iter().zip(parameters) {
             let (name, ty) = (&parameter.name, &parameter.ty);
             self.bind_part(part, ty)
                 .with_context(|| format!("the argument `{name}` is a `{ty}`"))?;
         }
-        self.items = vec![LayoutItem::Line(vec![LinePart::Group(arguments)])];
-        Ok(())
+        self.limit_node_indices(&arguments, parameters);
+        Ok(LinePart::Group(arguments))
     }
 
     fn bind_part(&mut self, part: &LinePart, ty: &Type) -> Result<()> {
         let field = match (part, ty) {
+            (LinePart::Field(_), Type::Subtree) => return self.bind_part(part, &NODE_VALUE),
+            (_, Type::Tree | Type::Subtree) => return self.bind_tree(part),
+            (_, Type::LinkedList) => return self.bind_part(part, &Type::list(NODE_VALUE, None)),
             (LinePart::List(_, part), Type::List { item, .. }) => {
                 return self.bind_part(part, item);
             }

@@ -54,7 +54,10 @@ impl LayoutWalk<'_> {
 
     fn part(&mut self, part: &LinePart) -> WalkResult {
         match part {
-            LinePart::Field(field) => self.value(*field).map(drop),
+            LinePart::Field(field) => {
+                self.value(*field)?;
+                self.text.ranks.get(field).map_or(Ok(()), |&rank| self.supply.rank(rank))
+            }
             LinePart::Literal(literal) => self.space().and_then(|()| self.supply.token(literal)),
             LinePart::Group(parts) => {
                 self.punctuate("[")?;

@@ -13,6 +13,7 @@ use cargo_metadata::{Artifact, Message, Target};
 
 use self::freshness::Ledger;
 use super::{Limits, stack_link_args};
+use crate::function::leetcode;
 use crate::judges::JudgeBuild;
 use crate::workspace::{Problem, Workspace};
 use crate::{files, toolchain, ui};
@@ -103,6 +104,7 @@ impl<'a> Build<'a> {
     }
 
     fn attempt(self, limits: &Limits, rustc_flags: &[&str]) -> Result<Attempt> {
+        leetcode::prepare_for_cargo(self.workspace, self.problem)?;
         let mut cargo = self.cargo_rustc(limits, rustc_flags)?;
         let variant = files::fingerprint((
             Vec::from_iter(cargo.get_args()),

@@ -29,8 +29,6 @@ use crate::workspace::{Facts, Problem, Workspace, is_misspelling};
 pub struct Judging {
     /// It decides where there is neither a checker nor an interactor.
     comparison: Comparison,
-    /// The function that the judge calls, whose results are compared by value.
-    signature: Option<Signature>,
     checker: Option<Helper>,
     interactor: Option<Helper>,
     is_interactive: bool,
@@ -84,8 +82,10 @@ impl Judging {
         let helper = |kind, choice| Helper::prepare(workspace, problem, kind, choice);
         let interactor = helper(HelperKind::Interactor, &facts.interactor)?;
         Ok(Self {
-            comparison: Comparison::of(&with_judges_defaults),
-            signature: Signature::if_readable(workspace, problem)?,
+            comparison: Comparison::of(
+                &with_judges_defaults,
+                Signature::if_readable(workspace, problem)?,
+            ),
             checker: helper(HelperKind::Checker, &facts.checker)?,
             is_interactive: facts.interactive || interactor.is_some(),
             interactor,
@@ -193,7 +193,8 @@ impl Judging {
     fn judge_by_answer(&self, trial: Trial) -> Result<Judged> {
         let answer = trial.expected.answer().filter(|_| !self.is_scored);
         self.judge_output(trial, |output| {
-            let objection = answer.map(|it| it.read().map(|it| self.difference(&it, output)));
+            let objection =
+                answer.map(|it| it.read().map(|it| self.comparison.difference(&it, output)));
             Ok(Ruling { objection: objection.transpose()?.flatten(), ..Ruling::default() })
         })
     }
@@ -250,18 +251,6 @@ impl Judging {
                 (None, None) => rule(&run.stdout)?.outcome_of(&run),
             };
         Ok(Judged { run, outcome })
-    }
-
-    /// Where `output` departs from `answer`. Two spellings of one result do not differ.
-    fn difference(&self, answer: &[u8], output: &[u8]) -> Option<String> {
-        let in_text = self.comparison.first_difference(answer, output)?;
-        let signature = self.signature.as_ref();
-        match signature.and_then(|it| Some((it.answer_in(answer)?, it.result_in(output)?))) {
-            Some((expected, found)) => expected.difference(&found, &|a, b| {
-                self.comparison.first_difference(a.as_bytes(), b.as_bytes()).is_none()
-            }),
-            None => Some(in_text.to_string()),
-        }
     }
 
     /// Runs a program that reads and writes as the solver does, such as a brute force, unjudged.

@@ -60,7 +60,7 @@ pub struct Function(String);
 
 impl Function {
     pub fn new(signature: &Signature, integers: JsIntegers) -> Result<Self> {
-        let Signature { function, parameters, result, origin } = signature;
+        let Signature { function, parameters, result, origin, .. } = signature;
         ensure!(!is_reserved(function), "`{function}` cannot name a function in JavaScript");
         // A reserved word gets a `$`. Arguments are passed by position, so no caller notices.
         let names = Vec::from_iter(parameters.iter().map(|parameter| {
@@ -92,6 +92,9 @@ fn kind(ty: &Type, integers: JsIntegers) -> &'static str {
         Type::Float => "float",
         Type::Bool => "bool",
         Type::Char | Type::String => "string",
+        Type::LinkedList | Type::Tree | Type::Subtree | Type::Any => {
+            unreachable!("only LeetCode has these types, and it gets no script")
+        }
     }
 }
 

@@ -13,12 +13,15 @@ use crate::judges::{Judge, JudgeBuild, Language};
 use crate::once::get_or_try_init;
 use crate::rustc::{Platform, Toolchain};
 use crate::submission::js;
+use crate::submission::leetcode::LeetCodeJudge;
 use crate::workspace::Workspace;
 
 /// Compiles a bundle for one judge. The judge's crates are built when they are first needed.
 pub struct JudgeCompiler {
     pub build: JudgeBuild,
     pub crates: JudgeCrates,
+    /// What LeetCode supplies, where the problem has that form.
+    pub leetcode: Option<LeetCodeJudge>,
     language: Language,
     script_builder: OnceLock<js::Builder>,
 }
@@ -26,9 +29,19 @@ pub struct JudgeCompiler {
 impl JudgeCompiler {
     /// A script is compiled here and not by the `judge`, so that has no effect on one.
     pub fn new(workspace: &Workspace, judge: Option<&Judge>, language: Language) -> Arc<Self> {
+        Self::with_leetcode(workspace, judge, language, None)
+    }
+
+    pub fn with_leetcode(
+        workspace: &Workspace,
+        judge: Option<&Judge>,
+        language: Language,
+        leetcode: Option<LeetCodeJudge>,
+    ) -> Arc<Self> {
         Arc::new(Self {
             build: JudgeBuild::new(workspace, judge.filter(|_| language == Language::Rust)),
             crates: JudgeCrates::new(workspace),
+            leetcode,
             language,
             script_builder: OnceLock::new(),
         })
@@ -43,6 +56,7 @@ impl JudgeCompiler {
         let provided = self.judge().crates.iter().map(|theirs| theirs.name.clone());
         Options {
             edition: None,
+            root_text: self.leetcode.as_ref().map(LeetCodeJudge::main_file),
             keep_unused: false,
             keep_docs: false,
             platform: JudgeBuild::for_sources(self.platform()),
@@ -62,12 +76,17 @@ impl JudgeCompiler {
 
     /// Builds `externs` for `target`, or for this machine, as the judge has them.
     pub fn libraries(&self, externs: &[ProvidedCrate], target: Option<&str>) -> Result<Libraries> {
-        if self.judge().crates.is_empty() {
+        if self.judge().crates.is_empty() && self.leetcode.is_none() {
             return Ok(Libraries::default());
         }
         let toolchain = self.toolchain()?;
         let target = target.map_or_else(|| toolchain.host(), Ok)?.into();
-        self.crates.build(self.judge(), toolchain, &Platform { target, ..self.platform() }, externs)
+        let platform = Platform { target, ..self.platform() };
+        let mut libraries = self.crates.build(self.judge(), toolchain, &platform, externs)?;
+        if let Some(leetcode) = &self.leetcode {
+            leetcode.add_to(&mut libraries, toolchain, platform)?;
+        }
+        Ok(libraries)
     }
 
     /// Repeats `compile` for as long as it fails for want of a crate that the judge has.
