@@ -1,183 +1,89 @@
-//! All the cases that an archive has or can make for a problem. What is made is cached by content.
+//! The cases that an archive has or can make for a problem: a few samples, or all of them.
 
-use std::cell::LazyCell;
 use std::fs;
-use std::path::PathBuf;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
-use super::{built, generate, solution, validator};
-use crate::files::{self, fingerprint};
-use crate::programs::{Calling, External};
-use crate::runner::{Limits, Outcome, text};
+use super::maker::Maker;
+use super::{built, generate};
+use crate::programs::Calling;
 use crate::toolchain::executable;
-use crate::ui::{self, counted};
 use crate::workspace::{
-    ArchiveLayout, ArchivedProblem, Content, Facts, ForeignCase, HelperChoice, Problem, Workspace,
+    ArchiveLayout, ArchivedProblem, Content, ForeignCase, HelperChoice, Problem, Workspace,
 };
 
-/// How many inputs each generator makes.
-const SEEDS: u32 = 20;
-/// A right solution may be in a slow language, and a generator has no time limit of its own.
-const PATIENCE: Duration = Duration::from_secs(60);
+/// A problem with all the cases of its archive beside its own.
+pub struct FullProblem {
+    pub problem: Problem,
+    /// Whether several outputs are right, and nothing can tell which.
+    pub lacks_checker: bool,
+}
 
-/// `problem` with all the cases of `archived` beside its own, and with the archive's checker.
+/// The statement's samples. Many problems have none in the archive, and for those a few small fixed
+/// inputs stand in, with the answers of a right solution.
+pub fn samples(workspace: &Workspace, archived: &ArchivedProblem) -> Result<Vec<ForeignCase>> {
+    const MOST_CASES: usize = 3;
+    const MOST_BYTES: u64 = 2_000;
+    generate(archived)?;
+    let samples = archived.samples();
+    if !samples.is_empty() || archived.lacks_checker() {
+        return Ok(samples);
+    }
+    let size = |case: &ForeignCase| match &case.input {
+        Content::Text(text) => text.len() as u64,
+        Content::File(file) => file.metadata().map_or(u64::MAX, |it| it.len()),
+    };
+    let mut cases = archived.fixed_cases();
+    cases.retain(|case| size(case) <= MOST_BYTES);
+    cases.truncate(MOST_CASES);
+    Maker::new(workspace, archived).add_answers(&mut cases)?;
+    cases.retain(|case| case.answer.is_some());
+    Ok(cases)
+}
+
+/// The archive's checker judges the cases, unless the problem has another of its own.
 pub fn with_all_cases(
     workspace: &Workspace,
     problem: &Problem,
     archived: &ArchivedProblem,
-) -> Result<Problem> {
+) -> Result<FullProblem> {
     generate(archived)?;
     let mut problem = problem.clone();
-    let has_own_checker = workspace.without_other_tools(&problem)?.has_own_checker();
-    let built_by_script = Some(archived.folder.join(executable("checker")))
-        .filter(|program| archived.layout == ArchiveLayout::LibraryChecker && program.is_file());
-    if let Some(checker) = built_by_script.or(archived.checker()).filter(|_| !has_own_checker) {
-        problem.facts.checker = HelperChoice::Command(vec![checker.display().to_string()]);
+    let mut lacks_checker = false;
+    if !has_another_checker(&workspace.without_other_tools(&problem)?, archived) {
+        let checker = working_checker(workspace, archived);
+        let needs_one = archived.lacks_checker() || archived.checker().is_some();
+        lacks_checker = needs_one && checker.is_none() && problem.facts.tolerance.is_none();
+        let command = |file: PathBuf| HelperChoice::Command(vec![file.display().to_string()]);
+        problem.facts.checker = checker.map_or(HelperChoice::None, command);
     }
 
-    let limits = External::limits(&Limits::of(&problem.facts));
-    let limits = Limits { time: limits.time.max(PATIENCE), ..limits };
-    let maker = Maker { workspace, archived, limits, cache: workspace.state_dir().join("archive") };
-    let mut cases = archived.fixed_cases();
+    let (maker, mut cases) = (Maker::new(workspace, archived), archived.fixed_cases());
     cases.extend(maker.generated_cases()?);
-    ensure!(
-        !cases.is_empty(),
-        "{} has no case, and nothing that makes one",
-        archived.folder.display()
-    );
-    if archived.lacks_checker() && !has_own_checker && problem.facts.tolerance.is_none() {
-        ui::warn(
-            "several outputs are right and the archive has no checker; set `checker` or `tolerance`",
-        );
-        cases.iter_mut().for_each(|case| case.answer = None);
-    } else {
-        maker.add_answers(&mut cases)?;
-    }
+    let folder = archived.folder.display();
+    ensure!(!cases.is_empty(), "{folder} has no case, and nothing that makes one");
+    maker.add_answers(&mut cases)?;
     problem.testdata.list(cases);
-    Ok(problem)
+    Ok(FullProblem { problem, lacks_checker })
 }
 
-struct Maker<'a> {
-    workspace: &'a Workspace,
-    archived: &'a ArchivedProblem,
-    limits: Limits,
-    cache: PathBuf,
+/// Whether `problem` names a checker that is more than the copy which `new` has made.
+fn has_another_checker(problem: &Problem, archived: &ArchivedProblem) -> bool {
+    let read = |file: &Path| fs::read(file).ok();
+    let own = match problem.facts.checker.words() {
+        [file] => read(problem.package.manifest_path.with_file_name("").join(file).as_ref()),
+        _ => None,
+    };
+    problem.has_own_checker()
+        && (own.is_none() || own != archived.checker().and_then(|it| read(&it)))
 }
 
-impl Maker<'_> {
-    /// The inputs that the archive's generators print and its validator allows.
-    fn generated_cases(&self) -> Result<Vec<ForeignCase>> {
-        let validator = LazyCell::new(|| validator(self.workspace, self.archived));
-        let validator_text = self.archived.validator().map(fs::read).transpose()?;
-        let single = self.archived.single_generators().into_iter().map(|it| (it, vec![None]));
-        let seeded =
-            self.archived.generators().into_iter().map(|it| (it, (1..=SEEDS).map(Some).collect()));
-
-        let mut cases = Vec::new();
-        for (source, seeds) in single.chain(seeded) {
-            let program = LazyCell::new(|| built(self.workspace, &source, Calling::Arguments));
-            let (stem, text) =
-                (source.file_stem().unwrap_or_default().display(), fs::read(&source)?);
-            let mut rejections = Vec::new();
-            for seed in seeds {
-                let name = seed.map_or(stem.to_string(), |seed| format!("{stem}-{seed}"));
-                let input = self
-                    .cache
-                    .join(fingerprint((&text, seed, &validator_text)))
-                    .with_extension("in");
-                if !input.exists() {
-                    let Some(program) = &*program else { break };
-                    let made = ui::with_spinner(format!("generating {name}"), || {
-                        self.make_input(program, seed, validator.as_ref())
-                    });
-                    match made {
-                        Ok(made) => files::replace(&input, &made)?,
-                        Err(why) => {
-                            rejections.push(why);
-                            continue;
-                        }
-                    }
-                }
-                let answer = PathBuf::from(format!("{}.out", source.display()));
-                let answer = [answer, source.with_extension("out")]
-                    .into_iter()
-                    .find(|it| seed.is_none() && it.is_file());
-                let (input, answer) = (Content::File(input), answer.map(Content::File));
-                cases.push(ForeignCase {
-                    name: Some(name),
-                    input,
-                    answer,
-                    facts: Facts::default(),
-                });
-            }
-            if let Some(first) = rejections.first() {
-                ui::warn(format_args!(
-                    "{} of {stem} passed over: {first:#}",
-                    counted(rejections.len(), "input")
-                ));
-            }
-        }
-        Ok(cases)
+/// The program that Library Checker's script has built, or else the source of one that builds.
+fn working_checker(workspace: &Workspace, archived: &ArchivedProblem) -> Option<PathBuf> {
+    let program = archived.folder.join(executable("checker"));
+    if archived.layout == ArchiveLayout::LibraryChecker && program.is_file() {
+        return Some(program);
     }
-
-    fn make_input(
-        &self,
-        generator: &External,
-        seed: Option<u32>,
-        validator: Option<&External>,
-    ) -> Result<Vec<u8>> {
-        let input = text::normalize(&self.output_of(
-            generator,
-            &Vec::from_iter(seed.map(|it| it.to_string())),
-            b"",
-        )?);
-        if let Some(validator) = validator {
-            self.output_of(validator, &[], &input)?;
-        }
-        Ok(input)
-    }
-
-    /// Has a right solution answer the cases that have no answer yet, as far as it can.
-    fn add_answers(&self, cases: &mut [ForeignCase]) -> Result<()> {
-        let solution = LazyCell::new(|| solution(self.workspace, self.archived));
-        let sources =
-            self.archived.solutions().iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
-        for case in cases.iter_mut().filter(|case| case.answer.is_none()) {
-            let input = match &case.input {
-                Content::Text(text) => text.clone().into_bytes(),
-                Content::File(file) => text::read(file)?,
-            };
-            let (name, answer) =
-                (case.name.as_deref().unwrap_or_default(), self.answer_file(&sources, &input));
-            if !answer.exists() {
-                let Some(solution) = &*solution else { continue };
-                match ui::with_spinner(format!("answering {name}"), || {
-                    self.output_of(solution, &[], &input)
-                }) {
-                    Ok(output) => files::replace(&answer, &output)?,
-                    Err(why) => {
-                        ui::warn(format_args!("{name} gets no answer: {why:#}"));
-                        continue;
-                    }
-                }
-            }
-            case.answer = Some(Content::File(answer));
-        }
-        Ok(())
-    }
-
-    fn answer_file(&self, solutions: &[Vec<u8>], input: &[u8]) -> PathBuf {
-        self.cache.join(fingerprint((solutions, input))).with_extension("out")
-    }
-
-    /// It is an error unless `program` ends well.
-    fn output_of(&self, program: &External, arguments: &[String], input: &[u8]) -> Result<Vec<u8>> {
-        let run = program.run(arguments, input, &self.limits)?;
-        match Outcome::of_failed(&run) {
-            Some(outcome) => Err(anyhow!("`{}` {outcome}", program.name)),
-            None => Ok(run.stdout),
-        }
-    }
+    archived.checker().filter(|source| built(workspace, source, Calling::Arguments).is_some())
 }

@@ -2,6 +2,7 @@
 //! validator. One that does not build is passed over with a warning, as it is no fault of the solver.
 
 mod cases;
+mod maker;
 
 use std::path::Path;
 use std::process::Command;
@@ -9,7 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-pub use self::cases::with_all_cases;
+pub use self::cases::{FullProblem, samples, with_all_cases};
 use crate::languages::{Language, PYTHON};
 use crate::programs::{Calling, External};
 use crate::runner::{Input, Limits, Outcome, execute};

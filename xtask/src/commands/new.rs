@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::case::report_import;
+use crate::import;
 use crate::judges::{Address, Judges};
 use crate::listen::{self, Received};
 use crate::scaffold::{self, Draft, ProblemName};
 use crate::ui::{complain, counted, printable, say, warn};
 use crate::workspace::Workspace;
-use crate::{archive, import};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -45,7 +45,9 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     }
     let ProblemName { contest, name } = name.clone();
     let full_name = contest.as_ref().map(|contest| format!("{contest}-{name}")).unwrap_or_default();
-    let archived = workspace.find_archived(args.url.as_deref(), &[name.to_string(), full_name])?;
+    let on_judge = args.judge.iter().map(|judge| format!("{judge}-{name}"));
+    let names = Vec::from_iter([name.to_string(), full_name].into_iter().chain(on_judge));
+    let archived = workspace.find_archived(args.url.as_deref(), &names)?;
     let mut facts = archived.as_ref().map(|it| it.facts.clone()).unwrap_or_default();
     facts.title = args.title.clone().or(facts.title);
     facts.url = args.url.clone().or(facts.url);
@@ -55,28 +57,32 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
     let (made, name) = (scaffold::create(workspace, &draft)?, draft.full_name());
     let workspace = &workspace.reload()?;
     let problem = workspace.problem(&name)?;
-    let library = made.join("src/lib.rs");
-    let source = workspace.display(if library.is_file() {
-        &library
-    } else {
-        problem.binary.src_path.as_ref()
-    });
+    let mut sources = ["src/solution.rs", "src/lib.rs"].map(|it| made.join(it)).into_iter();
+    let source = sources.find(|it| it.is_file()).unwrap_or(problem.binary.src_path.clone().into());
+    let source = workspace.display(&source);
     let (made, testdata) = (workspace.display(&made), workspace.display(&problem.testdata.folder));
     say(format_args!("created {made} and {testdata}"));
     if let Err(ambiguity) = problem.testdata.folders() {
         warn(ambiguity);
     }
+    let mut has_samples = false;
     if let Some(archived) = &archived {
-        archive::generate(archived).unwrap_or_else(|error| warn(format_args!("{error:#}")));
-        report_import(workspace, &problem, import::samples_of(workspace, archived, &problem)?);
-        say(format_args!("next: write {source} beside `cargo xtask test {name} --watch`"));
-        say(format_args!(
-            "then: run all of the archive's tests with `cargo xtask test {name} --full`"
-        ));
-        return Ok(());
+        let imported = import::samples_of(workspace, archived, &problem)?;
+        has_samples = imported.saved + imported.known > 0;
+        report_import(workspace, &problem, imported);
+    } else if let Some(missing) = workspace.archives().iter().find(|archive| !archive.is_dir()) {
+        warn(format_args!("the archive {} does not exist", missing.display()));
     }
-    say(format_args!("next: save a sample with `cargo xtask case {name}`"));
-    say(format_args!("then: write {source} beside `cargo xtask test {name} --watch`"));
+    let steps = [
+        (!has_samples).then(|| format!("save a sample with `cargo xtask case {name}`")),
+        Some(format!("write {source} beside `cargo xtask test {name} --watch`")),
+        archived.map(|_| {
+            format!("run all of the archive's tests with `cargo xtask test {name} --full`")
+        }),
+    ];
+    for (step, word) in steps.into_iter().flatten().zip(["next", "then", "then"]) {
+        say(format_args!("{word}: {step}"));
+    }
     Ok(())
 }
 

@@ -2,18 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use super::choice::{self, Chosen};
 use super::failures::Failures;
 use super::features::FeatureOptions;
 use super::options::RunOptions;
 use crate::judges::Language;
-use crate::runner::find_cases;
-use crate::testing::{self, TestOptions};
+use crate::testing::{self, TestOptions, Unarchived};
 use crate::ui::{counted, say, style, warn_once};
 use crate::watch;
-use crate::workspace::{ARCHIVES_VARIABLE, Problem, Workspace};
+use crate::workspace::{Problem, Workspace};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,49 +58,18 @@ struct Selection<'a> {
 }
 
 pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
-    let selection = args.selection(workspace)?;
+    let mut selection = args.selection(workspace)?;
     if args.watch {
         let choose = |workspace: &Workspace| Ok(args.selection(workspace)?.problems);
         let job = |workspace: &Workspace| test_each(workspace, &args.selection(workspace)?, args);
         watch::forever(workspace, &selection.problems, choose, job)
     }
-    if args.full {
-        return test_fully(workspace, selection, args);
+    if !args.full {
+        return test_each(workspace, &selection, args);
     }
-    test_each(workspace, &selection, args)
-}
-
-/// Of all problems, one that no archive has runs its own cases, or is skipped if it has none.
-fn test_fully(workspace: &Workspace, mut selection: Selection, args: &Args) -> Result<()> {
-    let archives = workspace.archives();
-    ensure!(
-        !archives.is_empty(),
-        "--full needs `archives = [\"FOLDER\"]` in [workspace.metadata.problem], or the folder in the variable {ARCHIVES_VARIABLE}"
-    );
-    let missing = archives.iter().find(|archive| !archive.is_dir());
-    let missing =
-        missing.map(|archive| format!("the archive {} does not exist", archive.display()));
-    let (mut partly, mut skipped) = (Vec::new(), Vec::new());
-    for problem in selection.problems.iter().filter(|problem| problem.archived.is_none()) {
-        let name = &problem.name;
-        if let Some(missing) = &missing {
-            bail!("`{name}` is in no archive, and {missing}");
-        }
-        ensure!(
-            args.all,
-            "no archive has `{name}`; it is found by its `url`, or by a name such as boj-7576"
-        );
-        let has_no_cases = find_cases(&problem.testdata).is_ok_and(|cases| cases.is_empty());
-        if has_no_cases { &mut skipped } else { &mut partly }.push(name.clone());
-    }
-    selection.problems.retain(|problem| !skipped.contains(&problem.name));
-    ensure!(!selection.problems.is_empty(), "no archive has any of the problems");
+    let unarchived = Unarchived::among(workspace, &mut selection.problems, args.all)?;
     let result = test_each(workspace, &selection, args);
-    for (names, fate) in [(partly, "ran only their own cases"), (skipped, "were skipped")] {
-        if !names.is_empty() {
-            say(format_args!("in no archive, these {fate}: {}", names.join(", ")));
-        }
-    }
+    unarchived.report();
     result
 }
 

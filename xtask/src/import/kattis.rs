@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use yaml_serde::Value;
 
 use super::helpers::HelperSource;
+use crate::runner::text;
 use crate::workspace::{
     CompareBy, Content, Facts, ForeignCase, HelperChoice, Suite, Tolerance, limits,
 };
@@ -20,7 +21,13 @@ pub fn read(
     let problem = yaml(&folder.join("problem.yaml"))?;
     let kinds = [words(&problem["validation"]), words(&problem["type"])].concat();
     let is_interactive = kinds.iter().any(|kind| kind == "interactive");
-    let validator = validator(folder)?;
+    // The older format says whether its validator is used. In the newer one, any that is there is.
+    let says = |kind: &str| words(&problem["validation"]).iter().any(|it| it == kind);
+    let validator = if says("default") { None } else { validator(folder)? };
+    ensure!(
+        validator.is_some() || !(says("custom") || is_interactive),
+        "problem.yaml asks for a validator of its own, and the package has none"
+    );
     let judging = |own_flags: Vec<String>| {
         let flags = [words(&problem["validator_flags"]), own_flags].concat();
         let Some(validator) = &validator else { return default_validator(&flags) };
@@ -41,11 +48,15 @@ pub fn read(
     let data = folder.join("data");
     let usual_flags = group_flags(&data.join("secret"), &data)?;
     let mut facts = judging(usual_flags.clone())?;
-    // The other folders hold inputs that a validator must refuse.
-    cases.retain(|case| !case.name.as_ref().is_some_and(|name| name.starts_with("invalid")));
+    // The other folders test the package's validators.
+    let is_for_solvers = |name: &String| name.starts_with("sample") || name.starts_with("secret");
+    cases.retain(|case| case.name.as_ref().is_some_and(is_for_solvers));
     for case in &mut cases {
         let Content::File(input) = &case.input else { continue };
-        let flags = group_flags(&input.with_file_name(""), &data)?;
+        let flags = match stated_flags(&input.with_extension("yaml"))? {
+            Some(own) => own,
+            None => group_flags(&input.with_file_name(""), &data)?,
+        };
         if flags != usual_flags {
             ensure!(!is_interactive, "its groups give the interactor different flags");
             case.facts = judging(flags)?;
@@ -53,7 +64,11 @@ pub fn read(
     }
 
     let name = &problem["name"];
-    facts.title = name.as_str().or(name["en"].as_str()).map(String::from);
+    facts.title = name
+        .as_str()
+        .or(name["en"].as_str())
+        .or_else(|| name.as_mapping()?.values().next()?.as_str())
+        .map(String::from);
     facts.interactive = is_interactive;
     // The older format leaves the time limit to the contest, which often puts it in this file.
     let time = words(&problem["limits"]["time_limit"])
@@ -63,7 +78,11 @@ pub fn read(
         .map(|it| limits::time_limit(&format!("{}s", it.trim())))
         .transpose()
         .map_err(|why| anyhow!("the time limit: {why}"))?;
-    facts.memory_limit_mb = problem["limits"]["memory"].as_u64().filter(|&it| it > 0);
+    let memory = words(&problem["limits"]["memory"]).join(" ");
+    facts.memory_limit_mb = (!memory.is_empty())
+        .then(|| limits::memory_limit_mb(&memory).map_err(|why| anyhow!("the memory limit: {why}")))
+        .transpose()?
+        .filter(limits::is_feasible_mb);
     let caveat = facts
         .time_limit
         .is_none()
@@ -73,8 +92,8 @@ pub fn read(
 
 /// A missing file is an empty one.
 fn yaml(file: &Path) -> Result<Value> {
-    yaml_serde::from_slice(&fs::read(file).unwrap_or_default())
-        .with_context(|| file.display().to_string())
+    let text = if file.exists() { text::read(file)? } else { Vec::new() };
+    yaml_serde::from_slice(&text).with_context(|| file.display().to_string())
 }
 
 /// The words of a string or of a list. The newer format has lists where the older has strings.
@@ -91,15 +110,17 @@ fn words(value: &Value) -> Vec<String> {
 fn group_flags(group: &Path, data: &Path) -> Result<Vec<String>> {
     for folder in group.ancestors().take_while(|folder| folder.starts_with(data)) {
         for file in ["testdata.yaml", "test_group.yaml"] {
-            let settings = yaml(&folder.join(file))?;
-            if let Some(flags) =
-                settings.get("output_validator_flags").or(settings.get("output_validator_args"))
-            {
-                return Ok(words(flags));
+            if let Some(flags) = stated_flags(&folder.join(file))? {
+                return Ok(flags);
             }
         }
     }
     Ok(Vec::new())
+}
+
+fn stated_flags(file: &Path) -> Result<Option<Vec<String>>> {
+    let settings = yaml(file)?;
+    Ok(settings.get("output_validator_flags").or(settings.get("output_validator_args")).map(words))
 }
 
 /// The package's own validator: one source file, or a folder with one and what that needs.

@@ -4,6 +4,7 @@ mod cph;
 mod helpers;
 mod kattis;
 mod packages;
+mod polygon;
 mod saving;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 pub use self::saving::Imported;
+use crate::archive;
 use crate::files::real_path;
 use crate::judges::Judges;
 use crate::runner::text;
@@ -129,6 +131,11 @@ pub fn samples_of(
     archived: &ArchivedProblem,
     problem: &Problem,
 ) -> Result<Imported> {
-    let unnamed = archived.samples().into_iter().map(|case| ForeignCase { name: None, ..case });
+    // The problem is worth having without them, as when Python or a compiler is missing.
+    let samples = archive::samples(workspace, archived).unwrap_or_else(|error| {
+        warn(format_args!("{error:#}"));
+        Vec::new()
+    });
+    let unnamed = samples.into_iter().map(|case| ForeignCase { name: None, ..case });
     packages::of_archived(workspace, archived, unnamed.collect(), problem)?.save(workspace, problem)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use toml_edit::Item;
 
 use crate::files::{self, fingerprint};
@@ -13,6 +13,7 @@ use crate::samples::{Sample, Saved, case_name};
 use crate::ui::printable;
 use crate::workspace::{
     CompareBy, Content, Facts, ForeignCase, Manifest, Problem, Setting, Suite, Testdata, Workspace,
+    with_markers,
 };
 
 /// What an import did.
@@ -32,6 +33,18 @@ impl Suite {
         let judge = judge_of(workspace, problem)?;
         let Self { mut facts, cases, mut caveats } = self;
         let mut manifest = Manifest::read(problem.package.manifest_path.as_ref())?;
+        // The default need not be stated, unless the problem would inherit something else.
+        let inherited = problem.facts.compare.or(judge.and_then(|judge| judge.compare));
+        if inherited.is_none() && facts.compare == Some(CompareBy::default()) {
+            facts.compare = None;
+        }
+        // A loose file has no manifest. If its markers cannot hold the facts, no case is saved.
+        let marked = workspace.loose.as_ref().map(|file| {
+            let is_plain = cases.iter().all(|case| case.facts.settings().is_empty());
+            ensure!(is_plain, "a loose file has no manifest to hold one case's own rules");
+            with_markers(&file.source, &facts)
+        });
+        let marked = marked.transpose()?;
         let has_checker = problem.has_checker_or_interactor()
             || [&facts.checker, &facts.interactor].iter().any(|it| !it.words().is_empty());
         // Cases without their facts would be judged in the wrong way.
@@ -47,17 +60,15 @@ impl Suite {
                 facts.cases.insert(case.name, foreign.facts.clone());
             }
         }
-        // The default need not be stated, unless the problem would inherit something else.
-        let inherited = problem.facts.compare.or(judge.and_then(|judge| judge.compare));
-        if inherited.is_none() && facts.compare == Some(CompareBy::default()) {
-            facts.compare = None;
-        }
-        if workspace.loose.is_some() && !std::mem::take(&mut facts).settings().is_empty() {
-            caveats.push("a loose file has no manifest, so only the cases are saved".into());
-        }
-        let added = add_facts(&mut manifest, problem, &facts, &mut caveats)?;
+        let (file, (text, added)) = match marked {
+            Some(marked) => (problem.binary.src_path.as_std_path(), marked),
+            None => {
+                let added = add_facts(&mut manifest, problem, &facts, &mut caveats)?;
+                (&*manifest.path, (manifest.render(&manifest.document), added))
+            }
+        };
         if !added.is_empty() {
-            files::replace(&manifest.path, manifest.render(&manifest.document).as_bytes())?;
+            files::replace(file, text.as_bytes())?;
         }
         Ok(Imported { saved, known: cases.len() - saved, added, caveats })
     }

@@ -1,29 +1,100 @@
-//! What `test --full` says after the verdicts: the slowest time, the smallest failure, and how far
-//! the archive's cases can be trusted.
+//! `test --full`: which problems it can run, which of its verdicts can be believed, and what it
+//! says after them.
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
-use crate::runner::{Case, Expected, Outcome, text};
+use crate::archive::FullProblem;
+use crate::runner::{Case, Expected, Outcome, find_cases, text};
 use crate::ui::{self, counted, say};
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::{ARCHIVES_VARIABLE, Problem, Workspace};
+
+/// The names of the problems that no archive has.
+#[derive(Default)]
+pub struct Unarchived {
+    with_own_cases: Vec<String>,
+    skipped: Vec<String>,
+}
+
+impl Unarchived {
+    /// Takes those without any case out of `problems`. Unless the run `is_of_all` problems, it is
+    /// an error if one is in no archive.
+    pub fn among(
+        workspace: &Workspace,
+        problems: &mut Vec<Problem>,
+        is_of_all: bool,
+    ) -> Result<Self> {
+        ensure!(
+            !workspace.archives().is_empty(),
+            "--full needs an archive: add `archives = [\"FOLDER\"]` to \
+             [workspace.metadata.problem], or set {ARCHIVES_VARIABLE}=FOLDER"
+        );
+        let missing = workspace.archives().iter().find(|archive| !archive.is_dir());
+        let mut found = Self::default();
+        for Problem { name, testdata, .. } in problems.iter().filter(|it| it.archived.is_none()) {
+            if let Some(missing) = missing {
+                bail!(
+                    "`{name}` is in no archive, and the archive {} does not exist",
+                    missing.display()
+                );
+            }
+            ensure!(
+                is_of_all,
+                "no archive has `{name}`; it is found by its `url`, or by a name such as boj-7576"
+            );
+            let has_no_cases = find_cases(testdata).is_ok_and(|cases| cases.is_empty());
+            if has_no_cases { &mut found.skipped } else { &mut found.with_own_cases }
+                .push(name.clone());
+        }
+        // The problems are in the order of their names.
+        problems.retain(|problem| found.skipped.binary_search(&problem.name).is_err());
+        ensure!(!problems.is_empty(), "no archive has any of these: {}", found.skipped.join(", "));
+        Ok(found)
+    }
+
+    pub fn report(&self) {
+        let fates =
+            [(&self.with_own_cases, "ran only their own cases"), (&self.skipped, "were skipped")];
+        for (names, fate) in fates.into_iter().filter(|(names, _)| !names.is_empty()) {
+            say(format_args!("in no archive, these {fate}: {}", names.join(", ")));
+        }
+    }
+}
 
 #[derive(Default)]
 pub struct FullReport {
+    lacks_checker: bool,
     slowest: Option<(Duration, String)>,
     failed: Vec<Case>,
+    /// How many cases had no answer.
     unanswered: usize,
+    /// How many outputs differed from the answer, with no checker to judge them.
+    unchecked: usize,
 }
 
 impl FullReport {
-    pub fn add(&mut self, case: &Case, outcome: &Outcome) {
-        self.slowest = self.slowest.take().max(Some((outcome.time, case.name.clone())));
-        self.failed.extend((!outcome.is_accepted()).then(|| case.clone()));
-        self.unanswered += usize::from(matches!(case.expected(), Expected::Anything));
+    pub fn of(full: &FullProblem) -> Self {
+        Self { lacks_checker: full.lacks_checker, ..Self::default() }
     }
 
-    pub fn finish(self, workspace: &Workspace, problem: &Problem) -> Result<()> {
+    /// Records an outcome. If that is no verdict to believe, it returns why.
+    pub fn add(&mut self, case: &Case, outcome: &Outcome) -> Option<&'static str> {
+        self.slowest = self.slowest.take().max(Some((outcome.time, case.name.clone())));
+        if outcome.is_accepted() && matches!(case.expected(), Expected::Anything) {
+            self.unanswered += 1;
+            Some("no answer to compare")
+        } else if outcome.objection().is_some() && self.lacks_checker {
+            self.unchecked += 1;
+            Some("differs from the answer, but may be right too")
+        } else {
+            self.failed.extend((!outcome.is_accepted()).then(|| case.clone()));
+            None
+        }
+    }
+
+    /// Fails if none of the `cases` has failed, and yet they do not show that the solver is right.
+    pub fn finish(self, workspace: &Workspace, problem: &Problem, cases: usize) -> Result<()> {
         if let Some((time, name)) = &self.slowest {
             let name = ui::printable(name.as_bytes(), 80);
             say(format_args!("slowest: {name}, {} ms", time.as_millis()));
@@ -44,6 +115,13 @@ impl FullReport {
             ));
         }
         ui::note("these are an archive's tests and your machine's times, not the judge's own");
+        ensure!(self.unanswered < cases, "there is no verdict, since no case has an answer");
+        ensure!(
+            self.unchecked == 0 || !self.failed.is_empty(),
+            "there is no verdict on {}: several outputs are right, and the archive has no checker \
+             that works; set `checker` or `tolerance`",
+            counted(self.unchecked, "case")
+        );
         Ok(())
     }
 }

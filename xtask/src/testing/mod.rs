@@ -12,10 +12,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use self::full::FullReport;
+pub use self::full::Unarchived;
 use self::scoreboard::Scoreboard;
 use crate::archive;
 use crate::judges::Language;
-use crate::runner::{Build, Case, Explainer, Judging, Limits, Outcome};
+use crate::runner::{Build, Case, Explainer, Judging, Limits, Outcome, find_cases};
 use crate::submission::{Solver, SolverOptions};
 use crate::ui::{self, counted, printable, say, say_indented, style};
 use crate::workspace::{Problem, Workspace};
@@ -38,8 +39,8 @@ pub struct TestOptions<'a> {
 pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Result<()> {
     let archived = problem.archived.as_ref().filter(|_| options.is_full);
     let full = archived.map(|it| archive::with_all_cases(workspace, problem, it)).transpose()?;
-    let mut full_report = full.is_some().then(FullReport::default);
-    let problem = full.as_ref().unwrap_or(problem);
+    let mut full_report = full.as_ref().map(FullReport::of);
+    let problem = &full.map_or_else(|| with_samples(workspace, problem), |it| Ok(it.problem))?;
     let name = &problem.name;
     let judging = &Judging::of(workspace, problem, &problem.facts)?;
     judging.ensure_interactor().with_context(|| format!("cannot test `{name}`"))?;
@@ -89,7 +90,11 @@ pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Re
         }
         let outcome = outcome?;
         let score = scoreboard.as_mut().map(|board| board.add(case, outcome.score)).transpose()?;
-        full_report.iter_mut().for_each(|report| report.add(case, &outcome));
+        if let Some(doubt) = full_report.as_mut().and_then(|report| report.add(case, &outcome)) {
+            set_aside += 1;
+            say(format_args!("  {:<3}  {label}  {}  {doubt}", "-", outcome.usage()));
+            return Ok(());
+        }
         let (verdict, usage) = (outcome.verdict.coloured(), outcome.usage());
         say(format_args!("  {verdict:<3}  {label}  {usage}{}", score.unwrap_or_default()));
         if !outcome.is_accepted() {
@@ -105,12 +110,24 @@ pub fn run(workspace: &Workspace, problem: &Problem, options: TestOptions) -> Re
     // The scores so far are worth keeping even if a checker has broken down.
     scoreboard.map(|board| board.finish(workspace, problem)).transpose()?;
     judged?;
-    full_report.map(|report| report.finish(workspace, problem)).transpose()?;
+    full_report.map(|report| report.finish(workspace, problem, cases.len())).transpose()?;
     ensure!(set_aside < cases.len(), "`{name}` has no case that its rules allow");
     let all = counted(cases.len() - set_aside, "case");
     ensure!(failures == 0, "`{name}` failed {failures} of {all}");
     say(style(format!("{all} passed")).green());
     Ok(())
+}
+
+/// A problem that has no case yet gets the samples that its archive can make.
+fn with_samples(workspace: &Workspace, problem: &Problem) -> Result<Problem> {
+    let mut problem = problem.clone();
+    if let Some(archived) = &problem.archived
+        && find_cases(&problem.testdata)?.is_empty()
+        && !archived.lacks_checker()
+    {
+        problem.testdata.list(archive::samples(workspace, archived)?);
+    }
+    Ok(problem)
 }
 
 fn chosen_cases(
@@ -129,7 +146,9 @@ fn chosen_cases(
     };
     if cases.is_empty() {
         let (name, folder) = (&problem.name, workspace.display(&problem.testdata.folder));
-        bail!("`{name}` has no cases in {folder}; add one with `cargo xtask case {name}`");
+        let or_full =
+            if problem.archived.is_some() { ", or run its archive's with --full" } else { "" };
+        bail!("`{name}` has no cases in {folder}; add one with `cargo xtask case {name}`{or_full}");
     }
     Ok(cases)
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
+use toml_edit::Item;
 
 use super::facts::Facts;
 use super::limits::is_feasible_mb;
@@ -72,8 +73,8 @@ impl ArchivedProblem {
 
     fn read_library_checker(&mut self, info: &Path) -> Result<()> {
         let info = Manifest::read(info)?.document;
-        let seconds =
-            info.get("timelimit").and_then(|it| it.as_float().or(Some(it.as_integer()? as f64)));
+        let number = |it: &Item| it.as_float().or(it.as_integer().map(|whole| whole as f64));
+        let seconds = info.get("timelimit").and_then(number);
         self.layout = ArchiveLayout::LibraryChecker;
         self.facts.title = info.get("title").and_then(|it| it.as_str()).map(String::from);
         self.facts.url = Some(format!("https://judge.yosupo.jp/problem/{}", self.id()));

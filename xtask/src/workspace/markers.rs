@@ -3,9 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail, ensure};
 
+use super::facts::Facts;
 use super::limits::{self, Tolerance};
+use super::manifest::Setting;
 use super::suite::{ForeignCase, Suite};
 
 const PREFIXES: [&str; 3] = ["verification-helper", "verify-helper", "competitive-verifier"];
@@ -66,6 +68,34 @@ pub fn read(source: &Path, root: &Path) -> Result<Markers> {
         }
     }
     Ok(markers)
+}
+
+/// The text of `source` with markers at its end for the `facts` that it lacks, and those facts.
+/// It is an error if one that decides a verdict has no marker.
+pub fn with_markers(source: &Path, facts: &Facts) -> Result<(String, Vec<Setting>)> {
+    let mut text = std::fs::read_to_string(source)?;
+    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    let (present, mut added) = (markers_in(source), Vec::new());
+    for setting in facts.settings() {
+        let key = match setting.key {
+            "url" => "PROBLEM",
+            "time-limit" => "TLE",
+            "memory-limit" => "MLE",
+            "tolerance" if setting.value.is_float() => "ERROR",
+            "title" | "judge" => continue,
+            other => bail!(
+                "a loose file has no manifest to hold `{other}`; `cargo xtask new` makes a crate"
+            ),
+        };
+        if present.iter().all(|marker| marker.key != key) {
+            let value = setting.value.as_str().map_or(setting.value.to_string(), String::from);
+            ensure!(!value.contains(char::is_control), "`{}` has a line end", setting.key);
+            text.extend((!text.ends_with('\n')).then_some(line_end));
+            text += &format!("// competitive-verifier: {key} {value}{line_end}");
+            added.push(setting);
+        }
+    }
+    Ok((text, added))
 }
 
 /// A source that cannot be read has none, and the compiler will say why.

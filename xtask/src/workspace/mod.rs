@@ -34,6 +34,7 @@ pub use facts::{
 pub use features::{Features, LOCAL_FEATURE};
 pub use limits::Tolerance;
 pub use manifest::{Manifest, Setting};
+pub use markers::with_markers;
 pub use names::{SeveralBinaries, is_source};
 pub use sources::{has_main, sources_of};
 pub use spelling::{is_misspelling, nearest, squashed};

@@ -60,6 +60,39 @@ fn a_problem_gets_its_samples_and_a_full_verdict_from_the_archive() {
     project.run(&["test", "boj-1", "--full"]).failure().says("does not exist");
 }
 
+#[test]
+fn what_a_broken_helper_leaves_unjudged_neither_passes_nor_fails() {
+    let project = workspace();
+    with_binaries(&project, &[("boj-2", &adder(99)), ("boj-3", &adder(99))]);
+    let unanswered = project.run(&["test", "boj-2", "--full"]).success().says("1 case passed");
+    unanswered.says("correct.kt is passed over").says("-    testcase_2");
+    let unchecked = project.run(&["test", "boj-3", "--full"]).failure().says("AC   sample_1");
+    let unchecked = unchecked.says("checker.cpp is passed over").says("no verdict on 1 case");
+    assert!(!unchecked.stdout.contains("WA") && !project.path("testdata").exists(), "{unchecked}");
+}
+
+#[test]
+fn a_loose_file_finds_its_problem_in_the_archive_that_a_variable_names() {
+    const FILE: &str = "BOJ/04 - Sum.rs";
+    let project = workspace();
+    std::fs::remove_file(project.path("Cargo.toml")).unwrap();
+    project.write(FILE, adder(99));
+    project.run(&["test", FILE, "--full"]).failure().says("--full needs an archive");
+    // The archive has no sample, and its solution ends a line where this solver prints a space.
+    project.write(FILE, adder(99).replace("{}", "sum {}"));
+    let test = project.xtask(&["test", FILE]).env("XTASK_ARCHIVES", "ac").run();
+    test.success().says("AC   testcase_1").says("/ 21 s");
+}
+
+#[test]
+fn an_archives_limits_go_before_the_workspaces_defaults_only() {
+    let project = workspace();
+    with_binaries(&project, &[("p1", &adder(9))]);
+    let own = "judge = 'boj'\ntime-limit = 7\n[package.metadata.problem]\nmemory-limit = 99\n";
+    project.write("Cargo.toml", project.read("Cargo.toml") + own);
+    project.run(&["test", "p1"]).success().says("/ 20 s").says("/ 99 MB");
+}
+
 /// The archive's script needs Python, and its checker a shell.
 #[cfg(unix)]
 #[test]
@@ -90,5 +123,8 @@ fn a_package_is_imported_with_its_limits_and_its_way_of_judging() {
     kattis.says("AC   sample-1").says("WA   secret-strict-2");
     project.run(&["test", "polygon"]).failure().says("/ 256 MB").says("AC   01").says("WA   02");
     project.run(&["case", "sum", "--import", "ac/testcase/boj/1"]).success().says("saved 1 case");
+    project.write("loose.rs", echo);
+    project.run(&["case", "loose.rs", "--import", "ac/testcase/boj/1"]).success();
+    assert!(project.read("loose.rs").ends_with("TLE 20\n// competitive-verifier: MLE 128\n"));
     project.run(&["list"]).success().says("Halves").says("This & that").says("A+B");
 }

@@ -36,7 +36,7 @@ fn without_grid_utils_the_crate_uses_std_alone() {
     assert!(project.read(&format!("crates/{name}/Cargo.toml")).ends_with("[dependencies]\n"));
     assert!(project.path(&format!("testdata/{name}")).is_dir());
     assert_clean_and_unwritten(&project, name);
-    project.run(&["stress", name]).failure().says(&format!("fill in crates/{name}/examples"));
+    project.run(&["stress", name]).failure().says("the solver is not written yet");
 }
 
 #[test]
