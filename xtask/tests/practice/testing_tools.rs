@@ -41,6 +41,16 @@ fn the_limits_are_the_solvers_and_not_the_tools() {
 }
 
 #[test]
+fn a_solver_that_crashes_after_a_scoring_tool_hung_up_is_wrong() {
+    let project = with_tool("score = 'max'", &["anything"]);
+    let tool = "import subprocess, sys
+subprocess.run(sys.argv[1:], input='')
+print('illegal move', 'Score = 0', sep='\\n', file=sys.stderr)";
+    project.write("tool.py", tool);
+    project.run(&["test", "app"]).failure().says("WA   anything").says("illegal move");
+}
+
+#[test]
 fn nothing_is_left_running() {
     let project = with_tool("time-limit = 1", &["leave a child"]);
     project.run(&["test", "app"]).success();

@@ -34,6 +34,8 @@ pub struct Helper {
     arguments: Vec<String>,
     /// The package's folder, in which it runs.
     folder: PathBuf,
+    /// Whether the problem has scores.
+    is_scored: bool,
 }
 
 /// The files through which a helper learns of one run.
@@ -114,7 +116,8 @@ impl Helper {
                 (words.join(" "), program, [&own_arguments, &words[1..]].concat())
             }
         };
-        let helper = Self { kind, name, program, arguments, folder };
+        let is_scored = problem.facts.score.is_some();
+        let helper = Self { kind, name, program, arguments, folder, is_scored };
         let misplaced = helper.arguments.iter().find(|word| {
             word.contains(SOLVER) && (*word != SOLVER || kind != HelperKind::Interactor)
         });
@@ -212,6 +215,16 @@ impl Helper {
             }
             false => Ruling::against(words.join("\n")),
         })
+    }
+
+    /// The `ruling` of a tool that has closed the solver's input early. AtCoder's tools reject a
+    /// move in that way: they say why, give no score, and still end with exit code 0.
+    pub fn after_hanging_up(&self, ruling: Ruling) -> Ruling {
+        let has_no_score = matches!(ruling.score, None | Some(Score(0.0)));
+        if self.is_scored && has_no_score && !ruling.words.is_empty() {
+            return Ruling::against(ruling.words.join("\n"));
+        }
+        ruling
     }
 
     pub fn broken(&self, why: impl Display) -> anyhow::Error {

@@ -46,9 +46,12 @@ pub fn judge(
     let ended = match worst {
         Some(report) => {
             // A solver that crashes because the tool has hung up on it is not the first at fault.
+            let crashed_later =
+                report.was_cut_off && report.run.has_exited() && has_failed(&report);
+            let ruling =
+                ruling.map(|it| if crashed_later { tool.after_hanging_up(it) } else { it });
             let is_rejected = matches!(ruling, Ok(Ruling { objection: Some(_), .. }));
-            let crashed_later = report.was_cut_off && report.run.has_exited() && is_rejected;
-            let ruling = (!has_failed(&report) || crashed_later).then_some(ruling);
+            let ruling = (!has_failed(&report) || (crashed_later && is_rejected)).then_some(ruling);
             Ended { solver: report.run, ruling, is_deadlocked: report.is_deadlocked }
         }
         None => Ended {
