@@ -1,12 +1,12 @@
 //! Repeats a job whenever a file that some problems depend on is saved.
 //!
-//! It compares file stamps a few times a second, which also works where change
-//! notifications do not: on network drives, in containers, and for Windows folders under WSL.
+//! It compares the files' times and sizes again and again. Unlike change notifications, that also
+//! works on network drives, in containers, and for Windows folders under WSL.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::Result;
 use cargo_metadata::{DependencyKind, Package};
@@ -15,7 +15,11 @@ use crate::runner::{Build, find_cases};
 use crate::ui::{self, complain, say, style};
 use crate::workspace::{HelperChoice, Problem, Testdata, Workspace};
 
-const INTERVAL: Duration = Duration::from_millis(150);
+/// The shortest pause between two looks at the files.
+const PAUSE: Duration = Duration::from_millis(25);
+
+/// With many files the pause is this many times as long as a look, so that waiting stays cheap.
+const PAUSE_PER_LOOK: u32 = 30;
 
 /// Runs `job`, waits for a change, and runs it again, until the user interrupts. Before each round
 /// the workspace is read again, and `choose` says which of its problems to watch.
@@ -143,14 +147,18 @@ impl Watched {
 
     /// Returns once the files differ from `seen` and have come to rest: a save may take steps.
     fn wait_for_change(&self, seen: &Stamps) -> Stamps {
-        let mut last = self.stamps();
+        let mut last = None;
         loop {
-            sleep(INTERVAL);
+            let started = Instant::now();
             let now = self.stamps();
-            if now == last && now != *seen {
+            if now == *seen {
+                sleep(PAUSE.max(PAUSE_PER_LOOK * started.elapsed()));
+            } else if last.as_ref() == Some(&now) {
                 return now;
+            } else {
+                sleep(PAUSE);
             }
-            last = now;
+            last = Some(now);
         }
     }
 }
