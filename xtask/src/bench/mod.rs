@@ -20,6 +20,7 @@ use std::{env, thread};
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
+use crate::rustc::Toolchain;
 use crate::toolchain;
 use crate::ui::note;
 use crate::workspace::{Problem, Workspace};
@@ -137,7 +138,7 @@ impl Bench<'_> {
     /// Builds `source` as a judge does, to a program called `name`.
     fn compile(&self, source: &Path, name: &str) -> Result<PathBuf> {
         let program = self.scratch.join(toolchain::executable(name));
-        let mut rustc = toolchain::rustc();
+        let mut rustc = Toolchain::default().rustc();
         rustc.args(["-O", "--edition=2021", "--crate-name=main"]).arg(source);
         output_of(rustc.arg("-o").arg(&program))?;
         Ok(program)
@@ -161,6 +162,6 @@ fn machine() -> Result<String> {
         model.map_or(env::consts::ARCH, |(_, name)| name.trim()),
         thread::available_parallelism()?,
         env::consts::OS,
-        output_of(toolchain::rustc().arg("--version"))?
+        output_of(Toolchain::default().rustc().arg("--version"))?
     ))
 }
