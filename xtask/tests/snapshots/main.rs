@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rstest::rstest;
-use support::{Outcome, Project, Xtask, repository};
+use support::{Outcome, Project, Xtask, files_below, repository};
 
 /// The problems that come with the project. Those that users add need not be as clean.
 const OURS: [&str; 3] = ["ball-simulation", "minesweeper", "tree-tycoon"];
@@ -221,11 +221,6 @@ impl Pos {
     for problem in OURS {
         assert_eq!(bundle(copy.root(), problem, &[]), bundle(repository(), problem, &[]));
     }
-}
-
-fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
 }
 
 /// insta notices a snapshot that differs, but not one that no test asks for any more.

@@ -18,6 +18,12 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+/// The files in `folder` and in its subfolders.
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
+}
+
 /// The files of a txtar archive: a description, then sections headed `-- path --`.
 ///
 /// `-- path (bom crlf noeol) --` adds a byte order mark, uses CRLF, or drops the last newline.
