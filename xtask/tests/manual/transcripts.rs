@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::support::{Outcome, Project, files_below, repository};
+use crate::support::{DEVELOPERS_VARIABLES, Outcome, Project, files_below, repository};
 
 #[test]
 fn the_readme() {
@@ -117,7 +117,7 @@ impl Reader {
         shell.args(["-c", &format!("{SHELL_PRELUDE}{command}")]).current_dir(&self.folder);
         shell.env("XTASK", env!("CARGO_BIN_EXE_xtask"));
         shell.envs(self.rustc.iter().map(|rustc| ("RUSTC", rustc)));
-        for name in ["CARGO_TARGET_DIR", "CLICOLOR_FORCE", "CARGO_TERM_COLOR", "RUST_BACKTRACE"] {
+        for name in DEVELOPERS_VARIABLES.into_iter().chain(["CARGO_TARGET_DIR"]) {
             shell.env_remove(name);
         }
         let outcome = Outcome::of(&mut shell, b"", self.project.root());

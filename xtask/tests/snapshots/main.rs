@@ -3,7 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -21,29 +21,43 @@ fn bundle(root: &Path, problem: &str, flags: &[&str]) -> String {
 }
 
 /// Every binary of the workspace at `root` that does not say `snapshot = false`. So a new problem
-/// needs no entry here.
+/// needs no entry here. A name that several packages use is given as `package/binary`.
 fn problems(root: &Path) -> BTreeSet<String> {
     let mut cargo = cargo_metadata::MetadataCommand::new();
     let metadata = cargo.current_dir(root).no_deps().exec().unwrap();
-    let mut names = BTreeSet::new();
+    let mut owners = BTreeMap::<&str, Vec<_>>::new();
     for package in metadata.packages.iter().filter(|package| package.name != "xtask") {
         for binary in package.targets.iter().filter(|target| target.is_bin()) {
+            owners.entry(&binary.name).or_default().push(package);
+        }
+    }
+    let mut names = BTreeSet::new();
+    for (binary, packages) in owners {
+        for package in &packages {
             let facts = &package.metadata["problem"];
-            let tables =
-                [&facts["bin"][&binary.name], facts, &metadata.workspace_metadata["problem"]];
+            let tables = [&facts["bin"][binary], facts, &metadata.workspace_metadata["problem"]];
             if tables.iter().find_map(|table| table["snapshot"].as_bool()).unwrap_or(true) {
-                names.insert(binary.name.clone());
+                let full_name = format!("{}/{binary}", package.name);
+                names.insert(if packages.len() == 1 { binary.into() } else { full_name });
             }
         }
     }
     names
 }
 
+fn snapshot_name(problem: &str) -> String {
+    problem.replace('/', "-")
+}
+
+fn snapshot_names() -> BTreeSet<String> {
+    problems(repository()).iter().map(|problem| snapshot_name(problem)).collect()
+}
+
 /// The bundle to pin. There is none for a problem that is still being written: one that has never
 /// had a snapshot in the folder `snapshots`, and does not bundle yet.
 fn bundle_to_pin(root: &Path, snapshots: &Path, problem: &str) -> Option<String> {
     let outcome = Xtask::in_folder(root, &["bundle", problem, "-o", "-"]).run();
-    let is_pinned = snapshots.join(format!("{problem}.snap")).exists();
+    let is_pinned = snapshots.join(snapshot_name(problem) + ".snap").exists();
     (is_pinned || outcome.code == Some(0)).then(|| outcome.success().stdout)
 }
 
@@ -62,7 +76,7 @@ fn each_bundle_matches_its_snapshot() {
             continue;
         };
         // One library change alters several bundles, and all should be up for review at once.
-        let compare = || settings.bind(|| insta::assert_snapshot!(problem.as_str(), text));
+        let compare = || settings.bind(|| insta::assert_snapshot!(snapshot_name(&problem), text));
         if std::panic::catch_unwind(std::panic::AssertUnwindSafe(compare)).is_err() {
             changed.push(problem);
         }
@@ -95,8 +109,19 @@ fn main() {}
 }
 
 #[test]
+fn two_contests_may_each_have_a_problem_a() {
+    let contest = |name| {
+        let manifest = format!("package = {{ name = '{name}', edition = '2021' }}");
+        format!("-- {name}/Cargo.toml --\n{manifest}\n-- {name}/src/bin/a.rs --\n")
+    };
+    let root = "-- Cargo.toml --\nworkspace = { members = ['x', 'y'], resolver = '2' }\n";
+    let project = Project::new(&[root, &contest("x"), &contest("y")].concat());
+    assert_eq!(problems(project.root()), ["x/a", "y/a"].map(String::from).into());
+}
+
+#[test]
 fn no_snapshot_outlives_its_problem() {
-    let problems = problems(repository());
+    let problems = snapshot_names();
     let stale: Vec<_> = (files_below(&repository().join("xtask/tests/snapshots/bundles"))
         .into_iter())
     .filter(|file| file.extension().is_some_and(|extension| extension == "snap"))
@@ -118,8 +143,19 @@ fn bundles_have_no_warning_and_no_idle_function(#[values(0, 1, 2)] which: usize)
     let written: Vec<_> =
         (1..).zip(text.lines()).filter(|(_, line)| starts_function(line)).collect();
     assert!(written.iter().any(|(_, line)| line.starts_with("fn main(")));
-    let idle: Vec<_> = written.iter().filter(|(number, _)| !compiled.contains(number)).collect();
+    let has_no_code = written.iter().filter(|(number, _)| !compiled.contains(number));
+    let idle: Vec<_> = has_no_code.filter(|(_, line)| !serves_a_constant(&text, line)).collect();
     assert!(idle.is_empty(), "these never run: {idle:#?}");
+}
+
+/// Whether the function that starts in `line` runs while `text` is compiled. It then leaves no code,
+/// but rustc refuses the text unless the function is `const`.
+fn serves_a_constant(text: &str, line: &str) -> bool {
+    let without_const = text.replace(line, &line.replace("const fn", "fn"));
+    let room = Project::from_files([("main.rs".into(), without_const)]);
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition=2021", "--emit=metadata", "main.rs"]).current_dir(room.root());
+    Outcome::of(&mut rustc, b"", room.root()).stderr.contains("E0015")
 }
 
 /// A trait's method without a body is no function.
@@ -234,7 +270,7 @@ fn no_snapshot_outlives_its_test() {
         .filter(|file| has(file, "rs"))
         .map(|file| fs::read_to_string(file).unwrap())
         .collect();
-    let mut names = problems(repository());
+    let mut names = snapshot_names();
     names.extend(files.iter().filter(|file| has(file, "txtar")).map(stem));
     let is_asked_for = |snapshot: &String| {
         let name = snapshot.rsplit("__").next().unwrap();

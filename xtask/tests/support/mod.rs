@@ -13,6 +13,10 @@ use std::{fmt, fs, thread};
 
 use tempfile::TempDir;
 
+/// What a developer or CI has set must not change the results.
+pub const DEVELOPERS_VARIABLES: [&str; 5] =
+    ["CLICOLOR_FORCE", "CARGO_TERM_COLOR", "RUST_BACKTRACE", "RUSTFLAGS", "XTASK_ARCHIVES"];
+
 /// The root of this repository.
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -144,8 +148,7 @@ impl Xtask {
     pub fn in_folder(root: &Path, args: &[&str]) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
         command.args(args).current_dir(root);
-        // What a developer or CI has set must not change the messages.
-        for name in ["CLICOLOR_FORCE", "CARGO_TERM_COLOR", "RUST_BACKTRACE", "RUSTFLAGS"] {
+        for name in DEVELOPERS_VARIABLES {
             command.env_remove(name);
         }
         Self { command, root: root.into(), stdin: Vec::new() }
