@@ -23,7 +23,7 @@ pub struct Measured {
 pub type Entrant<'a> = &'a dyn Fn() -> Result<Measured>;
 
 impl Measured {
-    /// Runs `command` once. A failure is an error, since it would make for a fine time.
+    /// Runs `command` once. A failure is an error, since a run that stops early would look fast.
     pub fn once(command: Command, input: Option<&Path>) -> Result<Self> {
         let name = command.get_program().display().to_string();
         let input = input.map_or(Input::Bytes(Vec::new()), Input::File);

@@ -13,7 +13,7 @@ use crate::workspace::{Problem, ScoreGoal, Workspace};
 
 const FILE_NAME: &str = "best-scores.json";
 
-/// What a score is the best of. A case whose input changes starts afresh.
+/// The case that a best score belongs to. A case whose input changes starts afresh.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub struct Contest {

@@ -51,7 +51,7 @@ impl Scoreboard {
     pub fn finish(self, workspace: &Workspace, problem: &Problem) -> Result<()> {
         let scores = Vec::from_iter(self.results.iter().map(|result| result.score.0));
         if let Some(score) = mean(&scores) {
-            // A fraction says nothing of a large score.
+            // The mean of large scores is rounded, since its fraction does not matter.
             let precision = if score.abs() < 1_000.0 { 1_000.0 } else { 1.0 };
             let score = Score((score * precision).round() / precision);
             say(format_args!(

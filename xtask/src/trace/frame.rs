@@ -54,7 +54,7 @@ impl Frame {
 
 /// Every whole frame: a solver that was killed may have left half of one.
 pub fn read_all(file: impl Read) -> Result<Vec<Frame>> {
-    /// Above what grid-utils' own limits allow.
+    /// A larger file is not from grid-utils, whose own limits keep a trace below this size.
     const LARGEST_FILE: u64 = 512 * MB;
     let mut file = BufReader::new(file.take(LARGEST_FILE));
     let mut frames = Vec::new();

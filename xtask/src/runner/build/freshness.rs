@@ -1,7 +1,7 @@
 //! Notices when Cargo reuses a build although its sources have changed.
 //!
 //! Cargo compares modification times, so it misses `mv older.rs src/main.rs`, `cp -p` and a file
-//! restored from an archive. The ledger records the content that each artifact was built from.
+//! restored from an archive. So the content that each artifact was built from is recorded.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,13 +13,13 @@ use crate::rustc::DepInfo;
 use crate::workspace::Workspace;
 
 /// One small file under `target/` for each artifact of a package on this disk.
-pub struct Ledger<'a> {
+pub struct BuildRecords<'a> {
     workspace: &'a Workspace,
-    /// Tells the program of this build from others that Cargo puts at the same path.
+    /// A hash of the flags. Cargo puts programs with different flags at the same path.
     variant: &'a str,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> BuildRecords<'a> {
     pub fn new(workspace: &'a Workspace, variant: &'a str) -> Self {
         Self { workspace, variant }
     }
@@ -29,7 +29,7 @@ impl<'a> Ledger<'a> {
     pub fn review<'b>(&self, artifacts: &'b [Artifact]) -> Vec<&'b Artifact> {
         self.record(artifacts.iter().filter(|artifact| !artifact.fresh));
         let reused = || artifacts.iter().filter(|artifact| artifact.fresh && is_own(artifact));
-        let mut outdated: Vec<_> = reused().filter(|built| !self.vouches_for(built)).collect();
+        let mut outdated: Vec<_> = reused().filter(|built| !self.is_current(built)).collect();
         // The files that a build script watches are listed only among the program's sources.
         if outdated.iter().any(|artifact| artifact.executable.is_some()) {
             outdated.extend(reused().filter(|artifact| artifact.target.is_custom_build()));
@@ -45,7 +45,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    fn vouches_for(&self, artifact: &Artifact) -> bool {
+    fn is_current(&self, artifact: &Artifact) -> bool {
         fs::read_to_string(self.entry(artifact)).is_ok_and(|state| state == self.state(artifact))
     }
 

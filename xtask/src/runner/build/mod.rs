@@ -11,7 +11,7 @@ use std::process::{Command, Output};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Message, Target};
 
-use self::freshness::Ledger;
+use self::freshness::BuildRecords;
 use super::{Limits, stack_link_args};
 use crate::function::leetcode;
 use crate::judges::JudgeBuild;
@@ -110,14 +110,14 @@ impl<'a> Build<'a> {
             Vec::from_iter(cargo.get_args()),
             Vec::from_iter(cargo.get_envs().filter(|(_, value)| value.is_some())),
         ));
-        let ledger = Ledger::new(self.workspace, &variant);
-        // Cargo's own lock ends when Cargo does, which is before the program has been set aside.
+        let records = BuildRecords::new(self.workspace, &variant);
+        // Cargo's own lock ends when Cargo does, which is before the program has been copied.
         let _lock = files::lock(&self.workspace.state_dir().join("build.lock"))?;
 
         let mut report = self.run_cargo(&mut cargo)?;
         // A build that fails does not reach every crate, so the next may find more that are stale.
         let mut cleaned = BTreeSet::new();
-        while let outdated @ [_, ..] = &ledger.review(&report.artifacts)[..] {
+        while let outdated @ [_, ..] = &records.review(&report.artifacts)[..] {
             let packages =
                 BTreeSet::from_iter(outdated.iter().map(|it| it.package_id.repr.clone()));
             ensure!(!packages.is_subset(&cleaned), "Cargo keeps a stale build; run `cargo clean`");
@@ -126,7 +126,7 @@ impl<'a> Build<'a> {
             report = self.run_cargo(&mut cargo)?;
         }
         let built = if report.output.status.success() {
-            let program = self.set_aside(report.executable(self.target)?, &variant)?;
+            let program = self.keep_a_copy(report.executable(self.target)?, &variant)?;
             Some(Built { program, sources: self.sources(), artifacts: report.artifacts })
         } else {
             None
@@ -151,7 +151,7 @@ impl<'a> Build<'a> {
         Ok(cargo)
     }
 
-    fn run_cargo(self, cargo: &mut Command) -> Result<Report> {
+    fn run_cargo(self, cargo: &mut Command) -> Result<CargoOutput> {
         let activity = format!("building `{}`", self.target.name);
         let output = ui::with_spinner(activity, || cargo.output()).context("cannot run cargo")?;
         let messages = Message::parse_stream(&output.stdout[..]).flatten();
@@ -159,7 +159,7 @@ impl<'a> Build<'a> {
             Message::CompilerArtifact(artifact) => Some(artifact),
             _ => None,
         });
-        Ok(Report { artifacts: artifacts.collect(), output })
+        Ok(CargoOutput { artifacts: artifacts.collect(), output })
     }
 
     /// Makes Cargo forget what it has built of the packages with these ids.
@@ -174,7 +174,7 @@ impl<'a> Build<'a> {
 
     /// Cargo puts every binary named `a` at `target/release/a`, whatever its package and flags, so
     /// another build could replace it while its cases run. The copy is this build's alone.
-    fn set_aside(self, executable: &Path, variant: &str) -> Result<PathBuf> {
+    fn keep_a_copy(self, executable: &Path, variant: &str) -> Result<PathBuf> {
         let folder = self.own_folder().join(variant);
         let (staged, program) =
             (folder.join("staged.tmp"), folder.join(toolchain::executable(&self.target.name)));
@@ -201,12 +201,12 @@ impl<'a> Build<'a> {
 }
 
 /// What one call of Cargo said.
-struct Report {
+struct CargoOutput {
     output: Output,
     artifacts: Vec<Artifact>,
 }
 
-impl Report {
+impl CargoOutput {
     fn executable(&self, target: &Target) -> Result<&Path> {
         let mut built = self.artifacts.iter().rev().filter(|it| it.target.name == target.name);
         let executable = built.find_map(|artifact| artifact.executable.as_ref());

@@ -7,10 +7,11 @@ use anyhow::Result;
 
 use crate::runner::text;
 
-/// An input or an answer. A file is read as late as possible: see [`Run::peak_memory`](crate::runner::Run::peak_memory).
+/// An input or an answer. A file is read as late as possible, because memory that xtask holds when
+/// it starts a program counts toward that program's peak.
 #[derive(Clone, Copy)]
 pub enum Text<'a> {
-    /// It is read through [`text::read`].
+    /// A saved file, which [`text::read`] turns into clean text.
     File(&'a Path),
     Bytes(&'a [u8]),
 }

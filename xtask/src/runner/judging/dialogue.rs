@@ -19,7 +19,7 @@ pub struct Dialogue(Arc<Mutex<Record>>);
 struct Record {
     /// Each line starts with its speaker. Of a very long dialogue, only the end is kept.
     text: Vec<u8>,
-    /// Whose line is not finished yet.
+    /// The speaker whose last line has no line end yet.
     open_line: Option<Speaker>,
     solver_bytes: u64,
     last_heard: Instant,

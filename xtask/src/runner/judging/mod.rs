@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 pub use self::helper::BrokenHelper;
 use self::helper::{Helper, HelperFiles, HelperKind, Ruling};
-use self::named_files::NamedFiles;
+use self::named_files::{FileRun, NamedFiles};
 use super::cases::warn_of_unused_files;
 pub use super::cases::{Expected, Text};
 use super::launch::Launch;
@@ -241,7 +241,7 @@ impl Judging {
         rule: impl FnOnce(&[u8]) -> Result<Ruling>,
     ) -> Result<Judged> {
         let Trial { command, input, expected, limits, start } = trial;
-        let (run, missing_file) = self.files.execute(command, input, limits, start)?;
+        let FileRun { run, missing_file } = self.files.execute(command, input, limits, start)?;
         let outcome =
             match (Outcome::of_unfinished(&run, expected.answer().map(Text::size)), missing_file) {
                 (Some(failure), _) => failure,
@@ -255,7 +255,7 @@ impl Judging {
 
     /// Runs a program that reads and writes as the solver does, such as a brute force, unjudged.
     pub fn run(&self, command: Command, input: Text, limits: &Limits, start: Start) -> Result<Run> {
-        Ok(self.files.execute(command, input, limits, start)?.0)
+        Ok(self.files.execute(command, input, limits, start)?.run)
     }
 }
 

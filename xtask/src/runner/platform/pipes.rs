@@ -19,7 +19,7 @@ pub struct Pipes {
     exit: Option<File>,
 }
 
-/// Which of the [`Pipes`] had something.
+/// Which of the [`Pipes`] were ready to be read.
 struct Ready {
     output: bool,
     exit: bool,
