@@ -22,7 +22,7 @@ pub struct Toolchain {
 }
 
 /// A release of Rust. Patch releases accept the same programs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RustVersion {
     pub minor: u32,
 }
@@ -68,6 +68,14 @@ impl Toolchain {
         let mut rustc = Command::new(self.rustc.clone().unwrap_or_else(default));
         toolchain::hide_package_variables(&mut rustc);
         rustc
+    }
+
+    /// The Clippy that stands beside this compiler, and takes the same arguments. It may be missing.
+    pub fn clippy(&self) -> Command {
+        let rustc = PathBuf::from(self.rustc().get_program());
+        let mut clippy = Command::new(rustc.with_file_name(executable("clippy-driver")));
+        toolchain::hide_package_variables(&mut clippy);
+        clippy
     }
 
     /// A `cargo` that builds with this compiler. It is the compiler's own if there is one, since a

@@ -52,7 +52,15 @@ impl std::error::Error for CompileError {}
 
 /// The warnings about `bundle`, one line for each.
 pub fn warnings(compilation: &Compilation, bundle: &Bundle) -> Vec<String> {
-    first_few(compilation.warnings().map(|warning| describe_warning(warning, bundle)), "warnings")
+    one_line_each(compilation.warnings(), bundle)
+}
+
+/// Each of the `warnings` with its place in the user's files.
+pub fn one_line_each<'a>(
+    warnings: impl Iterator<Item = &'a Diagnostic>,
+    bundle: &Bundle,
+) -> Vec<String> {
+    first_few(warnings.map(|warning| describe_warning(warning, bundle)), "warnings")
 }
 
 fn first_few(messages: impl Iterator<Item = String>, kind: &str) -> Vec<String> {

@@ -119,7 +119,17 @@ fn a_file_over_the_limit_says_whether_minify_fits() {
 
 #[test]
 fn a_missing_version_is_said() {
-    assert_outcome!(school("rust-version = \"1.2\"").run(&["bundle", "app"]));
+    assert_outcome!(school("rust-version = \"1.66\"").run(&["bundle", "app"]));
+}
+
+#[test]
+fn what_is_newer_than_the_judges_std_is_refused_without_its_compiler() {
+    let project = school("rust-version = \"1.66\"");
+    let main = "#![allow(clippy::all)]\nfn main() { println!(\"{}\", 1764_u32.isqrt()) }";
+    project.write("app/src/main.rs", main);
+    let outcome = project.run(&["bundle", "app"]).failure();
+    outcome.says("school has Rust 1.66, whose std lacks").says("app/src/main.rs:2").says("1.84");
+    assert!(!project.path(BUNDLE).exists());
 }
 
 #[cfg(unix)]

@@ -6,10 +6,10 @@ use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
-use super::JudgeCompiler;
+use super::{JudgeCompiler, newer_std};
 use crate::bundler::{Bundle, Compiler};
 use crate::compile::Memo;
-use crate::rustc::{Compilation, DepInfo};
+use crate::rustc::{Compilation, DepInfo, RustVersion};
 use crate::submission::SubmissionRequest;
 use crate::submission::diagnostics::CompileError;
 use crate::submission::room::Room;
@@ -25,6 +25,8 @@ pub enum Goal<'a> {
     Program { flags: &'a [String] },
     /// Only an answer to whether it compiles, for a target or else for this machine.
     TypeCheck { target: Option<&'a str> },
+    /// Only warnings, of the items of std that are newer than this release.
+    NewerStd { than: RustVersion },
 }
 
 /// A compiled bundle, in a folder of its own.
@@ -43,7 +45,10 @@ impl Binary {
         goal: Goal,
     ) -> Result<Self> {
         let toolchain = compiler.toolchain()?;
-        let mut rustc = toolchain.rustc();
+        let mut rustc = match goal {
+            Goal::NewerStd { .. } => toolchain.clippy(),
+            _ => toolchain.rustc(),
+        };
         compiler.build.set_compiler_environment(rustc.arg("-O"));
         let (name, libraries) = match goal {
             Goal::Program { flags } => {
@@ -55,6 +60,10 @@ impl Binary {
                     .args(target.map(|target| format!("--target={target}")))
                     .arg("--emit=metadata");
                 ("main.rmeta".into(), compiler.libraries(&bundle.externs, target)?)
+            }
+            Goal::NewerStd { than } => {
+                newer_std::ask(&mut rustc, than);
+                ("main.rmeta".into(), compiler.libraries(&bundle.externs, None)?)
             }
         };
         rustc.args(compiler.platform().cfg_arguments()).args(&libraries.arguments);

@@ -5,6 +5,7 @@ mod compiler;
 mod differences;
 mod inlining;
 mod linking;
+mod newer_std;
 mod provided;
 mod systems;
 
@@ -31,7 +32,9 @@ pub fn check(
     let exam = Exam::of(request)?;
     let limits = Limits::of(&request.problem.facts).on_judge(build);
     build.note_other_version()?;
-    let binary = match compile(request, compiler, bundle, &limits, &[])? {
+    let compiled = compile(request, compiler, bundle, &limits, &[])?;
+    newer_std::refuse(request, compiler, bundle)?;
+    let binary = match compiled {
         Compiled::Runnable(binary) => binary,
         Compiled::NotRunnable(extent) => return Ok(Proof::NotRun(extent)),
     };
