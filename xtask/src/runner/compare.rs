@@ -387,6 +387,76 @@ mod tests {
         assert_eq!(difference.is_none(), same);
     }
 
+    /// Whether LeetCode's function with this `result` type may return `found` for `expected`.
+    fn accepts(result: &str, by: CompareBy, expected: &str, found: &str) -> bool {
+        let result = result.replace("TREE", "Option<Rc<RefCell<TreeNode>>>");
+        let solution = match result.strip_prefix("method ") {
+            Some(result) => format!("impl A {{ fn new() {{}} fn f(&self) -> {result} {{}} }}"),
+            None => format!("impl Solution {{ pub fn f() -> {result} {{}} }}"),
+        };
+        let signature = Some(crate::function::leetcode::signature_of(&solution));
+        let output = format!("a line for debugging\n{found}\n");
+        let comparison = Comparison { by, signature, ..Comparison::default() };
+        comparison.difference(expected.as_bytes(), output.as_bytes()).is_none()
+    }
+
+    #[rstest]
+    #[case::rounded("f64", "0.33333", "0.3333333333", true)]
+    #[case::too_far("f64", "0.33333", "0.33335", false)]
+    #[case::relative("Vec<f64>", "[1000000]", "[1000001]", true)]
+    #[case::never_an_integer("i32", "1000000", "1000001", false)]
+    #[case::of_a_method("method f64", "[null,2]", "[null,2.000001]", true)]
+    #[case::nor_a_methods_integer("method i32", "[null,1000000]", "[null,1000001]", false)]
+    #[case::a_methods_text("method String", r#"[null,"(1)"]"#, r#"[null,"[1]"]"#, false)]
+    #[case::last_nulls("TREE", "[1,2,null]", "[1,2]", true)]
+    #[case::other_side("TREE", "[1,null,2]", "[1,2]", false)]
+    #[case::node("TREE", "5", "[5,6]", true)]
+    #[case::other_node("TREE", "6", "[5,6]", false)]
+    #[case::no_node("TREE", "null", "[]", true)]
+    #[case::missing_node("TREE", "5", "[]", false)]
+    fn results_compare_as_on_leetcode(
+        #[case] result: &str,
+        #[case] expected: &str,
+        #[case] found: &str,
+        #[case] same: bool,
+    ) {
+        assert_eq!(accepts(result, CompareBy::Lines, expected, found), same);
+    }
+
+    #[rstest]
+    #[case::outer("Vec<Vec<i32>>", "[[1,2],[3]]", "[[3],[1,2]]", [true, true])]
+    #[case::inner("Vec<Vec<i32>>", "[[1,2],[3]]", "[[3],[2,1]]", [false, true])]
+    #[case::regrouped("Vec<Vec<i32>>", "[[1,2],[3]]", "[[1],[2,3]]", [false, false])]
+    #[case::counts_matter("Vec<i32>", "[1,1,2]", "[1,2,2]", [false, false])]
+    #[case::near_floats("Vec<f64>", "[10,9.5]", "[9.5,9.999999]", [true, true])]
+    #[case::list_of_trees("Vec<TREE>", "[[1,2],[3]]", "[[3],[1,2]]", [true, true])]
+    #[case::never_a_trees_nodes("Vec<TREE>", "[[1,2]]", "[[2,1]]", [false, false])]
+    #[case::each_call("method Vec<i32>", "[null,[1,2]]", "[null,[2,1]]", [true, true])]
+    #[case::never_the_calls("method i32", "[null,1,2]", "[null,2,1]", [false, false])]
+    fn a_result_may_have_any_order(
+        #[case] result: &str,
+        #[case] expected: &str,
+        #[case] found: &str,
+        #[case] same: [bool; 2],
+    ) {
+        assert!(!accepts(result, CompareBy::Lines, expected, found));
+        let orders = [CompareBy::AnyOrder, CompareBy::AnyOrderNested];
+        assert_eq!(orders.map(|by| accepts(result, by, expected, found)), same);
+    }
+
+    #[rstest]
+    #[case("3\n1  2 \n\n", [true, true])]
+    #[case("3\n2 1\n", [false, true])]
+    #[case("1\n2 3\n", [false, false])]
+    #[case("3\n1 2\n3\n", [false, false])]
+    fn lines_may_have_any_order(#[case] found: &str, #[case] same: [bool; 2]) {
+        let accepts = |by| {
+            let comparison = Comparison { by, ..Comparison::default() };
+            comparison.difference(b"1 2\n3\n", found.as_bytes()).is_none()
+        };
+        assert_eq!([CompareBy::AnyOrder, CompareBy::AnyOrderNested].map(accepts), same);
+    }
+
     #[test]
     fn a_long_line_is_clipped_around_the_difference() {
         let line = |middle| format!("ok\n{0}{middle}{0}", "가".repeat(500));

@@ -18,6 +18,9 @@ const EXPECTED: &[&str] = &["Expected", "预期结果"];
 const OTHER_LABELS: &[&str] =
     &["Explanation", "解释", "Stdout", "标准输出", "Use Testcase", "添加到测试用例"];
 
+/// What may stand after a value.
+const SEPARATORS: &str = ",，;；.。";
+
 pub struct Example {
     /// The line of its `Input`, counted from 1.
     pub line: usize,
@@ -84,6 +87,8 @@ fn example(text: &str, line: usize) -> Result<Example> {
         after_label(rest, labels).or_else(later)
     };
     let output = after(EXPECTED).or_else(|| after(OUTPUT)).context("no `Output` follows it")?;
+    // A few statements have the label twice.
+    let output = after_label(output, OUTPUT).unwrap_or(output);
     Ok(Example { line, arguments, result: result(output).context("the output")? })
 }
 
@@ -91,7 +96,9 @@ fn example(text: &str, line: usize) -> Result<Example> {
 fn arguments(text: &mut &str) -> Result<Vec<Argument>> {
     let mut arguments = Vec::new();
     loop {
-        *text = text.trim_start_matches(|c| is_filler(c) || ",，;".contains(c));
+        // Only what touches the last value is its full stop, and not the point of `.5`.
+        *text = text.trim_start_matches(|c| !arguments.is_empty() && SEPARATORS.contains(c));
+        *text = text.trim_start_matches(|c| is_filler(c) || c == ',');
         if text.is_empty() || starts_with_a_label(text) {
             return Ok(arguments);
         }
@@ -113,9 +120,9 @@ fn result(mut text: &str) -> Result<Value> {
     }
     let first = first?;
     let rest = text.lines().next().unwrap_or_default();
-    let rest = rest.trim_start_matches(|c| is_filler(c) || ".。;".contains(c));
+    let rest = rest.trim_start_matches(|c| is_filler(c) || SEPARATORS.contains(c));
     let is_remark = ["(", "（", "//", "or ", "或"].iter().any(|start| rest.starts_with(start));
-    if !(["", ","].contains(&rest.trim_end()) || is_remark || starts_with_a_label(rest)) {
+    if !(rest.is_empty() || is_remark || starts_with_a_label(rest)) {
         bail!("expected one value, but `{}` follows it", printable(rest.as_bytes(), 30));
     }
     Ok(first)

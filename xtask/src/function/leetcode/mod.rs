@@ -121,3 +121,10 @@ pub fn is_same_name(word: &str, name: &str) -> bool {
     // `move` is a keyword in Rust, so LeetCode has another name for that method.
     letters(word) == letters(name) || (word, name) == ("move", "make_a_move")
 }
+
+/// The signature of a solution with this text.
+#[cfg(test)]
+pub fn signature_of(solution: &str) -> Signature {
+    let source = super::source::Source::of_leetcode(SOLUTION_FILE.into(), solution.into());
+    signature(&source.unwrap(), None).unwrap()
+}
