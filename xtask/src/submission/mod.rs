@@ -180,7 +180,7 @@ impl SubmissionRequest<'_> {
         let folder =
             fingerprint((&self.problem.name, &compiler.judge().name, self.language.extension()));
         let memory = self.workspace.state_dir().join("idle").join(folder);
-        announce_if_slow("asking rustc what is idle", || {
+        announce_if_slow("looking for code that never runs", || {
             bundle.without_idle_code(options, likeness, memory)
         })
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Patch, RewrittenProgram, SourcePoint};
+use crate::bundler::comments::through_comma;
 use crate::bundler::index::{ImportForm, Kind, Meaning, UseEnd, UseTree};
 use crate::bundler::plan::Dependency;
 use crate::bundler::source::{Action, Edit, Wrapping};
@@ -38,7 +39,11 @@ impl Cuts {
             let Some(range) = node.range.clone() else { continue };
             match &node.kind {
                 Kind::Use(written) if usage.is_live(id) => {
-                    prune(program, &written.tree, cuts.entry(node.file).or_default());
+                    let edits = cuts.entry(node.file).or_default();
+                    if !prune(program, &sources[node.file].text, &written.tree, edits) {
+                        let range = written.tree.range.clone();
+                        edits.push(Edit { range, action: Action::Inline("{}".into()) });
+                    }
                 }
                 // In the bundle each module imports what such an item gives to its whole crate.
                 Kind::Import(import) if matches!(import.form, ImportForm::ExternCrate(_)) => {
@@ -75,18 +80,23 @@ fn is_used(program: RewrittenProgram, krate: &Meaning) -> bool {
     }
 }
 
-/// Turns the unused parts of `tree` into `{}`, and says whether any part is used.
-fn prune(program: RewrittenProgram, tree: &UseTree, edits: &mut Vec<Edit>) -> bool {
-    let is_used = match &tree.end {
+/// Removes the unused entries of the lists in `tree`, and says whether any part of it is used.
+/// `text` is the file that it is written in.
+///
+/// No empty list is left behind a path, because Rust 1.89 rejects `super::{}`.
+fn prune(program: RewrittenProgram, text: &str, tree: &UseTree, edits: &mut Vec<Edit>) -> bool {
+    match &tree.end {
         UseEnd::Leaf { import, .. } => program.usage.is_live(*import),
         UseEnd::Group(members) => {
-            members.iter().filter(|member| prune(program, member, edits)).count() > 0
+            let (used, unused): (Vec<_>, Vec<_>) =
+                members.iter().partition(|member| prune(program, text, member, edits));
+            for Range { start, end } in unused.iter().map(|member| member.range.clone()) {
+                let range = start..end + through_comma(&text[end..]);
+                edits.push(Edit { range, action: Action::Inline(String::new()) });
+            }
+            !used.is_empty()
         }
-    };
-    if !is_used {
-        edits.push(Edit { range: tree.range.clone(), action: Action::Inline("{}".into()) });
     }
-    is_used
 }
 
 impl Unit {

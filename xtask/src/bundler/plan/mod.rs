@@ -119,9 +119,12 @@ impl BundlePlan {
         Ok(())
     }
 
-    /// Whether `krate` belongs to the solver's package: it is the binary, or the library beside it.
+    /// Whether `krate` is the solver's own code: the binary, or the library of a package that has no
+    /// other binary. A library that several binaries or an example use is not any one solver's.
     pub fn is_solvers(&self, krate: CrateId) -> bool {
-        self.crates[krate].package.id == self.crates[self.binary].package.id
+        let Crate { package, target, .. } = &self.crates[self.binary];
+        let is_only_binary = package.targets.iter().filter(|it| it.is_bin()).eq([target]);
+        krate == self.binary || is_only_binary && self.crates[krate].package.id == package.id
     }
 
     /// `path`, a file of `krate`, as messages show it.
