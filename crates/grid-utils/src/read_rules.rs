@@ -10,6 +10,13 @@ use super::{Parsed, Scanner};
 use crate::{Grid, Rect};
 
 impl Scanner<'_> {
+    /// The error of [`assume!`](crate::assume).
+    #[cfg(any(not(ONLINE_JUDGE), feature = "invent"))]
+    #[doc(hidden)]
+    pub fn broken_rule(&mut self, rule: &str) -> crate::ParseError {
+        crate::ParseError { message: format!("the input breaks `{rule}`"), ..self.error("") }
+    }
+
     /// Reads each number of `range` once, in any order.
     ///
     /// ```
@@ -184,9 +191,8 @@ macro_rules! assume {
         match $condition {
             true => {}
             false => {
-                let rule =
-                    ::std::concat!("an input for which `", ::std::stringify!($condition), "`");
-                return ::std::result::Result::Err($scanner.expected(rule));
+                let error = $scanner.broken_rule(::std::stringify!($condition));
+                return ::std::result::Result::Err(error);
             }
         }
     };

@@ -29,7 +29,11 @@ pub fn stated(text: InputText, samples: &[SampleInput]) -> Result<Described> {
         }
     }
     complete(&text, &mut schema, samples)?;
-    let guesses = limit_lines(text.schema(), &schema, false);
+    notice_rules(&text, &mut schema, samples)?;
+    let mut guesses = limit_lines(text.schema(), &schema, false);
+    for rule in schema.rules.iter().filter(|rule| rule.standing == Standing::Evident) {
+        guesses += &format!("{}\n", schema.show(&rule.claim));
+    }
     Ok(Described { text, schema, guesses, rivals: Vec::new() })
 }
 
@@ -66,12 +70,9 @@ pub fn inferred(signature: Option<&Signature>, samples: &[SampleInput]) -> Resul
 
     let mut schema = text.schema().clone();
     complete(&text, &mut schema, samples)?;
-    let completed = schema.clone();
-    let length_of = |id| text.counted_list_length(&completed, id);
-    let unbounded = traces(&text, &schema, samples)?;
-    limits::guess_ceilings(&mut schema, &unbounded, &length_of);
-    let traces = traces(&text, &schema, samples)?;
-    noticing::notice(&mut schema, &traces, &length_of);
+    let (completed, unbounded) = (schema.clone(), traces(&text, &schema, samples)?);
+    limits::guess_ceilings(&mut schema, &unbounded, &|id| text.counted_list_length(&completed, id));
+    notice_rules(&text, &mut schema, samples)?;
 
     let mut guesses =
         format!("{}\n{pins}{}", layout.text, limit_lines(text.schema(), &schema, true));
@@ -96,6 +97,12 @@ fn traces(text: &InputText, schema: &Schema, samples: &[SampleInput]) -> Result<
     Ok(read_all(text, schema, samples)?.into_iter().map(|reading| reading.entries).collect())
 }
 
+fn notice_rules(text: &InputText, schema: &mut Schema, samples: &[SampleInput]) -> Result<()> {
+    let (before, traces) = (schema.clone(), traces(text, schema, samples)?);
+    noticing::notice(schema, &traces, &|id| text.counted_list_length(&before, id));
+    Ok(())
+}
+
 /// Guesses the kinds and the limits that the text leaves out.
 fn complete(text: &InputText, schema: &mut Schema, samples: &[SampleInput]) -> Result<()> {
     let seen =
@@ -111,6 +118,12 @@ fn complete(text: &InputText, schema: &mut Schema, samples: &[SampleInput]) -> R
     limits::guess_ranges(schema, &traces, &numbers, &|id| text.is_unwritten(id));
     text.settle_effects_in(schema);
     for id in numbers {
+        // Where a statement asks for two or more of something, it is seldom of such rows.
+        if let Some(usual) =
+            schema.field_mut(id).usual.as_mut().filter(|_| text.counts_wide_rows(id))
+        {
+            usual.low = usual.low.min(1);
+        }
         let field = schema.field(id);
         let name = &field.name;
         ensure!(

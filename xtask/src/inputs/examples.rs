@@ -96,13 +96,17 @@ pub fn build(
     Ok(External::built(&example.name, &build.program_for_many_runs(limits)?))
 }
 
-/// Advice for a problem that lacks a generator.
-pub fn how_to_add_a_generator(workspace: &Workspace, problem: &Problem) -> String {
+/// Advice for a problem whose inputs cannot be invented as things are. `statement` says what to
+/// state in the manifest, which a loose file lacks.
+pub fn advice_on_inputs(workspace: &Workspace, problem: &Problem, statement: &str) -> String {
+    if workspace.loose.is_some() {
+        return "pass --generator FILE, a program that prints an input for `SEED SIZE`".into();
+    }
     let name = format!("{}-generator.rs", problem.binary.name);
     let file = problem.package.manifest_path.with_file_name("examples").join(name);
     let verb = if file.exists() { "fill in" } else { "add" };
     format!(
-        "{verb} {}, which prints an input for `SEED SIZE`",
+        "{statement}, or {verb} {}, which prints an input for `SEED SIZE`",
         workspace.display(file.as_std_path())
     )
 }

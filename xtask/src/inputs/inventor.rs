@@ -48,7 +48,7 @@ enum InventorLayout {
 impl Inventor {
     pub fn of(workspace: &Workspace, problem: &Problem, limits: Limits) -> Result<Self> {
         let signature = Signature::if_readable(workspace, problem)?;
-        let samples = samples::of(problem, signature.as_ref())?;
+        let samples = samples::of(workspace, problem, signature.as_ref())?;
         if let Some(text) = stated_text(workspace, problem, signature.as_ref())? {
             let described =
                 described::stated(text, &samples).with_context(|| place(workspace, problem))?;

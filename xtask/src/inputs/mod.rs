@@ -26,7 +26,7 @@ use anyhow::Result;
 
 pub use self::calls::as_json;
 pub use self::engine::{Choice, Deviations, DraftStatus, InputDraft, InputSpec, Pattern};
-pub use self::examples::{HelperJob, build as build_example, how_to_add_a_generator};
+pub use self::examples::{HelperJob, advice_on_inputs, build as build_example};
 pub use self::generator::Generator;
 pub use self::inventor::{Inventor, LayoutOrigin, MOST_BYTES, NothingToGoBy};
 pub use self::parse::library_of;

@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::{calls, flat};
+use crate::archive;
 use crate::function::Signature;
 use crate::runner::{find_cases, text};
-use crate::workspace::Problem;
+use crate::workspace::{Content, Problem, Workspace};
 
 pub struct SampleInput {
     pub name: String,
@@ -14,8 +15,13 @@ pub struct SampleInput {
     pub input: String,
 }
 
-/// What `stress` has saved is left out, so that a seed repeats its run.
-pub fn of(problem: &Problem, signature: Option<&Signature>) -> Result<Vec<SampleInput>> {
+/// What `stress` has saved is left out, so that a seed repeats its run. With no saved case,
+/// the samples of the problem's archive stand in.
+pub fn of(
+    workspace: &Workspace,
+    problem: &Problem,
+    signature: Option<&Signature>,
+) -> Result<Vec<SampleInput>> {
     /// A case at the judge's limits takes long to study, and shows no more than a small one.
     const LARGE: usize = 16 << 10;
     const MOST: usize = 20;
@@ -28,6 +34,16 @@ pub fn of(problem: &Problem, signature: Option<&Signature>) -> Result<Vec<Sample
             input: canonical(&text::read(&case.input)?, signature),
             name: case.name,
         });
+    }
+    if let Some(archived) = problem.archived.as_ref().filter(|_| samples.is_empty()) {
+        for case in archive::samples(workspace, archived)? {
+            let input = match case.input {
+                Content::Text(text) => text.into_bytes(),
+                Content::File(file) => text::read(&file)?,
+            };
+            let (name, input) = (case.name.unwrap_or_default(), canonical(&input, signature));
+            samples.push(SampleInput { name, input });
+        }
     }
     samples.sort_by_key(|sample| sample.input.len());
     let small = samples.iter().take_while(|sample| sample.input.len() <= LARGE).count();

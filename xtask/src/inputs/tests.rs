@@ -87,6 +87,10 @@ fn count(lines: &[Vec<i64>], letter: u8) -> usize {
     |it: &Lines| it[0][0] * it[0][1] <= 1_000_000_000 && it[0][0] % 2 == 1 && (2..=it[0][2].isqrt()).all(|d| it[0][2] % d != 0))]
 #[case::parents("n / p[i = 2..n] / 2 <= n <= 40 / 1 <= p < i",
     |it: &Lines| it[1].iter().zip(2..).all(|(&parent, child)| parent < child))]
+#[case::list_of_parents("n / p[n - 1] / 2 <= n <= 40 / p is a list of parents",
+    |it: &Lines| it[1].iter().zip(2..).all(|(parent, child)| (1..child).contains(parent)))]
+#[case::root_and_parents("n / p[n] / 1 <= n <= 40 / -1 <= p / p is a root and a list of parents",
+    |it: &Lines| it[1][0] == -1 && it[1].iter().zip(0..).skip(1).all(|(parent, child)| (0..child).contains(parent)))]
 #[case::queries("n q / q times: /   one of: /     1 x /     2 l r / 1 <= n, q <= 40 / 1 <= x <= n / 1 <= l <= r <= n",
     |it: &Lines| it[1..].iter().all(|line| line.len() as i64 == line[0] + 1 && line[1..].is_sorted()))]
 fn inputs_obey_their_rules_at_every_size_and_while_they_shrink(
@@ -155,6 +159,7 @@ fn the_largest_trees_have_the_extreme_shapes(
 #[case("n /   a", "line 2, `a`: it is indented, but the line above has no `:`")]
 #[case("n n", "`n` is already the name of another value")]
 #[case("n / n is a tree", "`n` is not in a list of known length")]
+#[case("n / a[n] / b[n] / a b is distinct", "these values are not in one list")]
 #[case("n / a[n] / a is a forest", "expected `distinct`, `sorted`")]
 #[case("s / s is made of \"ab\" / s <= 5", "`s` is a word elsewhere, but a number here")]
 #[case("n / n <= 10^99", "this arithmetic overflows")]
@@ -182,8 +187,13 @@ fn a_text_that_does_not_fit_a_case_is_refused(#[case] input: &str, #[case] messa
 #[case::counting(&["4/1 2 3 4"], "1 <= a <= 100  # a guess\na is distinct  # perhaps by chance\na is sorted  # perhaps by chance\n")]
 #[case::sorted(&["7/2 3 3 8 15 16 40"], "a is sorted\n")]
 #[case::indices(&["6 2/9 9 20 7 5 11/2 5/4 3"], "1 <= b <= n\n")]
-#[case::one_start(&["2 5/.#..S/..#.#"], "|b| = a\nb is made of \".#S\"\nb has 1 \"S\"\n")]
-#[case::digit_rows(&["2 5/10110/01011"], "b is made of \"10\"")]
+#[case::one_start(&["2 5/.#..S/..#.#"], "|a| = m\na is made of \".#S\"\na has 1 \"S\"\n")]
+#[case::digit_rows(&["2 5/10110/01011"], "a is made of \"10\"")]
+#[case::parents(&["7/1 1 2 3 2 5"], "a is a list of parents\n")]
+#[case::root_and_parents(&["7/-1 0 0 1 3 2 5"], "a is a root and a list of parents\n")]
+#[case::ranges(&["9 4/2 5/1 9/3 3/4 8"], "\na <= b\n")]
+#[case::two_permutations(&["5/3 1 2 5 4/2 4 1 3 5"], "a is a permutation\nb is a permutation\n")]
+#[case::cases_limit_nothing(&["3/1/2/2/3 1/1/3"], "1 <= a <= 100")]
 #[case::decimals(&["2/1.50/0.25"], "a has 2 decimals")]
 fn what_is_inferred_is_shown_as_a_text_that_states_it(
     #[case] inputs: &[&str],

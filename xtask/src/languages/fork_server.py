@@ -49,15 +49,10 @@ def scratch_file():
 
 def run_script(arguments):
     """Does what the interpreter would, from its start to its exit."""
-    sys.argv = sys.argv[1:] + arguments
-    encoding, errors = sys.stdout.encoding, sys.stdout.errors
-    sys.stdin = sys.__stdin__ = io.open(0, encoding=encoding, errors=errors, closefd=False)
-    sys.stdout = sys.__stdout__ = io.open(1, "w", encoding=encoding, errors=errors, closefd=False)
-    main = sys.modules["__main__"] = type(sys)("__main__")
-    main.__file__, main.__builtins__ = SCRIPT, builtins
+    sys.argv += arguments
     status = 0
     try:
-        exec(CODE, main.__dict__)
+        exec(CODE, MAIN.__dict__)
     except SystemExit as request:
         status = request.code or 0
         if not isinstance(status, int):
@@ -76,7 +71,7 @@ def run_script(arguments):
         except (OSError, ValueError, AttributeError):
             pass
     # This closes the files that the script has left open, which writes out what they hold.
-    main.__dict__.clear()
+    MAIN.__dict__.clear()
     return status
 
 
@@ -96,73 +91,80 @@ def end_group(child):
             pass
 
 
-def wait(child, seconds, memory):
-    """Returns how the child ended, and its wait status."""
-    deadline, ending = time.monotonic() + seconds, "exited"
+def check(*_):
+    """Ends the running script if it has passed a limit. A timer calls this."""
+    global ending
+    if not child:
+        return
+    if time.monotonic() > deadline or os.getppid() != PARENT:
+        ending = b"time"
+    elif resident_bytes(child) > memory:
+        ending = b"memory"
+    if ending != b"exited":
+        end_group(child)
 
-    def check(*_):
-        nonlocal ending
-        if time.monotonic() > deadline or os.getppid() != PARENT:
-            ending = "time"
-        elif resident_bytes(child) > memory:
-            ending = "memory"
-        if ending != "exited":
-            end_group(child)
 
-    signal.signal(signal.SIGALRM, check)
+def wait():
+    """Returns the child's wait status."""
     signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
     try:
-        status = os.waitpid(child, 0)[1]
+        return os.waitpid(child, 0)[1]
     except BaseException:
         end_group(child)
         raise
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    try:
-        os.killpg(child, signal.SIGKILL)
-    except OSError:
-        pass
-    return ending, status
+        try:
+            os.killpg(child, signal.SIGKILL)
+        except OSError:
+            pass
 
 
 def serve(requests, replies):
+    global child, deadline, memory, ending
+    private = requests.fileno(), replies.fileno()
     for line in requests:
         words = line.decode().split()
         milliseconds, memory, output, length = map(int, words[:4])
-        streams = [scratch_file() for _ in range(3)]
-        os.pwrite(streams[0], requests.read(length), 0)
+        # The server never uses its standard streams, so each fork finds their buffers empty.
+        for stream in 0, 1, 2:
+            scratch = scratch_file()
+            os.dup2(scratch, stream)
+            os.close(scratch)
+        os.pwrite(0, requests.read(length), 0)
+        deadline, ending = time.monotonic() + milliseconds / 1000, b"exited"
         child = os.fork()
         if child == 0:
             status = 1
             try:
                 os.setpgid(0, 0)
-                for number, descriptor in enumerate(streams):
-                    os.dup2(descriptor, number)
-                for descriptor in requests.fileno(), replies.fileno():
+                for descriptor in private:
                     os.close(descriptor)
                 resource.setrlimit(resource.RLIMIT_FSIZE, (output + 1, output + 1))
                 status = run_script(words[4:])
             finally:
                 os._exit(status & 255)
-        ending, status = wait(child, milliseconds / 1000, memory)
-        stdout_size, stderr_size = (os.fstat(stream).st_size for stream in streams[1:])
-        stdout = os.pread(streams[1], stdout_size, 0)
-        stderr = os.pread(streams[2], STDERR_KEPT, max(stderr_size - STDERR_KEPT, 0))
-        for descriptor in streams:
-            os.close(descriptor)
-        replies.write(f"{ending} {status} {len(stdout)} {len(stderr)}\n".encode() + stdout + stderr)
+        status, child = wait(), None
+        stdout = os.pread(1, os.lseek(1, 0, os.SEEK_END), 0)
+        stderr = os.pread(2, STDERR_KEPT, max(os.lseek(2, 0, os.SEEK_END) - STDERR_KEPT, 0))
+        replies.write(b"%s %d %d %d\n" % (ending, status, len(stdout), len(stderr)) + stdout + stderr)
         replies.flush()
 
 
+# Every page that is written to after a fork has to be copied, so all that can be is done here.
 PARENT = os.getppid()
 sys.path[0] = os.path.dirname(SCRIPT)
+del sys.argv[0]
 with open(SCRIPT, "rb") as script:
     CODE = compile(script.read(), SCRIPT, "exec")
-for source in sys.argv[1:]:
+for source in sys.argv:
     preload(source)
-# The collector would otherwise touch every object, and so copy every page, in each fork.
-gc.freeze()
-# The server's own module must outlive the one that takes its name in each fork.
+# The server's own module must outlive the one that takes its name.
 SERVER = sys.modules["__main__"]
+MAIN = sys.modules["__main__"] = type(sys)("__main__")
+MAIN.__file__, MAIN.__builtins__ = SCRIPT, builtins
+child = None
+signal.signal(signal.SIGALRM, check)
+# The collector would otherwise touch every object in each fork.
+gc.freeze()
 serve(io.open(os.dup(0), "rb"), io.open(os.dup(1), "wb"))

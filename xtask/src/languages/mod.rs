@@ -93,7 +93,9 @@ impl Language {
     /// The folder that holds what is built from `file`. It is reused while the sources are the same.
     fn built(self, file: &Path, source: &str, cache: &Path) -> Result<PathBuf> {
         let headers = Vec::from_iter(headers_of(file).iter().map(|header| fs::read(header).ok()));
-        let folder = cache.join(files::fingerprint((self, file, source, headers)));
+        // Copies of one checker share a build. Only Rust finds other files from the file's own path.
+        let place = (self == Self::Rust).then_some(file);
+        let folder = cache.join(files::fingerprint((self, place, source, headers)));
         let (_lock, stamp) = (files::lock(&folder.join("lock"))?, folder.join("complete"));
         // A Rust file's modules could be anywhere, so one that has any is built each time.
         let may_have_changed =

@@ -67,7 +67,7 @@ pub fn run(session: &StressSession, supplier: &mut Supplier, referee: &Referee) 
 
 /// Returns how far the inputs went, as the end of a sentence.
 fn invented(meter: &mut Meter, inventor: &mut Inventor) -> Result<String> {
-    summary::show_assumptions(inventor);
+    summary::show_assumptions(meter.session, inventor);
     let names = |is_size: bool| {
         let fields =
             inventor.schema.guessed().filter(|it| (it.effect == FieldEffect::Size) == is_size);

@@ -26,6 +26,12 @@ pub struct SolverFailure {
     pub outcome: Outcome,
 }
 
+impl SolverFailure {
+    pub fn is_wrong_answer(&self) -> bool {
+        matches!(self.outcome.verdict, Verdict::WrongAnswer(_))
+    }
+}
+
 pub enum Finding {
     Passed,
     Failed(SolverFailure),

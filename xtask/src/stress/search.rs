@@ -40,7 +40,7 @@ struct SearchProgress<'a> {
     tried: usize,
 }
 
-/// Where the samples leave doubts, half of the inputs are like them, and the rest may differ.
+/// Where the samples leave doubts, the first inputs are like them, and the rest may differ.
 pub fn run(
     session: &StressSession,
     supplier: &Supplier,
@@ -49,7 +49,7 @@ pub fn run(
     let cases = session.options.cases;
     let mut search =
         SearchProgress { session, supplier, referee, tally: Tally::new(cases), tried: 0 };
-    let careful = if supplier.has_doubts() { cases.div_ceil(2) } else { cases };
+    let careful = if supplier.has_doubts() { (2 * cases).div_ceil(5) } else { cases };
     let mut found = search.until(careful, false)?;
     if found.is_none() && supplier.has_doubts() {
         found = search.until(cases, true)?;

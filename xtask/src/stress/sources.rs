@@ -7,6 +7,7 @@ use super::search::{self, Counterexample, SearchResult};
 use super::session::{StressOptions, StressSession};
 use super::summary;
 use super::supplier::Supplier;
+use crate::inputs::NothingToGoBy;
 use crate::ui;
 
 /// The first input that failed, and its source, which can make smaller ones.
@@ -32,6 +33,7 @@ pub fn search_each(session: &StressSession, referee: &Referee) -> Result<Option<
         match supplier.and_then(|supplier| search_with(session, supplier, referee)) {
             Ok(None) => has_passed = true,
             Ok(found) => return Ok(found),
+            Err(error) if error.is::<NothingToGoBy>() => {}
             Err(error) => ui::warn(format_args!("these inputs are passed over: {error:#}")),
         }
     }

@@ -18,7 +18,7 @@ pub fn announce(session: &StressSession, supplier: &Supplier, referee: &Referee)
     let sizes = if has_sizes { format!(" of sizes 1 to {size},") } else { String::new() };
     say(format_args!("{name}: {all} from {source},{sizes} {how}, with --seed {seed}"));
     if let Supplier::Inventor(inventor) = supplier {
-        show_assumptions(inventor);
+        show_assumptions(session, inventor);
     }
 }
 
@@ -37,27 +37,33 @@ pub fn source(supplier: &Supplier) -> String {
     }
 }
 
-/// Shows all that was learnt from the cases, in the form in which the user would state it.
-pub fn show_assumptions(inventor: &Inventor) {
+/// Shows what was learnt from the cases, in the form in which the user would state it. Of what the
+/// user has stated already, a rule that may be chance is named only if a counterexample breaks it.
+pub fn show_assumptions(session: &StressSession, inventor: &Inventor) {
     let guesses = inventor.guesses.trim_end();
+    let rules = inventor.schema.rules.iter().filter(|rule| rule.standing == Standing::Evident);
+    let obeyed = Vec::from_iter(rules.map(|rule| inventor.schema.show(&rule.claim)));
     match inventor.origin {
         LayoutOrigin::Samples => {
-            say(
-                "inferred from its cases; put this under [package.metadata.problem], and correct it:",
-            );
+            say(match session.workspace.loose {
+                Some(_) => {
+                    "inferred from its cases; if that is wrong, save another case or pass --generator:"
+                }
+                None => {
+                    "inferred from its cases; put this under [package.metadata.problem], and correct it:"
+                }
+            });
             say_indented(2, format_args!("input = '''\n{guesses}\n'''"));
         }
         LayoutOrigin::Manifest if !guesses.is_empty() => {
             say("guessed from its cases, since `input` does not say:");
             say_indented(2, guesses);
         }
-        LayoutOrigin::Parse if !inventor.schema.rules.is_empty() => {
-            say("all of its cases obey these rules, which `parse` does not state:");
-            for rule in &inventor.schema.rules {
-                let remark =
-                    if rule.standing == Standing::Doubtful { " (perhaps by chance)" } else { "" };
-                say_indented(2, format_args!("{}{remark}", inventor.schema.show(&rule.claim)));
-            }
+        LayoutOrigin::Parse if !obeyed.is_empty() => {
+            say(
+                "the inputs obey these rules, as all of its cases do, though `parse` does not state them:",
+            );
+            say_indented(2, obeyed.join("\n"));
         }
         LayoutOrigin::Manifest | LayoutOrigin::Parse => {}
     }
@@ -134,12 +140,11 @@ fn ensure_few_discards(
     };
     let remedy = match supplier {
         Supplier::Generator(_) => "mend the generator or the validator".into(),
-        Supplier::Inventor(_) => {
-            format!(
-                "state the rule that they break, or {}",
-                inputs::how_to_add_a_generator(session.workspace, session.problem)
-            )
-        }
+        Supplier::Inventor(_) => inputs::advice_on_inputs(
+            session.workspace,
+            session.problem,
+            "state the rule that they break",
+        ),
     };
     let all = counted(coverage.distinct(), "distinct input");
     bail!(

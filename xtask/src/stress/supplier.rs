@@ -1,6 +1,6 @@
 //! Where the inputs of a run come from.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use fastrand::Rng;
 
 use super::session::StressSession;
@@ -47,20 +47,21 @@ impl Supplier {
         if let Some(generator) = Generator::of(workspace, problem, options.generator, limits)? {
             return Ok(Self::Generator(Box::new(generator)));
         }
-        let remedy = inputs::how_to_add_a_generator(workspace, problem);
+        let remedy =
+            inputs::advice_on_inputs(workspace, problem, "state its `input` in the manifest");
         let (name, has_text) = (&problem.name, problem.facts.input.is_some());
         ensure!(
             has_text || !session.judging.is_interactive(),
-            "`{name}` is interactive, and has no generator; state its interactor's `input` in the manifest, or {remedy}"
+            "`{name}` is interactive, and has no generator; {remedy}"
         );
         match Inventor::of(workspace, problem, *limits) {
             Ok(inventor) => Ok(Self::Inventor(Box::new(inventor))),
             Err(error) if !error.is::<NothingToGoBy>() => Err(error),
             Err(error) => match Self::untouched_generator(session)? {
                 Some(generator) => Ok(Self::Generator(Box::new(generator))),
-                None => bail!(
-                    "`{name}` has no generator, and {error}; state its `input` in the manifest, or {remedy}"
-                ),
+                None => bail!(NothingToGoBy(anyhow!(
+                    "`{name}` has no generator, and {error}; {remedy}"
+                ))),
             },
         }
     }
@@ -131,7 +132,7 @@ impl Supplier {
             if scope.is_small || index.is_multiple_of(2) { Pattern::Small } else { Pattern::Mixed };
         let mut spec = InputSpec::fresh(pattern, random.u64(..), size);
         if scope.is_daring {
-            let ignores_all = random.bool();
+            let ignores_all = random.u8(..4) > 0;
             spec.deviations.passes_samples = random.u8(..4) > 0;
             spec.deviations.ignored = inventor.doubtful_rules();
             spec.deviations.ignored.retain(|_| ignores_all || random.bool());

@@ -45,7 +45,9 @@ pub fn say(line: impl Display) {
 
 /// Prints each line of `text` after `width` spaces.
 pub fn say_indented(width: usize, text: impl Display) {
-    text.to_string().lines().for_each(|line| say(format_args!("{:width$}{line}", "")));
+    for line in text.to_string().lines() {
+        say(format_args!("{:1$}{line}", "", if line.is_empty() { 0 } else { width }));
+    }
 }
 
 /// Prints a line on standard error, without a label.

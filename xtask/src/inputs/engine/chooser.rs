@@ -377,6 +377,13 @@ impl<'a> Chooser<'a> {
             Shape::Tree | Shape::Connected | Shape::Simple { .. } => {
                 Some(graphs::build(span, rows, pattern, random))
             }
+            Shape::Parents { has_root: false } => {
+                Some(graphs::build_parents(span.low, rows, pattern, random))
+            }
+            Shape::Parents { has_root: true } => {
+                let parents = graphs::build_parents(span.low + 1, rows - 1, pattern, random);
+                Some([vec![span.low], parents].concat())
+            }
             Shape::Permutation if pattern.is_largest() || random.u8(..4) > 0 => {
                 let mut values: Vec<_> = (span.low..).take(rows).collect();
                 match pattern {
@@ -426,6 +433,7 @@ impl<'a> Chooser<'a> {
                 }
                 list.sort(*order);
             }
+            Shape::Parents { has_root } => list.make_parents(*has_root),
             Shape::Permutation => list.make_permutation(),
             Shape::Tree | Shape::Connected => {
                 graphs::make_connected(&mut list.values, list.spans[0])

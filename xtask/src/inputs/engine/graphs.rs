@@ -67,15 +67,38 @@ enum Growth {
     Random,
 }
 
+impl Growth {
+    fn of(pattern: Pattern, random: &mut Rng) -> Self {
+        use Growth::*;
+        match pattern {
+            Pattern::Highest | Pattern::Sorted => Path,
+            Pattern::Lowest => Star,
+            Pattern::Random => Random,
+            _ => [Path, Star, Binary, Deep, Random, Random, Random][random.usize(..7)],
+        }
+    }
+
+    /// Vertices are counted from 0, which is the root.
+    fn parent_of(self, child: usize, random: &mut Rng) -> usize {
+        match self {
+            Self::Path => child - 1,
+            Self::Star => 0,
+            Self::Binary => (child - 1) / 2,
+            Self::Deep => random.usize(child.saturating_sub(3)..child),
+            Self::Random => random.usize(..child),
+        }
+    }
+}
+
+/// The parents of the `count` vertices after `root`.
+pub fn build_parents(root: i128, count: usize, pattern: Pattern, random: &mut Rng) -> Vec<i128> {
+    let growth = Growth::of(pattern, random);
+    (1..=count).map(|child| root + growth.parent_of(child, random) as i128).collect()
+}
+
 /// `count` edges: a tree, as far as they reach, and then random ones.
 pub fn build(vertices: Span, count: usize, pattern: Pattern, random: &mut Rng) -> Vec<i128> {
-    use Growth::*;
-    let growth = match pattern {
-        Pattern::Highest | Pattern::Sorted => Path,
-        Pattern::Lowest => Star,
-        Pattern::Random => Random,
-        _ => [Path, Star, Binary, Deep, Random, Random, Random][random.usize(..7)],
-    };
+    let growth = Growth::of(pattern, random);
     let is_shuffled = match pattern {
         Pattern::Lowest | Pattern::Sorted => false,
         Pattern::Highest | Pattern::Random => true,
@@ -88,14 +111,7 @@ pub fn build(vertices: Span, count: usize, pattern: Pattern, random: &mut Rng) -
     }
     let mut edges = Vec::with_capacity(count);
     for child in 1..labels.len() {
-        let parent = match growth {
-            Path => child - 1,
-            Star => 0,
-            Binary => (child - 1) / 2,
-            Deep => random.usize(child.saturating_sub(3)..child),
-            Random => random.usize(..child),
-        };
-        edges.push([labels[parent], labels[child]]);
+        edges.push([labels[growth.parent_of(child, random)], labels[child]]);
     }
     edges.resize_with(count, || [(); 2].map(|()| random.i128(vertices.low..=vertices.high)));
     if is_shuffled {

@@ -35,6 +35,10 @@ impl ValueList {
                 let numbers = Span::new(low, low + self.rows() as i128 - 1);
                 self.values.iter().all(|&value| numbers.contains(value)) && is_distinct()
             }
+            Shape::Parents { has_root } => {
+                let mut values = self.values.iter().enumerate();
+                values.all(|(place, &value)| self.parents_at(place, *has_root).contains(value))
+            }
             Shape::Tree => self.rows() as i128 == self.spans[0].len() - 1 && is_connected(),
             Shape::Connected => is_connected(),
             Shape::Simple { is_directed } => graphs::is_simple(&self.values, *is_directed),
@@ -54,7 +58,7 @@ impl ValueList {
             | Shape::Ordered(SortOrder { is_strict: true, .. }) => {
                 Span::new(0, combinations(spans).unwrap_or(any.high))
             }
-            Shape::Ordered(_) => any,
+            Shape::Ordered(_) | Shape::Parents { .. } => any,
             Shape::Tree => Span::new(values - 1, values - 1),
             Shape::Connected => Span { low: values - 1, ..any },
             Shape::Simple { is_directed } => {
@@ -114,6 +118,18 @@ impl ValueList {
             rows.reverse();
         }
         self.values = rows.concat();
+    }
+
+    /// What the value at `place` of a list of parents may be.
+    fn parents_at(&self, place: usize, has_root: bool) -> Span {
+        let low = self.spans[0].low;
+        Span::new(low + i128::from(has_root && place > 0), low + place as i128)
+    }
+
+    pub(super) fn make_parents(&mut self, has_root: bool) {
+        for place in 0..self.values.len() {
+            self.values[place] = self.parents_at(place, has_root).nearest(self.values[place]);
+        }
     }
 
     /// Replaces each value by its rank, which keeps the order of a list that has lost an item.

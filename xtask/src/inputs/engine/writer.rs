@@ -136,10 +136,12 @@ impl<'a> InputWriter<'a> {
             list.is_some_and(|list| list.fields == [field] && list.shape == Shape::Distinct)
                 && self.chooser.obeys(&tracked.rule)
         });
+        // Words that are much alike find more bugs, so even draws are only a way out.
+        let is_largest = self.chooser.spec.pattern.is_largest();
         let tries = if self.chooser.spec.pattern == Pattern::Replay { 1 } else { MOST_TRIES };
-        for _ in 0..tries {
+        for attempt in 0..tries {
             let (choices, tokens) = (self.chooser.choices.len(), self.tokens);
-            let word = self.any_word(field, form, must_differ)?;
+            let word = self.any_word(field, form, must_differ && (is_largest || attempt >= 3))?;
             if !must_differ || self.used_words.insert((field, word.clone())) {
                 self.chooser.tracker.record(field, word_code(&word), Span::ALL);
                 return Ok(word);

@@ -10,8 +10,8 @@ use crate::inputs::schema::{Domain, FieldId, Schema, scaled};
 #[derive(Default)]
 struct Column<'a> {
     words: Vec<&'a str>,
-    /// How many of them are as long as an earlier number of their sample says.
-    measured: usize,
+    /// For each earlier field, how many of them are as long as its latest value says.
+    measured_by: BTreeMap<FieldId, usize>,
     has_repeat_in_a_sample: bool,
 }
 
@@ -70,8 +70,9 @@ fn columns(samples: &[Vec<SeenValue>]) -> BTreeMap<FieldId, Column<'_>> {
             column.words.push(text);
             column.has_repeat_in_a_sample |= !earlier.insert((field, text));
             let length = text.chars().count();
-            column.measured +=
-                usize::from(numbers.range(..*field).any(|(_, &number)| number == length));
+            for (&source, _) in numbers.range(..*field).filter(|(_, number)| **number == length) {
+                *column.measured_by.entry(source).or_default() += 1;
+            }
             numbers.extend(text.parse::<usize>().map(|number| (*field, number)));
         }
     }
@@ -80,7 +81,7 @@ fn columns(samples: &[Vec<SeenValue>]) -> BTreeMap<FieldId, Column<'_>> {
 
 impl Column<'_> {
     fn is_measured(&self) -> bool {
-        self.measured == self.words.len()
+        self.measured_by.values().any(|&count| count == self.words.len())
     }
 
     /// Rows of digits, such as `0110`, are words.

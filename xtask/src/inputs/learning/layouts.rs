@@ -72,7 +72,8 @@ fn search(samples: &[Vec<SampleLine>]) -> Option<Inferred> {
         }
     }
     let (best, rivals) = found.split_first()?;
-    let rivals = &rivals[..rivals.len().min(3)];
+    // Nearly any sample is "some lines of text", so such a layout casts no doubt on another.
+    let rivals = Vec::from_iter(rivals.iter().filter(|it| !it.layout.is_shapeless()).take(3));
     let pins = BTreeSet::from_iter(rivals.iter().flat_map(|rival| best.pins_against(rival)));
     let rivals = rivals.iter().map(|rival| rival.layout.text()).collect();
     Some(Inferred { text: best.layout.text(), rivals, pins: pins.into_iter().collect() })
@@ -84,7 +85,15 @@ impl<'a> PartialLayout<'a> {
         if self.layout.blocks.len() == MOST_BLOCKS {
             return next;
         }
-        for (block, cost) in self.blocks() {
+        for (block, mut cost) in self.blocks() {
+            // What ends the cases usually stands in for the first line of another.
+            if let Some((start, Cases::UntilMark(mark))) = &self.layout.cases
+                && *start == self.layout.blocks.len()
+                && mark.contains(' ')
+                && block.scalars() != mark.split(' ').count()
+            {
+                cost += 250;
+            }
             let mut state = self.clone();
             if state.cursors.iter_mut().all(|cursor| cursor.pass(&block).is_some()) {
                 state.layout.blocks.push(block);
@@ -111,17 +120,24 @@ impl<'a> PartialLayout<'a> {
         }
         let unused =
             (0..self.cursors[0].values.len()).filter(|&value| !self.layout.counts_by(value));
-        let mut loops = Vec::from_iter(unused.map(|value| (Cases::Times(value), 40)));
+        let times = |value| {
+            let is_just_read = value + 1 == self.cursors[0].values.len();
+            let doubt = self.doubt_about_single(SampleCount::Of { value, plus: 0 });
+            (Cases::Times(value), doubt + if is_just_read { 40 } else { 190 })
+        };
+        let mut loops = Vec::from_iter(unused.map(times));
         if self.layout.blocks.len() > 2 {
             return loops;
         }
-        loops.push((Cases::UntilEnd, 420));
+        // Cases that nothing counts seldom have a line before them.
+        let head_cost = 200 * self.layout.blocks.len();
+        loops.push((Cases::UntilEnd, 420 + head_cost));
         if let Some(last) =
             samples[0].last().filter(|&last| samples.iter().all(|it| it.last() == Some(last)))
         {
             let is_mark = match last[..] {
                 [word] if !is_number(word) => {
-                    word.len() <= 4 && samples.iter().all(|it| it.len() > 2)
+                    word.len() <= 4 && samples.iter().all(|it| it.len() > 2) || word == "#"
                 }
                 _ => last.iter().all(|word| ["0", "-1"].contains(word)),
             };
@@ -130,9 +146,15 @@ impl<'a> PartialLayout<'a> {
                 () if last.len() > 1 => 120,
                 () => 250,
             };
-            loops.extend(is_mark.then(|| (Cases::UntilMark(last.join(" ")), cost)));
+            loops.extend(is_mark.then(|| (Cases::UntilMark(last.join(" ")), cost + head_cost)));
         }
         loops
+    }
+
+    /// Any 1 can be said to count the next line. That is only likely of the input's first value.
+    fn doubt_about_single(&self, count: SampleCount) -> Cost {
+        let is_always_one = self.cursors.iter().all(|it| count.of(&it.values) <= Some(1));
+        if is_always_one && self.cursors[0].values.len() > 1 { 150 } else { 0 }
     }
 
     /// The blocks that may come next, judged by the first sample that has lines left.
@@ -153,7 +175,7 @@ impl<'a> PartialLayout<'a> {
         let is_plausible = self.cursors.len() > 1 || alike <= 10;
         counts.extend(
             (alike > 2)
-                .then_some((SampleCount::Fixed(alike), if is_plausible { 290 } else { 500 })),
+                .then_some((SampleCount::Fixed(alike), if is_plausible { 290 } else { 700 })),
         );
         for (count, cost) in counts {
             let typed = self.typed_row(count);
@@ -164,7 +186,10 @@ impl<'a> PartialLayout<'a> {
                     matches!(&row, Row::Values { list: Some(list), .. } if list.count == count);
                 blocks.push((
                     LineBlock::Many(count, row),
-                    40 + cost + row_cost + 10 * usize::from(is_square),
+                    40 + cost
+                        + self.doubt_about_single(count)
+                        + row_cost
+                        + 10 * usize::from(is_square),
                 ));
             }
         }
@@ -176,27 +201,45 @@ impl<'a> PartialLayout<'a> {
         let line = &cursor.lines[0];
         let scalars =
             |count: usize| Vec::from_iter(line[..count].iter().map(|word| is_number(word)));
-        let mut rows = vec![(
-            if line.iter().all(|word| is_number(word)) { Row::Numbers } else { Row::Text },
-            450,
-        )];
+        let mut rows = Vec::new();
+        if !line.iter().all(|word| is_number(word)) {
+            rows.push((Row::Text, 450));
+        } else if !is_repeated && self.layout.cases.is_none() {
+            // Many lines of any numbers would fit every sample, and so yield only illegal inputs.
+            rows.push((Row::Numbers, 450));
+        }
         if line.len() <= MOST_SCALARS {
-            // Rows of three values are as common as rows of two.
-            let cost = if is_repeated && line.len() == 3 { 200 } else { 100 * line.len() };
+            // Rows of three or four values are about as common as rows of two.
+            let cost = match line.len() {
+                3 if is_repeated => 200,
+                width @ 4.. if is_repeated => 60 * width,
+                width => 100 * width + 20 * usize::from(!is_repeated),
+            };
             rows.push((Row::Values { scalars: scalars(line.len()), list: None }, cost));
         }
         for before in 0..line.len().min(4) {
             let mut values = cursor.values.clone();
             values.extend(line[..before].iter().map(|word| word.parse().ok()));
             for (width, width_cost) in [(1, 0), (2, 100), (3, 150)] {
-                for (count, cost) in
-                    self.counts(&values, |count| before + count * width == line.len())
-                {
+                let fits = |count| before + count * width == line.len();
+                for (count, cost) in self.counts(&values, fits) {
+                    let oddity = match count {
+                        // That is found as a list of pairs.
+                        SampleCount::Twice(_) => continue,
+                        // Values stand before a list mostly because one of them is its length.
+                        _ if before > 0
+                            && count.values().iter().all(|&it| it < cursor.values.len()) =>
+                        {
+                            150
+                        }
+                        SampleCount::Of { plus: 0, .. } => 0,
+                        // Few grids are one cell wider or narrower than a number says.
+                        _ if is_repeated => 120,
+                        _ => 0,
+                    };
                     let list = Some(InlineList { count, width });
-                    rows.push((
-                        Row::Values { scalars: scalars(before), list },
-                        100 * before + 160 + cost + width_cost,
-                    ));
+                    let cost = 100 * before + 160 + cost + width_cost + oddity;
+                    rows.push((Row::Values { scalars: scalars(before), list }, cost));
                 }
             }
         }
@@ -220,8 +263,12 @@ impl<'a> PartialLayout<'a> {
             counts.push((SampleCount::Of { value, plus: 0 }, bias));
             counts.push((SampleCount::Of { value, plus: -1 }, 70 + bias));
             counts.push((SampleCount::Of { value, plus: 1 }, 150 + bias));
-            counts.push((SampleCount::Twice(value), 120 + bias));
+            counts.push((SampleCount::Twice(value), 170 + bias));
             counts.extend((0..value).map(|other| (SampleCount::Sum(other, value), 170)));
+        }
+        // The number of cases says nothing about the size of one.
+        if let Some((_, Cases::Times(times))) = self.layout.cases {
+            counts.retain(|(count, _)| !count.values().contains(&times));
         }
         counts.retain(|(count, _)| count.of(values).is_some_and(&is_wanted));
         counts
@@ -248,19 +295,22 @@ impl<'a> PartialLayout<'a> {
         let is_numbered = (0..=1).any(|first| {
             words.iter().zip(first..).all(|(word, number)| *word == number.to_string())
         });
+        // A sample need not show every kind.
+        let has_low_numbers = words.iter().all(|word| word.parse().is_ok_and(|it: u8| it <= 6));
+        let has_repeat = lines.len() > kinds.len();
         let are_commands = words.iter().all(|word| !is_number(word));
         let number = |line: &SampleLine, column: usize| line.get(column)?.parse::<i128>().ok();
         // The first ends of a graph's edges are often few too, but then in order or the smaller.
         let is_like_edges = lines.is_sorted_by_key(|line| line[0])
             || lines.iter().all(|line| number(line, 0) < number(line, 1));
         let cost = match () {
-            () if widths.len() > 1 && (are_commands || (is_numbered && kinds.len() <= 4)) => 210,
-            () if widths.len() > 1 && lines.len() > kinds.len() => 330,
+            () if widths.len() > 1 && (are_commands || (is_numbered && has_repeat)) => 210,
+            () if widths.len() > 1 && (is_numbered || (has_low_numbers && has_repeat)) => 330,
             () if is_numbered
                 && kinds.len() <= 3
                 && lines.len() >= 2 * kinds.len()
                 && !is_like_edges
-                && widths.first() >= Some(&2)
+                && widths.first().is_some_and(|width| (2..=3).contains(width))
                 && matches!(count, SampleCount::Of { plus: 0, .. })
                 && lines.iter().any(|line| number(line, 1).max(number(line, 2)) > Some(3)) =>
             {
@@ -305,7 +355,7 @@ mod tests {
 
     #[rstest]
     #[case::scalars(&["3 7"], "a b")]
-    #[case::list(&["5 20/7 3 9 4 12", "3 2/8 1 8"], "n a/b[n]")]
+    #[case::list(&["5 20/7 3 9 4 12", "3 2/8 1 8"], "n m/a[n]")]
     #[case::grid(&["2 4/1 0 0 1/0 0 1 1"], "n m/n lines: a[m]")]
     #[case::tree(&["5/1 2/1 3/3 4/3 5"], "n/n - 1 lines: a b")]
     #[case::cases(&["2/3/5 6 7/4/9 9 9 9"], "t/t times:/  n/  a[n]")]
@@ -313,13 +363,24 @@ mod tests {
     #[case::queries(&["4/1 5/2 7 8/3/1 9"], "n/n times:/  one of:/    1 a/    2 b c/    3")]
     #[case::commands(&["3/push 5/pop/push 7"], "n/n times:/  one of:/    \"pop\"/    \"push\" a")]
     #[case::lists_with_lengths(&["2/4 7 7 8 9/5 6 6 6 6 6"], "n/n lines: m a[m]")]
-    #[case::end_mark(&["3 2/.../.#./4 1/..../0 0"], "t times until 0 0:/  a n/  n lines: b")]
+    #[case::end_mark(&["3 2/.../.#./4 1/..../0 0"], "t times until 0 0:/  n m/  m lines: a")]
     #[case::triangle(&["4/7/3 8/8 1 0/2 7 4 4"], "n/i = 1..n lines: a[i]")]
+    #[case::weights_and_tree(&["5/1 3 4 1 2/1 2/2 3/4 3/4 5"], "n/a[n]/n - 1 lines: b c")]
+    #[case::three_pairs(&["3/33 79/9 15/7 8"], "n/n lines: a b")]
+    #[case::three_rows_of_four(&["3/10 12 3 9/10 12 7 2/13 11 5 6"], "n/n lines: a b c d")]
+    #[case::a_one_that_counts_nothing(&["6 17 1/3 5 2 6 9 1"], "n m k/a[n]")]
+    #[case::two_cases_of_two_rows(&["2/3/5 1 9/3 5 7/1/4/2"], "t/t times:/  n/  a[n]/  b[n]")]
     #[case::to_the_end(&["7 9/8 8/6 6", "5 5/9 9/7 7/8 6"], "t times until the end:/  a b")]
     fn the_plainest_layout_is_found(#[case] samples: &[&str], #[case] layout: &str) {
         let inferred = infer(samples);
         assert_eq!(inferred.text.trim_end().replace('\n', "/"), layout);
         assert_eq!(inferred.rivals, [""; 0]);
+    }
+
+    #[test]
+    fn lines_that_nothing_explains_have_no_layout() {
+        let lines = (1..=20).map(|row| "77 ".repeat(1 + row * row % 7) + "\n");
+        assert!(super::infer(&[lines.collect()]).is_none());
     }
 
     #[rstest]

@@ -44,9 +44,11 @@ pub fn guess_ranges(
         let whole = Span::new(span.low.div_euclid(unit), -(-span.high).div_euclid(unit));
         let is_closed = !is_length && unit == 1 && is_set_of_options(span, seen.len());
         let limits = if is_closed { whole } else { round_limits(whole) };
-        // Sizes of 1 are often forbidden, and the samples do not show whether they are.
-        let low =
-            if field.effect == FieldEffect::Size { whole.low.min(2) } else { whole.low.min(1) };
+        // Sizes of 1 are often forbidden, and the samples do not show whether they are. The same
+        // goes for a value that often comes down to 2 and never to 1.
+        let is_size = field.effect == FieldEffect::Size && !field.counts_cases;
+        let avoids_one = is_size || (whole.low == 2 && seen.len() >= 8 && !field.counts_cases);
+        let low = whole.low.min(if avoids_one { 2 } else { 1 });
         let top = whole.high.max(-whole.low).max(LEAST_USUAL_TOP);
         let usual = Span::new(if low < 0 { -top } else { low }, top);
         field.usual = Some(Span::new(
@@ -97,8 +99,9 @@ fn tie(
     let always =
         |expr: &Expr| values.iter().all(|(value, latest)| expr.value(latest) == Some(*value));
     let earlier = fields_in(traces).into_iter().rev();
-    let earlier =
-        earlier.filter(|&it| it.owner() < id.owner() && schema.field(it).domain == Domain::Number);
+    let is_number =
+        |it| schema.field(it).domain == Domain::Number && !schema.field(it).counts_cases;
+    let earlier = earlier.filter(|&it| it.owner() < id.owner() && is_number(it));
     // The nearest comes first: in a square sample, the width is more often read last.
     if let Some(source) = earlier.map(Expr::Field).find(always) {
         return Some(source);
@@ -139,7 +142,11 @@ pub fn guess_ceilings(
         for source in fields_in(traces).into_iter().filter(|it| it.owner() < id) {
             let known = schema.field(source);
             let is_constant = known.lows.iter().any(|low| known.highs.contains(low));
-            if known.domain != Domain::Number || is_constant || fit(traces, id, source).is_none() {
+            if known.counts_cases
+                || known.domain != Domain::Number
+                || is_constant
+                || fit(traces, id, source).is_none()
+            {
                 continue;
             }
             // The two ends of an edge have one range, though only one of them may show it.
@@ -148,7 +155,11 @@ pub fn guess_ceilings(
             let room = fits.iter().map(|fit| fit.least_room).min().unwrap_or(0);
             let is_reached = room <= 1 && length.is_some() && length_of(source) != length;
             if known.effect != FieldEffect::None || is_reached {
-                ceilings.push(Ceiling { source, is_from_zero: has_zero && room > 0 });
+                ceilings.push(Ceiling {
+                    source,
+                    is_from_zero: has_zero && room > 0,
+                    is_of_pairs: is_reached && fits.len() > 1,
+                });
             }
         }
         // Vertices are below the number of edges only by chance.
@@ -166,6 +177,8 @@ pub fn guess_ceilings(
 struct Ceiling {
     source: FieldId,
     is_from_zero: bool,
+    /// Whether two neighbouring columns stay below the source and one reaches it, as edges do.
+    is_of_pairs: bool,
 }
 
 struct Fit {
@@ -190,7 +203,7 @@ fn fit(traces: &[ValueTrace], id: FieldId, source: FieldId) -> Option<Fit> {
 fn apply(schema: &mut Schema, id: FieldId, ceilings: &[Ceiling]) {
     let field = schema.field_mut(id);
     let is_closed = matches!(field.highs[0].expr, Expr::Number(..=9));
-    if ceilings.is_empty() || is_closed {
+    if ceilings.is_empty() || (is_closed && !ceilings.iter().any(|it| it.is_of_pairs)) {
         return;
     }
     field.highs = ceilings

@@ -29,6 +29,7 @@ pub fn notice(
         noticer.graph(pair[0], pair[1]);
     }
     for &id in &numbers {
+        noticer.parents(id);
         noticer.graph(id, id);
         noticer.prime(id);
     }
@@ -112,7 +113,7 @@ impl Noticer<'_> {
         }
         if is_tree || all_are(Shape::Connected) {
             let shape = if is_tree { Shape::Tree } else { Shape::Connected };
-            let is_evident = is_tree || chance(&lists, &shape) < 0.02;
+            let is_evident = is_tree || chance(&lists, &shape) < 0.1;
             self.add_list(&fields, &count, shape, is_evident);
             let vertices = self.schema.field_mut(vertices);
             vertices.effect = FieldEffect::Size;
@@ -126,6 +127,36 @@ impl Noticer<'_> {
             let is_evident = chance(&lists, &shape) < 0.002;
             self.add_list(&fields, &count, shape, is_evident);
         }
+    }
+
+    /// A tree that is given by the parent of each vertex, with the vertices in the order of birth.
+    fn parents(&mut self, id: FieldId) {
+        let Some((mut lists, count)) = self.free_lists(&[id]) else { return };
+        let (low, field) = (lists[0].values[0], self.schema.field(id));
+        let is_guessed = field.usual.is_some();
+        if !(-1..=1).contains(&low) || !(is_guessed || lists[0].spans[0].low == low) {
+            return;
+        }
+        lists.iter_mut().for_each(|list| list.spans[0].low = low);
+        // With no root, there is one value fewer than there are vertices.
+        let shape = match &count {
+            Expr::Binary(_, Operator::Subtract, _) if low >= 0 => {
+                Shape::Parents { has_root: false }
+            }
+            Expr::Field(_) if low <= 0 => Shape::Parents { has_root: true },
+            _ => return,
+        };
+        // `0 1 2 3` is a path, but more often just a list.
+        lists.retain(|list| !is_progression(&list.values) || !list.has(&shape, |_| 0));
+        if kinds_in(&lists) < 3 || !all_have(&lists, &shape) || chance(&lists, &shape) > 0.2 {
+            return;
+        }
+        if is_guessed {
+            let field = self.schema.field_mut(id);
+            field.lows = vec![Expr::Number(low).into()];
+            (field.highs, field.usual) = (vec![count.clone().plus(low).into()], None);
+        }
+        self.add_list(&[id], &count, shape, true);
     }
 
     fn prime(&mut self, id: FieldId) {
@@ -142,34 +173,29 @@ impl Noticer<'_> {
 
     /// How two values of one row compare, as in `l <= r` or `k <= n`.
     fn comparison(&mut self, earlier: FieldId, id: FieldId) {
-        let (first, second) = (self.schema.field(earlier), self.schema.field(id));
-        let is_tied = second.highs.iter().any(|limit| limit.expr.fields().contains(&earlier));
-        if (self.length_of)(earlier) != (self.length_of)(id)
-            || first.decimals != second.decimals
-            || is_tied
-        {
+        let (firsts, seen) = (occurrences(self.traces, earlier), occurrences(self.traces, id));
+        if firsts.len() != seen.len() || !self.may_be_compared(earlier, id) {
             return;
         }
-        let seen = occurrences(self.traces, id);
-        let has_size = first.effect == FieldEffect::Size || second.effect == FieldEffect::Size;
+        let (first, second) = (self.schema.field(earlier), self.schema.field(id));
         let are_alike = id.0 - earlier.0 == FieldId::PARTS
-            && !has_size
-            && occurrences(self.traces, earlier)
-                .iter()
-                .zip(&seen)
-                .all(|(a, b)| a.0.span == b.0.span);
-        let is_edge = self
-            .schema
-            .rules
-            .iter()
-            .any(|rule| rule.claim.as_list().is_some() && rule.claim.governs(id));
-        let candidates = [
-            (are_alike, earlier, Relation::Less, id),
-            (are_alike, earlier, Relation::AtMost, id),
-            (!is_edge, id, Relation::AtMost, earlier),
-            (are_alike && !is_edge, earlier, Relation::Different, id),
-        ];
-        for (_, left, relation, right) in candidates.into_iter().filter(|(applies, ..)| *applies) {
+            && first.effect != FieldEffect::Size
+            && second.effect != FieldEffect::Size
+            && firsts.iter().zip(&seen).all(|(a, b)| a.0.span == b.0.span);
+        let are_indices = are_alike && second.usual.is_none();
+        let graphs = self.schema.rules.iter().filter(|rule| rule.claim.governs(id));
+        let graph =
+            graphs.filter_map(|rule| rule.claim.as_list()).map(|it| it.shape.clone()).next();
+        // People write the smaller end of an edge first, whether they must or not. But two numbers
+        // that are always in order are more often a range, or an edge of an acyclic graph.
+        let is_range = are_alike
+            && match graph {
+                Some(Shape::Tree) => false,
+                Some(Shape::Connected) => seen.len() >= 10,
+                _ => seen.len() >= if are_indices { 4 } else { 6 },
+            };
+
+        let mut note = |left, relation, right, is_evident| {
             let comparison =
                 FieldComparison { left: Expr::Field(left), relation, right: Expr::Field(right) };
             let holds_with = |value, latest: &Latest| {
@@ -177,61 +203,92 @@ impl Noticer<'_> {
                 latest.set(id, value);
                 comparison.holds(&latest)
             };
-            if !seen.iter().all(|(entry, latest)| holds_with(entry.value, latest)) {
-                continue;
-            }
+            let holds = seen.iter().all(|(entry, latest)| holds_with(entry.value, latest));
             // Where the range leaves no way to break it, it is no rule.
             let can_break = seen.iter().any(|(entry, latest)| {
-                let values =
-                    [entry.span.low, entry.span.high, latest.get(earlier).unwrap_or(entry.value)];
-                values
-                    .into_iter()
-                    .any(|value| entry.span.contains(value) && !holds_with(value, latest))
+                let tie = latest.get(earlier).unwrap_or(entry.value);
+                let mut values = [entry.span.low, entry.span.high, tie].into_iter();
+                values.any(|value| entry.span.contains(value) && !holds_with(value, latest))
             });
-            // People write the smaller end of an edge first, whether they must or not.
-            let is_evident =
-                seen.len() >= 10 && are_alike && !is_edge && relation == Relation::AtMost;
-            if can_break {
+            if holds && can_break {
                 self.add(Claim::Condition { last: id, comparison }, is_evident);
             }
+            holds
+        };
+        if is_range && note(earlier, Relation::AtMost, id, true) {
+            _ = graph.is_none() && note(earlier, Relation::Less, id, false);
             return;
+        }
+        let candidates = [
+            (are_alike, earlier, Relation::Less, id),
+            (are_alike, earlier, Relation::AtMost, id),
+            (are_indices && graph.is_none(), earlier, Relation::Different, id),
+            (graph.is_none() && seen.len() >= 8, id, Relation::Less, earlier),
+            (graph.is_none(), id, Relation::AtMost, earlier),
+        ];
+        for (applies, left, relation, right) in candidates {
+            if applies && note(left, relation, right, false) {
+                return;
+            }
         }
     }
 
-    /// Symbols that every grid has once or twice, such as a start.
+    /// Any two numbers compare in some way. These are the pairs for which that may mean something.
+    fn may_be_compared(&self, earlier: FieldId, id: FieldId) -> bool {
+        let (first, second) = (self.schema.field(earlier), self.schema.field(id));
+        let is_tied = second.highs.iter().any(|limit| limit.expr.fields().contains(&earlier));
+        let is_ruled =
+            |rule: &InputRule| rule.standing == Standing::Stated && rule.claim.governs(id);
+        // The sides of a grid have no order, and nor have a graph's numbers of vertices and edges.
+        let is_side = |length: Expr| {
+            matches!(length, Expr::Binary(_, Operator::Multiply, _))
+                && length.fields().contains(&id)
+        };
+        let lists = self.schema.rules.iter().filter_map(|rule| rule.claim.as_list());
+        let mut graphs = lists.filter(|list| list.shape.is_graph());
+        (self.length_of)(earlier) == (self.length_of)(id)
+            && first.decimals == second.decimals
+            && (id.0 - earlier.0 <= 2 * FieldId::PARTS || first.effect != FieldEffect::None)
+            && !(is_tied || first.counts_cases || second.counts_cases)
+            && !self.schema.rules.iter().any(is_ruled)
+            && !self.schema.ids().filter_map(self.length_of).any(is_side)
+            && !graphs.any(|graph| graph.count.fields().contains(&id))
+    }
+
+    /// Symbols that every grid has once or twice, such as a start, or that none is without.
     fn symbols(&mut self, id: FieldId) {
         const LEAST_CELLS: usize = 4;
+        const FEW_KINDS: usize = 4;
         let Some((lists, count)) = self.free_lists(&[id]) else { return };
         let is_grid = matches!(&count, Expr::Binary(_, Operator::Multiply, _));
+        let (cells, kinds) =
+            (lists.iter().map(|list| list.values.len()).sum::<usize>(), kinds_in(&lists));
+        let has_digits = lists.iter().flat_map(|it| &it.values).all(|it| (-1..=9).contains(it));
         let symbols = match &self.schema.field(id).domain {
             Domain::OneOf(symbols) => symbols.clone(),
-            Domain::Number
-                if is_grid
-                    && lists
-                        .iter()
-                        .all(|list| list.values.iter().all(|it| (-1..=9).contains(it))) =>
-            {
+            Domain::Number if is_grid && has_digits && (lists.len() > 1 || kinds <= FEW_KINDS) => {
                 (-1..=9).map(|number: i32| number.to_string()).collect()
             }
             _ => return,
         };
-        let (cells, kinds) =
-            (lists.iter().map(|list| list.values.len()).sum::<usize>(), kinds_in(&lists));
         if lists.iter().all(|list| list.values.len() < LEAST_CELLS) || cells < 2 * kinds {
             return;
         }
         for symbol in symbols {
             let code = self.schema.code(id, &symbol);
-            let counts = lists
-                .iter()
-                .map(|list| list.values.iter().filter(|&&it| it == code).count() as i128);
+            let count_in = |list: &ValueList| list.values.iter().filter(|&&it| it == code).count();
+            let counts = lists.iter().map(|list| count_in(list) as i128);
             let Some(times) = Span::around(counts) else { continue };
-            if times.len() == 1 && (1..=2).contains(&times.low) {
+            let is_letter = symbol.chars().all(|it| it.is_alphabetic() || it == '@');
+            let is_shown = lists.len() > 1 || (is_grid && (is_letter || times.low == 1));
+            if times.len() == 1 && (1..=2).contains(&times.low) && is_shown {
                 // One sample is enough for a letter among signs, as `S` is in a maze.
-                let stands_out =
-                    symbol.chars().all(|it| it.is_alphabetic() || it == '@') && times.low == 1;
-                let is_evident = is_grid && kinds >= 3 && (lists.len() > 1 || stands_out);
+                let stands_out = lists.len() > 1 || (is_letter && times.low == 1);
+                let is_evident = is_grid && kinds >= 3 && stands_out;
                 self.add_list(&[id], &count, Shape::Holds { symbol, times }, is_evident);
+            } else if times.low > 0 && is_letter && kinds <= FEW_KINDS {
+                let times = Span { low: 1, ..Span::NATURAL };
+                self.add_list(&[id], &count, Shape::Holds { symbol, times }, false);
             }
         }
     }
@@ -256,8 +313,8 @@ impl Noticer<'_> {
             return self.add_list(&[id], &count, Shape::Permutation, is_evident);
         }
         if all_have(&lists, &Shape::Distinct) {
-            let is_evident = is_number && chance(&telling, &Shape::Distinct) < 0.002;
-            self.add_list(&[id], &count, Shape::Distinct, is_evident);
+            // People who write a sample avoid repeats, whether they must or not.
+            self.add_list(&[id], &count, Shape::Distinct, false);
         }
         for is_falling in [false, true] {
             let shape = Shape::Ordered(SortOrder { is_strict: false, is_falling });
@@ -308,5 +365,7 @@ fn chance(lists: &[ValueList], shape: &Shape) -> f64 {
         // What never came up is taken to be as rare as an order is among long lists.
         (hits.count() as f64 / trials as f64).max(0.00001)
     };
-    lists.iter().map(of_one).product()
+    // A sample may ask about one list again and again.
+    let mut counted = std::collections::HashSet::new();
+    lists.iter().filter(|list| counted.insert(&list.values)).map(of_one).product()
 }

@@ -87,7 +87,8 @@ impl SampleCount {
         .filter(|&count| count < u32::MAX as usize / 4)
     }
 
-    fn values(self) -> Vec<ValueIndex> {
+    /// The values that it is made of.
+    pub fn values(self) -> Vec<ValueIndex> {
         match self {
             Self::Fixed(_) => Vec::new(),
             Self::Of { value, .. } | Self::Twice(value) => vec![value],
@@ -153,7 +154,7 @@ impl<'a> Cursor<'a> {
             }
             Row::Triangle { .. } => line.len() == triangle_width,
             Row::Numbers => !line.is_empty() && line.iter().all(|word| is_number(word)),
-            Row::Text => !line.is_empty(),
+            Row::Text => !line.iter().all(|word| is_number(word)),
         };
         self.lines = self.lines.get(1..).unwrap_or_default();
         fits.then_some(())
@@ -172,7 +173,7 @@ impl LineBlock {
     }
 
     /// How many single values it adds for later blocks to use.
-    fn scalars(&self) -> usize {
+    pub fn scalars(&self) -> usize {
         if let Self::One(Row::Values { scalars, .. }) = self { scalars.len() } else { 0 }
     }
 }
@@ -187,6 +188,13 @@ impl SampleLayout {
             }
             Some((start, _)) => *start < self.blocks.len(),
         }
+    }
+
+    /// Whether it has a line of which only the end is known.
+    pub fn is_shapeless(&self) -> bool {
+        self.blocks.iter().any(|(LineBlock::One(row) | LineBlock::Many(_, row))| {
+            matches!(row, Row::Numbers | Row::Text)
+        })
     }
 
     pub fn fits(&self, lines: &[SampleLine]) -> bool {
@@ -359,9 +367,12 @@ impl LayoutPrinter<'_> {
             Row::Blank | Row::Typed(_) | Row::Triangle { .. } => return "empty line".into(),
         };
         let first = self.values.len();
+        // A line such as `n m` mostly holds sizes, though only one of them may count lines.
+        let is_heading =
+            scalars <= 3 && (first..first + scalars).any(|it| self.layout.counts_by(it));
         for value in first..first + scalars {
             let is_size = if block.scalars() > 0 {
-                self.layout.counts_by(value)
+                is_heading || self.layout.counts_by(value)
             } else {
                 block.counts().contains(&value)
             };

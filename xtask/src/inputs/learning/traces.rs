@@ -28,7 +28,8 @@ pub fn fields_in(traces: &[ValueTrace]) -> Vec<FieldId> {
     Vec::from_iter(BTreeSet::from_iter(traces.iter().flatten().map(|entry| entry.field)))
 }
 
-/// The lists of `count` rows that `fields` form. `None` if the ranges change within a list.
+/// The lists of `count` rows that `fields` form. `None` if the ranges change within a list,
+/// or if the fields do not take turns.
 pub fn lists_in(traces: &[ValueTrace], fields: &[FieldId], count: &Expr) -> Option<Vec<ValueList>> {
     let mut lists = Vec::new();
     for trace in traces {
@@ -40,6 +41,9 @@ pub fn lists_in(traces: &[ValueTrace], fields: &[FieldId], count: &Expr) -> Opti
                     lists.push(ValueList { values: Vec::new(), spans: Vec::new() });
                 }
                 let list = lists.last_mut()?;
+                if entry.field != fields[list.values.len() % fields.len()] {
+                    return None;
+                }
                 match list.spans.get(list.values.len() % fields.len()) {
                     Some(&span) if span != entry.span => return None,
                     Some(_) => {}

@@ -88,6 +88,7 @@ impl Sites {
         for site in self.all().into_iter().skip(schema.ids().count() / FieldId::PARTS) {
             let id = schema.add(&unused_name(schema, &site.name));
             let field = schema.field_mut(id);
+            field.counts_cases = site.name.ends_with("cases");
             (field.domain, field.effect) = match site.purpose {
                 SitePurpose::Ranged | SitePurpose::Open => (Domain::Number, FieldEffect::Size),
                 SitePurpose::Length(_) => (Domain::Unknown, FieldEffect::Size),

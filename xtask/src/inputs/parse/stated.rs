@@ -66,13 +66,17 @@ pub fn read_for(schema: &Schema, claim: &Claim) -> String {
         Shape::Simple { is_directed } => {
             edges(if *is_directed { "SimpleDirected" } else { "Simple" })
         }
+        Shape::Parents { .. } => {
+            format!("(2..=n).map(|child| scanner.int({what:?}, 1..=child - 1))")
+        }
         Shape::Permutation => format!("scanner.permutation({what:?}, 1..={count})"),
         Shape::Distinct if list.fields.len() == 1 && !schema.field(list.fields[0]).is_word() => {
             ints("distinct_ints")
         }
         Shape::Ordered(SortOrder { is_falling: false, .. }) => ints("sorted_ints"),
         Shape::Holds { symbol, times } if symbol.parse::<i128>().is_err() => {
-            let counted = format!("&[('{symbol}', {}..={})]", times.low, times.high);
+            let most = usize::try_from(times.high).map_or("usize::MAX".into(), |it| it.to_string());
+            let counted = format!("&[('{symbol}', {}..={most})]", times.low);
             format!("scanner.counted_char_grid({what:?}, bounds, {counted}, convert)")
         }
         _ => format!("assume!(scanner, /* {} */);", schema.show(claim)),

@@ -28,6 +28,8 @@ pub struct Field {
     pub decimals: usize,
     /// Where a limit is only a guess, the values that the samples make plausible.
     pub usual: Option<Span>,
+    /// Whether it is the number of cases or of queries, which limits no other value.
+    pub counts_cases: bool,
 }
 
 /// What a value does to the rest of the input.
@@ -86,6 +88,7 @@ static UNLISTED: Field = Field {
     highs: Vec::new(),
     decimals: 0,
     usual: None,
+    counts_cases: false,
 };
 
 impl Schema {
@@ -186,6 +189,8 @@ impl Schema {
             Shape::Distinct => "is distinct".into(),
             Shape::Ordered(order) => format!("is {}", order.name()),
             Shape::Permutation => "is a permutation".into(),
+            Shape::Parents { has_root: false } => "is a list of parents".into(),
+            Shape::Parents { has_root: true } => "is a root and a list of parents".into(),
             Shape::Tree => "is a tree".into(),
             Shape::Connected => "is a connected graph".into(),
             Shape::Simple { is_directed: false } => "is a simple graph".into(),

@@ -52,6 +52,11 @@ pub enum Shape {
     Ordered(SortOrder),
     /// Each number from the lowest of the range on, once.
     Permutation,
+    /// A tree, as the parent of each vertex from the second on, which is an earlier vertex. If it
+    /// `has_root`, the lowest value of the range stands first, for the vertex that has no parent.
+    Parents {
+        has_root: bool,
+    },
     Tree,
     Connected,
     /// No loop, and no edge twice.

@@ -238,6 +238,9 @@ impl Fields {
             () if tokens.eat("times") => LoopKind::Cases,
             () => return tokens.expected("`lines` or `times`"),
         };
+        if let (LoopKind::Cases, Expr::Field(times)) = (kind, &count.expr) {
+            self.schema.field_mut(*times).counts_cases = true;
+        }
         self.enter(count.expr.clone(), kind, first_inside);
         tokens.require_end().map(|()| LayoutItem::Repeat(count, Vec::new()))
     }
@@ -250,6 +253,7 @@ impl Fields {
             tokens.require("times until").map(|()| name)?
         };
         let times = self.declare_number(&name, FieldEffect::Size)?;
+        self.schema.field_mut(times).counts_cases = true;
         self.enter(Expr::Field(times), LoopKind::Until, self.next_id());
         let mark = if tokens.eat("the end") {
             None

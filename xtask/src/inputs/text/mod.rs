@@ -114,6 +114,15 @@ impl InputText {
         self.list_length(schema, field, false).filter(|_| !is_open_ended)
     }
 
+    /// Whether `field` counts rows of three or more values, such as weighted edges or cases.
+    pub fn counts_wide_rows(&self, field: FieldId) -> bool {
+        let innermost = self.fields.loops.values().filter_map(|loops| loops.last());
+        let starts = Vec::from_iter(
+            innermost.filter(|it| it.count == Expr::Field(field)).map(|it| it.first_inside),
+        );
+        starts.iter().any(|start| starts.iter().filter(|it| *it == start).count() >= 3)
+    }
+
     /// Whether `field` is a count that the input does not write.
     pub fn is_unwritten(&self, field: FieldId) -> bool {
         self.fields.unwritten.contains(&field)

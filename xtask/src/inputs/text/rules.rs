@@ -23,7 +23,7 @@ pub fn is_rule(tokens: &[TextToken]) -> bool {
 pub fn is_about_a_list(tokens: &[TextToken]) -> bool {
     let has = |word| tokens.iter().any(|token| token.is(word));
     VERBS.iter().any(|verb| has(verb))
-        && !["of", "varies", "decimals", "fixed"].into_iter().any(has)
+        && (has("parents") || !["of", "varies", "decimals", "fixed"].into_iter().any(has))
 }
 
 impl InputText {
@@ -278,17 +278,20 @@ impl InputText {
         fields.sort();
         let (first, name) = (fields[0], self.name(fields[0]).to_owned());
         let count_of = |&field| self.list_length(self.schema(), field, is_per_line);
+        let row_start =
+            |field: &FieldId| Some(self.fields.loops[&field.owner()].last()?.first_inside);
         let count = count_of(&first)
             .with_context(|| format!("`{name}` is not in a list of known length"))?;
         ensure!(
-            fields.iter().all(|it| count_of(it).as_ref() == Some(&count)),
+            fields.iter().all(|it| row_start(it) == row_start(&first)),
             "these values are not in one list"
         );
         ensure!(
             !shape.is_graph() || fields.len() == 2,
             "name the two ends of an edge, as in `u v`"
         );
-        ensure!(shape != Shape::Permutation || fields.len() == 1, "a permutation has one name");
+        let is_single = matches!(shape, Shape::Permutation | Shape::Parents { .. });
+        ensure!(!is_single || fields.len() == 1, "this rule is about one name at a time");
         let is_of_words =
             matches!(shape, Shape::Holds { .. }) || (shape == Shape::Distinct && fields.len() == 1);
         if !is_of_words {
@@ -305,16 +308,18 @@ impl InputText {
     /// A tree's vertices and a permutation's values need no limits of their own.
     fn imply_limits(&mut self, ListClaim { fields, count, shape }: &ListClaim) {
         let schema = &mut self.fields.schema;
-        for &id in fields.iter().filter(|_| matches!(shape, Shape::Tree | Shape::Permutation)) {
+        let has_own_range =
+            matches!(shape, Shape::Tree | Shape::Permutation | Shape::Parents { .. });
+        for &id in fields.iter().filter(|_| has_own_range) {
             let field = schema.field_mut(id);
             if field.lows.is_empty() {
-                field.lows.push(Expr::Number(1).into());
+                field.lows.push(
+                    Expr::Number((*shape != Shape::Parents { has_root: true }).into()).into(),
+                );
             }
             if field.highs.is_empty() {
                 let past_the_last = field.lows[0].expr.clone() + count.clone();
-                field
-                    .highs
-                    .push(past_the_last.plus(-i128::from(*shape == Shape::Permutation)).into());
+                field.highs.push(past_the_last.plus(-i128::from(*shape != Shape::Tree)).into());
             }
         }
         if matches!(shape, Shape::Tree | Shape::Connected) {
@@ -335,6 +340,8 @@ fn shapes(tokens: &mut TokenCursor) -> Result<Vec<Shape>> {
         ("distinct", Shape::Distinct),
         ("a permutation", Shape::Permutation),
         ("a tree", Shape::Tree),
+        ("a list of parents", Shape::Parents { has_root: false }),
+        ("a root and a list of parents", Shape::Parents { has_root: true }),
     ];
     if let Some((_, shape)) = plain.into_iter().find(|(name, _)| tokens.eat(name)) {
         return Ok(vec![shape]);

@@ -43,6 +43,7 @@ pub fn smallest(
     seed: u64,
     deadline: Instant,
 ) -> Result<Counterexample> {
+    let first = prefer_wrong_answer(inventor, referee, first, seed, deadline);
     let hangs = first.failure.outcome.verdict == Verdict::TimeLimit;
     let mut shrinker = Shrinker {
         inventor,
@@ -67,6 +68,35 @@ pub fn smallest(
     }
     let FailingDraft { draft, deviations, failure } = best;
     Ok(Counterexample { candidate: Candidate::Invented { draft, deviations }, failure })
+}
+
+/// Right solvers crash and hang on illegal input too, so where nobody has vouched for the inputs, a
+/// wrong answer is the better evidence.
+fn prefer_wrong_answer(
+    inventor: &Inventor,
+    referee: &Referee,
+    first: FailingDraft,
+    seed: u64,
+    deadline: Instant,
+) -> FailingDraft {
+    const FRESH: usize = 150;
+    if first.failure.is_wrong_answer() || referee.validator.is_some() || referee.other.is_none() {
+        return first;
+    }
+    // Half of the time is left for shrinking.
+    let deadline = Instant::now() + deadline.saturating_duration_since(Instant::now()) / 2;
+    let found = parallel::find_first(FRESH, |index| {
+        let deviations = first.deviations.clone();
+        let spec = InputSpec { deviations, ..fresh(seed, index, 2 + index % 12) };
+        let draft = (Instant::now() < deadline).then(|| inventor.invent(&spec))?.ok()?;
+        match referee.examine_draft(&draft, SHORT_TIME).ok()? {
+            Finding::Failed(failure) if failure.is_wrong_answer() => {
+                Some(FailingDraft { draft, deviations: spec.deviations, failure })
+            }
+            _ => None,
+        }
+    });
+    found.unwrap_or(first)
 }
 
 struct Shrinker<'a> {
@@ -319,13 +349,20 @@ impl Shrinker<'_> {
         Some(FailingDraft { draft, deviations: self.best.deviations.clone(), failure })
     }
 
+    /// Whether `failure` may replace the best so far. See [`prefer_wrong_answer`].
+    fn is_as_telling(&self, failure: &SolverFailure) -> bool {
+        failure.is_wrong_answer()
+            || !self.best.failure.is_wrong_answer()
+            || self.referee.validator.is_some()
+    }
+
     fn failure_on(&self, draft: &InputDraft) -> Option<SolverFailure> {
         let harmless = || self.harmless.lock().expect("no holder panics");
         let is_worth_trying = draft.status == self.best.draft.status
             && !harmless().contains(&draft.input)
             && self.has_time();
         match is_worth_trying.then(|| self.referee.examine_draft(draft, self.time))?.ok()? {
-            Finding::Failed(failure) => Some(failure),
+            Finding::Failed(failure) if self.is_as_telling(&failure) => Some(failure),
             _ => {
                 harmless().insert(draft.input.clone());
                 None

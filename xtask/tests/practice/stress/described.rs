@@ -48,7 +48,7 @@ fn a_rule_that_may_be_chance_is_named_and_its_case_blocks_nothing() {
 fn values_pass_the_samples_and_a_saved_overflow_fails_until_it_is_mended() {
     let project =
         app(&solver("(1..=values[0]).fold(1, |product, it| product * it % 1_000_000_007)"), "");
-    add_case(&project, "1", "9 4\n", "24\n");
+    add_case(&project, "1", "2 4\n", "24\n");
     project
         .run(&["stress", "app", "--seed", "1"])
         .failure()

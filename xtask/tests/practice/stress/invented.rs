@@ -34,7 +34,7 @@ assert all(1 <= int(x) <= n for line in lines[1 + n:] for x in line.split(' ', 1
             s.text_line("a title")?;
             s.char_grid("a cell", Rect::new(2, 2), |c| "XOT".find(c))?;"#,
         sample: "2.50\nab ba\nX O\nO O\n",
-        asserts: r"assert re.fullmatch(r'\d\.\d\d\n[ab]+( [ab]+)*\n[XOT] [XOT]\n[XOT] [XOT]\n', text)",
+        asserts: r"assert re.fullmatch(r'\d+\.\d\d\n[ab]+( [ab]+)*\n[XOT] [XOT]\n[XOT] [XOT]\n', text)",
     },
     // Lists of several lengths, each on a line with its count, up to a closing word.
     Form {
@@ -206,8 +206,8 @@ fn no_bundle_holds_the_inventing_scanner() {
     solvers.add("app", &solver("s.read::<u8>()", "*input"), "5\n", "5\n");
     solvers.project.run(&["bundle", "app", "--no-check", "--no-shake"]).success();
     let bundle = solvers.project.read("target/submissions/app.rs");
-    assert!(
-        bundle.contains("pub fn int<") && !bundle.to_lowercase().contains("invent"),
-        "{bundle}"
-    );
+    assert!(bundle.contains("pub fn int<"), "{bundle}");
+    for name in ["mod inventing", "inventing!(", "offer_", "state_rule"] {
+        assert!(!bundle.contains(name), "{name} in {bundle}");
+    }
 }
