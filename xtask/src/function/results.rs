@@ -15,7 +15,11 @@ pub struct Leeway<'a> {
 impl Signature {
     /// The result that an answer file states.
     pub fn answer_in(&self, answer: &[u8]) -> Option<Value> {
-        read(str::from_utf8(answer).ok()?, &self.result)
+        let text = str::from_utf8(answer).ok()?;
+        // A brute force in LeetCode's form prints its result after a line end, as the solver does.
+        let is_printed = self.leetcode.is_some() && text.lines().count() > 1;
+        let printed = if is_printed { self.result_in(answer) } else { None };
+        printed.or_else(|| read(text, &self.result))
     }
 
     /// The result that the solver has printed.

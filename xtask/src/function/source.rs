@@ -44,13 +44,12 @@ pub enum Entry {
     LeetCode { braces: Range<usize> },
 }
 
-/// The binary's root and its entry, if it calls one of the `macros`.
+/// The program's root file at `path` and its entry, if it calls one of the `macros`.
 pub fn entry(
     workspace: &Workspace,
-    problem: &Problem,
+    path: &Path,
     macros: &[&str],
 ) -> Result<Option<(Source, Entry)>> {
-    let path = problem.binary.src_path.as_std_path();
     // Other problems are not parsed at all, and a missing file is Cargo's to report.
     let names_a_macro = |text: &String| macros.iter().any(|name| text.contains(name));
     if !std::fs::read_to_string(path).is_ok_and(|text| names_a_macro(&text)) {
@@ -63,7 +62,7 @@ pub fn entry(
 
 pub fn signature(workspace: &Workspace, problem: &Problem) -> Result<Option<Signature>> {
     let main = problem.binary.src_path.as_std_path();
-    let (function, file) = match entry(workspace, problem, &[MACRO, LEETCODE_MACRO])? {
+    let (function, file) = match entry(workspace, main, &[MACRO, LEETCODE_MACRO])? {
         None => return Ok(None),
         Some((_, Entry::Function { function, file })) => (function, file),
         Some((_, Entry::LeetCode { .. })) => {

@@ -87,13 +87,13 @@ def encode(result, kind):
             values.pop()
         return values
     if result is None:
-        raise ValueError("the solution returned None")
+        sys.exit("the Python solution returned None")
     if isinstance(kind, list):
         return [encode(item, kind[0]) for item in result]
     if kind in INTEGER_BITS:
         limit = 1 << (INTEGER_BITS[kind] - 1)
         if not -limit <= result < limit or result != int(result):
-            raise ValueError(f"the solution returned {result}, which is no {kind}")
+            sys.exit(f"the Python solution returned {result}, which is no {kind}")
         return int(result)
     return bool(result) if kind == "bool" else result
 

@@ -139,12 +139,14 @@ mod tests {
 
     const TWO_SUM: &str =
         "impl Solution { pub fn two_sum(nums: Vec<i32>, max_target: i32) -> Vec<i32> {} }";
-    const CACHE: &str = "impl Cache { fn new(size: i32) {} fn put_all(&mut self, keys: Vec<String>) {}
+    const CACHE: &str =
+        "impl Cache { fn new(size: i32) {} fn put_all(&mut self, keys: Vec<String>) {}
         fn mean(&self) -> f64 {} }";
 
     fn shown(samples: &[Sample]) -> String {
         let text = |bytes: &[u8]| str::from_utf8(bytes).unwrap().trim().to_owned();
-        let case = |it: &Sample| format!("{} {}", text(&it.input), text(it.answer.as_ref().unwrap()));
+        let case =
+            |it: &Sample| format!("{} {}", text(&it.input), text(it.answer.as_ref().unwrap()));
         Vec::from_iter(samples.iter().map(case)).join("; ")
     }
 
@@ -159,11 +161,15 @@ mod tests {
         "Input is sorted.\n\nExample 1:\n\nInput: nums = [2,7], maxTarget = 9\nOutput: [0,1]\n\
          Explanation: The output is [0, 1].\nConstraints:\n2 <= nums.length"
     )]
-    #[case::no_break_spaces("Input:\u{a0}nums\u{a0}= [2,\u{a0}7], maxTarget = 9\n\nOutput:\u{a0}[0,1]\u{200b}")]
+    #[case::no_break_spaces(
+        "Input:\u{a0}nums\u{a0}= [2,\u{a0}7], maxTarget = 9\n\nOutput:\u{a0}[0,1]\u{200b}"
+    )]
     #[case::one_line("Example 1: Input: nums = [2,7], maxTarget = 9 Output: [0,1] Explanation: x")]
     #[case::several_lines("Input:\nnums =\n[2\n,7],\nmaxTarget = 9.\nOutput:\n[0,\n 1]\n")]
     #[case::another_answer("Input: nums = [2,7], maxTarget = 9\nOutput: [0,1] or [1,0]")]
-    #[case::markdown("> **Input:** `nums = \\[2,7\\], maxTarget = 9`\n>\n> **Output**: `[0,1]`\n---\n")]
+    #[case::markdown(
+        "> **Input:** `nums = \\[2,7\\], maxTarget = 9`\n>\n> **Output**: `[0,1]`\n---\n"
+    )]
     #[case::fenced("```text\nInput: nums = [2,7], maxTarget = 9\nOutput: [0,1]\n```")]
     #[case::html(
         "<pre><strong>Input:</strong> nums = [2,7], maxTarget = 9\n<strong>Output:</strong>&nbsp;[0,1]</pre>"
@@ -188,7 +194,8 @@ mod tests {
         #[values("[[2], [[\"a(\"]], []]", "[[2],\n[[\"a(\"]],[null]]")] lists: &str,
         #[values(CACHE, "")] solution: &str,
     ) {
-        let pasted = pasted.replace("NAMES", r#"["Cache", "putAll", "mean"]"#).replace("LISTS", lists);
+        let pasted =
+            pasted.replace("NAMES", r#"["Cache", "putAll", "mean"]"#).replace("LISTS", lists);
         let case = r#"[["Cache","putAll","mean"],[[2],[["a("]],[]]] [null,null,2.5]"#;
         assert_eq!(cases(solution, &pasted), case);
     }
@@ -203,7 +210,11 @@ mod tests {
     )]
     #[case("a: &mut Vec<i32>)", "a = [1,2]\nOutput: [2,1]", "[[1,2]] [2,1]")]
     #[case("x: f64) -> f64", "x = 2.00000\nOutput: 0.25000", "[2] 0.25")]
-    #[case("s: String) -> bool", "s = \"a = 1, Output: 2\"\nOutput: True", r#"["a = 1, Output: 2"] true"#)]
+    #[case(
+        "s: String) -> bool",
+        "s = \"a = 1, Output: 2\"\nOutput: True",
+        r#"["a = 1, Output: 2"] true"#
+    )]
     #[case("t: TREE, p: TREE) -> TREE", "t = [1,null,2], p = 2\nOutput: 2", "[[1,null,2],2] 2")]
     #[case("a: Vec<Option<Box<ListNode>>>) -> i32", "a = [[]]\nOutput: 0", "[[[]]] 0")]
     fn a_case_is_the_same_before_the_solution_is_written(
@@ -219,15 +230,31 @@ mod tests {
 
     #[rstest]
     #[case(TWO_SUM, "nums = [1]", "there is no example")]
-    #[case(TWO_SUM, "Input: [1], 2\nOutput: []\n\nInput: [1], 2", "example 2 (line 4): no `Output`")]
+    #[case(
+        TWO_SUM,
+        "Input: [1], 2\nOutput: []\n\nInput: [1], 2",
+        "example 2 (line 4): no `Output`"
+    )]
     #[case(TWO_SUM, "Input: nums = [1,2\nOutput: []", "argument `nums`: expected `,` or `]`")]
     #[case(TWO_SUM, "Input: [1], 2\nOutput:\nExplanation: 1", "the output: expected a number")]
     #[case(TWO_SUM, "Input: [1], 2\nOutput: 1 2", "expected one value, but `2` follows it")]
-    #[case(TWO_SUM, "Input: [1], 2, pos = 3\nOutput: []", "it has 3 arguments, but `two_sum` takes 2")]
+    #[case(
+        TWO_SUM,
+        "Input: [1], 2, pos = 3\nOutput: []",
+        "it has 3 arguments, but `two_sum` takes 2"
+    )]
     #[case(TWO_SUM, "Input: maxTarget = 2, nums = []\nOutput: []", "give both one order")]
-    #[case(TWO_SUM, "Input: [1], 3000000000\nOutput: []", "argument `max_target`: expected an integer")]
+    #[case(
+        TWO_SUM,
+        "Input: [1], 3000000000\nOutput: []",
+        "argument `max_target`: expected an integer"
+    )]
     #[case(CACHE, "Input: [\"Cache\",\"get\"] [[1],[]]\nOutput: []", "has no method for `get`")]
-    #[case(CACHE, "Input: [\"Cache\"] [[1,2]]\nOutput: [null]", "call 1, \"Cache\": it has 2 arguments")]
+    #[case(
+        CACHE,
+        "Input: [\"Cache\"] [[1,2]]\nOutput: [null]",
+        "call 1, \"Cache\": it has 2 arguments"
+    )]
     #[case(CACHE, "Input: [\"Cache\"] [[1]]\nOutput: [null,1]", "it has 1 call, but 2 results")]
     fn a_mistake_is_named(#[case] solution: &str, #[case] pasted: &str, #[case] message: &str) {
         let error = cases(solution, pasted);

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::MetadataCommand;
 use proc_macro2::{TokenStream, TokenTree};
 use syn::spanned::Spanned;
@@ -17,9 +17,10 @@ use crate::bundler::syntax::Tokens;
 use crate::bundler::{Bundle, on_deep_stack};
 use crate::compile::{Libraries, Library, Order, Profile, Source, Store};
 use crate::function::Signature;
-use crate::function::leetcode::{self, SOLUTION_FILE};
+use crate::function::leetcode::{self, JUDGE, SOLUTION_FILE};
 use crate::judges::{JudgeBuild, Language};
 use crate::rustc::{Platform, Toolchain};
+use crate::ui;
 use crate::workspace::{Problem, read_metadata};
 
 const LIBRARY: &str = "grid-utils";
@@ -37,10 +38,20 @@ pub struct LeetCodeJudge {
 impl LeetCodeJudge {
     /// There is none unless the problem has LeetCode's form.
     pub fn of(request: &SubmissionRequest) -> Result<Option<Self>> {
-        let SubmissionRequest { workspace, problem, language, .. } = *request;
+        let SubmissionRequest { workspace, problem, judge, language, .. } = *request;
         let Some(signature) = leetcode::prepare_sources(workspace, problem)? else {
+            if judge.is_some_and(|judge| judge.name == JUDGE) {
+                ui::warn_once(format!(
+                    "LeetCode calls `impl Solution`, but `{}` is a program with its own `main`; \
+                     `cargo xtask new NAME --judge {JUDGE}` makes a crate in LeetCode's form",
+                    problem.name
+                ));
+            }
             return Ok(None);
         };
+        if let Some(judge) = judge.filter(|judge| !judge.calls_function) {
+            bail!("a solution in LeetCode's form has no `main`, which {} needs", judge.name);
+        }
         ensure!(
             signature.leetcode != Some(leetcode::Usage::Unwritten),
             "src/{SOLUTION_FILE} has no solution yet"

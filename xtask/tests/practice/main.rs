@@ -15,6 +15,7 @@ mod import;
 mod interactors;
 mod judging;
 mod layouts;
+mod leetcode;
 mod list;
 mod listen;
 mod new;

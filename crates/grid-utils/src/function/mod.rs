@@ -71,7 +71,7 @@ macro_rules! run_solution {
 
 /// What [`run_solution!`](crate::run_solution) expands to. Without `names`, any name is taken.
 #[doc(hidden)]
-pub fn run<Values, F: Solution<Values>>(function: F, names: &[String]) -> ExitCode {
+pub fn run<Values, F: Callable<Values>>(function: F, names: &[String]) -> ExitCode {
     local!(crate::local::prompt_at_a_terminal());
     let values = parse_all(std::io::stdin(), |scanner| read::<Values, F>(scanner, names));
     values.map_or_else(fail, |values| print(function.call(values)))
@@ -79,7 +79,7 @@ pub fn run<Values, F: Solution<Values>>(function: F, names: &[String]) -> ExitCo
 
 /// Reads all of the arguments of `F`.
 #[doc(hidden)]
-pub fn read<Values, F: Solution<Values>>(
+pub fn read<Values, F: Callable<Values>>(
     scanner: &mut Scanner,
     names: &[String],
 ) -> Result<Values, ParseError> {
@@ -93,7 +93,7 @@ pub fn read<Values, F: Solution<Values>>(
 
 /// A function that a judge can call. `Values` is the tuple of its arguments.
 #[doc(hidden)]
-pub trait Solution<Values> {
+pub trait Callable<Values> {
     const ARGUMENTS: usize;
 
     fn read(arguments: &mut Arguments, names: &[String]) -> Result<Values, ParseError>;
@@ -102,10 +102,10 @@ pub trait Solution<Values> {
     fn call(self, values: Values) -> String;
 }
 
-/// Implements [`Solution`] for functions of these arguments, and of each shorter list of them.
+/// Implements [`Callable`] for functions of these arguments, and of each shorter list of them.
 macro_rules! solutions {
     (@one $($Type:ident $value:ident)*) => {
-        impl<Function, Output, $($Type),*> Solution<($($Type,)*)> for Function
+        impl<Function, Output, $($Type),*> Callable<($($Type,)*)> for Function
         where
             Function: FnOnce($($Type),*) -> Output,
             Output: Returned,

@@ -1,13 +1,13 @@
 //! Reading a function's arguments and writing its result, against serde_json.
 
-use grid_utils::function::{self, Solution};
+use grid_utils::function::{self, Callable};
 use rstest::rstest;
 use serde_json::{json, Value};
 
 use crate::for_seeds;
 
 /// What a program on `run_solution!` prints for `input`, or its error.
-fn call<Values, F: Solution<Values>>(function: F, names: &str, input: &str) -> String {
+fn call<Values, F: Callable<Values>>(function: F, names: &str, input: &str) -> String {
     let names: Vec<_> = names.split_whitespace().map(String::from).collect();
     let parse = |scanner: &mut grid_utils::Scanner| function::read::<Values, F>(scanner, &names);
     match grid_utils::parse_all(input.as_bytes(), parse) {
@@ -89,4 +89,82 @@ fn strings_come_back_as_serde_json_wrote_them() {
             assert_eq!(serde_json::from_str::<Value>(&printed).unwrap(), json!(words));
         }
     });
+}
+
+/// A solution in LeetCode's form, with the types that the macro defines.
+mod leetcode {
+    use std::cell::RefCell;
+    use std::rc::Rc;
+
+    use grid_utils::function::leetcode::{argument, json, subtree, Class, Method};
+    use rstest::rstest;
+
+    use super::call;
+
+    type Tree = Option<Rc<RefCell<TreeNode>>>;
+
+    grid_utils::leetcode_main! {
+        nodes: [ListNode, TreeNode],
+        function: () => 0,
+    }
+
+    fn in_brackets(tree: &Tree) -> String {
+        let Some(node) = tree.as_deref().map(RefCell::borrow) else { return ".".into() };
+        format!("({} {} {})", in_brackets(&node.left), node.val, in_brackets(&node.right))
+    }
+
+    #[rstest]
+    #[case("[]", ".")]
+    #[case("[1,null,2,3]", "(. 1 ((. 3 .) 2 .))")]
+    #[case("[5,4,8,null,null,-7,null,1]", "((. 4 .) 5 (((. 1 .) -7 .) 8 .))")]
+    fn a_tree_is_written_level_by_level(#[case] levels: &str, #[case] shape: &str) {
+        assert_eq!(call(|root: Tree| in_brackets(&root), "root", levels), format!("{shape:?}"));
+        assert_eq!(call(|root: Tree| root, "root", &format!("[{levels}]")), levels);
+    }
+
+    #[test]
+    fn lists_and_nodes_are_arguments() {
+        let rests = |lists: Vec<Option<Box<ListNode>>>| {
+            Vec::from_iter(lists.into_iter().map(|head| head?.next))
+        };
+        assert_eq!(call(rests, "all_lists", "allLists = [[1,2,3],[],[4]]"), "[[2,3],[],[]]");
+        let find = |root: Tree, node| subtree(&root, node);
+        assert_eq!(call(find, "root p", "[[1,2,3,4],2]"), "[2,4]");
+        assert_eq!(call(find, "root p", "[[1],[7,null]]"), "[7]");
+        let error = call(find, "root p", "[[1,null,null,2],1]");
+        assert!(
+            error.contains("column 15: argument `root`: expected the end of the tree"),
+            "{error}"
+        );
+    }
+
+    #[rstest]
+    #[case(r#"[["Sum","addTo","addTo"],[[1],[2],[3]]]"#, "[null,3,6]")]
+    #[case("[\"Sum\", \"addTo\"]\n[[1], [2]]\n", "[null,3]")]
+    #[case(r#"[["Sum","clear"],[[1],[]]]"#, "call 2, `clear`: expected a method of `Sum`")]
+    #[case(r#"[["Sum","addTo"],[[1],[2,3]]]"#, "call 2, `addTo`: expected `]`, found `,`")]
+    #[case(r#"[["Sum"],[[1],[2]]]"#, "expected `]`, found `,`")]
+    #[case(r#"[["addTo"],[[1]]]"#, "expected a list of calls that starts with \"Sum\"")]
+    fn a_class_takes_two_lists(#[case] input: &str, #[case] output: &str) {
+        let add_to = Method {
+            name: "add_to",
+            read_call: |arguments| {
+                let step: i32 = argument(arguments, "step")?;
+                Ok(Box::new(move |sum: &mut i32| {
+                    *sum += step;
+                    json(*sum)
+                }))
+            },
+        };
+        let class = Class {
+            name: "Sum",
+            read_new: |arguments| {
+                let start = argument(arguments, "start")?;
+                Ok(Box::new(move || start))
+            },
+            methods: vec![add_to],
+        };
+        let results = class.results(input.as_bytes()).unwrap_or_else(|error| error.to_string());
+        assert!(results.contains(output), "{results}");
+    }
 }

@@ -17,16 +17,36 @@ use crate::{files, ui};
 /// are left alone.
 pub fn prepare_sources(workspace: &Workspace, problem: &Problem) -> Result<Option<Signature>> {
     let main_path = problem.binary.src_path.as_std_path();
+    let signature =
+        prepare(workspace, problem, main_path, &main_path.with_file_name(SOLUTION_FILE))?;
+    // An example, such as a brute force, may hold a solution of its own and a call of the macro.
+    for example in
+        problem.package.targets.iter().filter(|it| it.is_example() && signature.is_some())
+    {
+        let path = example.src_path.as_std_path();
+        if let Err(error) = prepare(workspace, problem, path, path) {
+            ui::warn_once(format!("{error:#}"));
+        }
+    }
+    Ok(signature)
+}
+
+/// Makes the macro in the file at `main_path`, if there is one, call what is at `solution_path`.
+fn prepare(
+    workspace: &Workspace,
+    problem: &Problem,
+    main_path: &Path,
+    solution_path: &Path,
+) -> Result<Option<Signature>> {
     let Some((main, Entry::LeetCode { braces })) =
-        source::entry(workspace, problem, &[LEETCODE_MACRO])?
+        source::entry(workspace, main_path, &[LEETCODE_MACRO])?
     else {
         return Ok(None);
     };
-    let solution_path = main_path.with_file_name(SOLUTION_FILE);
-    let solution = Source::read_leetcode(workspace, &solution_path)?;
+    let solution = Source::read_leetcode(workspace, solution_path)?;
     let signature = super::signature(&solution, problem.facts.url.as_deref())?;
     if !solution.closing_doc_comments.is_empty() {
-        make_comments_plain(&solution, &solution_path)?;
+        make_comments_plain(&solution, solution_path)?;
     }
 
     let arguments = macro_arguments(&signature);

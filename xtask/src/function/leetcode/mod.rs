@@ -13,6 +13,9 @@ pub use self::solution::{SOLUTION_FILE, node_types};
 use super::{Parameter, Signature, Type, Value};
 use crate::ui::counted;
 
+/// The name of the judge's profile.
+pub const JUDGE: &str = "leetcode";
+
 /// How LeetCode uses a solution, and what it takes as the result.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Usage {

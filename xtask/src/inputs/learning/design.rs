@@ -1,7 +1,7 @@
 //! Infers the layout of a design problem's calls. Only the methods that a sample calls are in it,
 //! since the class may have helpers that the judge knows nothing of.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
@@ -19,9 +19,12 @@ pub fn infer(class: &Class, samples: &[SampleInput]) -> Result<Inferred> {
         calls.with_context(|| format!("the case `{}` does not fit the class", sample.name))
     };
     let samples = samples.iter().map(read).collect::<Result<Vec<_>>>()?;
-    let mut methods = BTreeMap::new();
+    // Shrinking prefers the first method, and one that the samples call early needs no other before it.
+    let mut methods = Vec::new();
     for name in samples.iter().flatten().filter_map(|call| call.name.as_deref()) {
-        methods.insert(name, class.method(name)?);
+        if methods.iter().all(|&(known, _)| known != name) {
+            methods.push((name, class.method(name)?));
+        }
     }
 
     let mut layout = CallLayout { samples: &samples, rules: String::new(), shared: HashMap::new() };
