@@ -12,7 +12,7 @@ use crate::runner::{Case, Expected, find_cases};
 use crate::ui::{self, Table};
 use crate::workspace::{Problem, Workspace, relative_path};
 
-pub struct Entry {
+pub struct IndexEntry {
     name: String,
     judge: Option<String>,
     title: Option<String>,
@@ -26,7 +26,7 @@ pub struct Entry {
 /// The problems of some workspaces, and the errors that hide others.
 #[derive(Default)]
 pub struct Index {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<IndexEntry>,
     /// Each is here once, however many problems it hides.
     pub errors: Vec<anyhow::Error>,
 }
@@ -58,7 +58,7 @@ impl Index {
     }
 }
 
-fn entry_if_it_holds(text: &str, problem: Problem, judges: &Judges) -> Option<Entry> {
+fn entry_if_it_holds(text: &str, problem: Problem, judges: &Judges) -> Option<IndexEntry> {
     let facts = &problem.facts;
     let at_address = || Some(judges.of_problem(facts).ok()??.name.clone());
     let judge = facts.judge.clone().or_else(at_address);
@@ -66,7 +66,7 @@ fn entry_if_it_holds(text: &str, problem: Problem, judges: &Judges) -> Option<En
     fields.into_iter().flatten().find(|field| field.to_lowercase().contains(text))?;
     let (cases, source) = (count_cases(&problem), solution_file(&problem));
     let Problem { name, facts, .. } = problem;
-    Some(Entry { name, judge, title: facts.title, url: facts.url, cases, source })
+    Some(IndexEntry { name, judge, title: facts.title, url: facts.url, cases, source })
 }
 
 fn count_cases(problem: &Problem) -> Option<usize> {
@@ -86,7 +86,7 @@ fn solution_file(problem: &Problem) -> PathBuf {
     library.unwrap_or(&problem.binary).src_path.clone().into()
 }
 
-pub fn table(entries: &[Entry]) -> String {
+pub fn table(entries: &[IndexEntry]) -> String {
     let cell = |fact: &Option<String>| {
         fact.as_ref().map_or("-".into(), |it| ui::printable(it.as_bytes(), 100))
     };
@@ -99,10 +99,10 @@ pub fn table(entries: &[Entry]) -> String {
 }
 
 /// Its links lead from the folder `root`.
-pub fn markdown(entries: &[Entry], root: &Path) -> String {
+pub fn markdown(entries: &[IndexEntry], root: &Path) -> String {
     let root = real_path(root);
     let mut text = String::from("| problem | judge | solver |\n| --- | --- | --- |\n");
-    for Entry { name, judge, title, url, source, .. } in entries {
+    for IndexEntry { name, judge, title, url, source, .. } in entries {
         let title = escaped(title.as_ref().unwrap_or(name));
         let url =
             url.as_ref().filter(|url| url.starts_with("https://") || url.starts_with("http://"));

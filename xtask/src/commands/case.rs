@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::choice;
-use crate::import::{self, Imported, Source};
+use crate::import::{self, ImportSource, Imported};
 use crate::samples::{self, Saved, Sources, case_name};
 use crate::ui::{complain, counted, printable, say, warn};
 use crate::workspace::{Problem, Setting, Workspace};
@@ -90,7 +90,7 @@ fn run_import(workspace: &Workspace, name: Option<&str>, path: &Path) -> Result<
     Ok(())
 }
 
-fn import_one(workspace: &Workspace, source: &Source) -> Result<()> {
+fn import_one(workspace: &Workspace, source: &ImportSource) -> Result<()> {
     let problem = source.problem.clone().map_or_else(|| choice::problem(workspace, None), Ok)?;
     report_import(workspace, &problem, source.import_into(workspace, &problem)?);
     Ok(())

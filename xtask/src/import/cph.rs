@@ -12,7 +12,7 @@ use crate::workspace::{Facts, ForeignCase, HelperChoice, Problem, Suite, display
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct File {
+struct CphFile {
     #[serde(flatten)]
     problem: CompanionProblem,
     /// Whether it was made by hand, in which case cph makes up its name, address and limits.
@@ -21,7 +21,7 @@ struct File {
 }
 
 pub fn read(text: &str, problem: &Problem, judges: &Judges) -> Result<Suite> {
-    let file: File = serde_json::from_str(text)?;
+    let file: CphFile = serde_json::from_str(text)?;
     let (mut facts, caveats) = file.problem.facts(judges);
     if file.local == Some(true) {
         facts = Facts { interactive: facts.interactive, ..Facts::default() };

@@ -20,14 +20,14 @@ use crate::ui::warn;
 use crate::workspace::{ArchivedProblem, ForeignCase, Problem, Suite, Workspace, cargo_compete};
 
 #[derive(Clone, Copy)]
-enum Tool {
+enum Format {
     CargoCompete,
     Cph,
     /// The folder of one problem, in any layout.
     Package,
 }
 
-impl Tool {
+impl Format {
     fn of(file: &Path) -> Option<Self> {
         match file.extension()?.to_ascii_lowercase().to_str()? {
             "yml" | "yaml" => Some(Self::CargoCompete),
@@ -56,8 +56,8 @@ impl Tool {
 }
 
 /// A file of another tool, or the folder of one problem.
-pub struct Source {
-    tool: Tool,
+pub struct ImportSource {
+    format: Format,
     file: PathBuf,
     /// The problem that was named, or else the one that the tool keeps the file for.
     pub problem: Option<Problem>,
@@ -65,25 +65,29 @@ pub struct Source {
 
 /// The file `path`, or those files of the folder `path` that are kept for a problem. Where a
 /// problem is `named`, the others' files are left out. Any other folder is one problem's package.
-pub fn sources(workspace: &Workspace, path: &Path, named: Option<&Problem>) -> Result<Vec<Source>> {
+pub fn sources(
+    workspace: &Workspace,
+    path: &Path,
+    named: Option<&Problem>,
+) -> Result<Vec<ImportSource>> {
     let source = |file: &Path| {
-        let tool = Tool::of(file)?;
-        let problem = tool.owner(workspace, file).and_then(|name| workspace.problem(&name).ok());
-        Some(Source { tool, file: file.into(), problem })
+        let format = Format::of(file)?;
+        let problem = format.owner(workspace, file).and_then(|name| workspace.problem(&name).ok());
+        Some(ImportSource { format, file: file.into(), problem })
     };
     ensure!(path.exists(), "{} does not exist", path.display());
     if !path.is_dir() {
         let source = source(path).with_context(|| {
             format!("{} is neither cargo-compete's .yml nor cph's .prob", path.display())
         })?;
-        return Ok(vec![Source { problem: named.cloned().or(source.problem), ..source }]);
+        return Ok(vec![ImportSource { problem: named.cloned().or(source.problem), ..source }]);
     }
 
     let entries = path.read_dir().with_context(|| format!("cannot read {}", path.display()))?;
     let mut sources = Vec::from_iter(entries.flatten().filter_map(|entry| source(&entry.path())));
     if packages::is_package(path) || sources.is_empty() {
-        return Ok(vec![Source {
-            tool: Tool::Package,
+        return Ok(vec![ImportSource {
+            format: Format::Package,
             file: path.into(),
             problem: named.cloned(),
         }]);
@@ -105,10 +109,10 @@ pub fn sources(workspace: &Workspace, path: &Path, named: Option<&Problem>) -> R
     Ok(sources)
 }
 
-impl Source {
+impl ImportSource {
     /// Saves the file's cases and facts. It changes nothing if the file cannot be read.
     pub fn import_into(&self, workspace: &Workspace, problem: &Problem) -> Result<Imported> {
-        let suite = self.tool.read(workspace, &self.file, problem);
+        let suite = self.format.read(workspace, &self.file, problem);
         let suite = suite.with_context(|| format!("cannot import {}", self.file.display()))?;
         let is_empty = suite.cases.is_empty() && suite.facts.settings().is_empty();
         ensure!(!is_empty, "{} holds no case", self.file.display());

@@ -151,7 +151,7 @@ mod tests {
     #[case(Some("백준"), "", Ok(Some("boj")))]
     #[case(Some("open.kattis.com"), "", Ok(Some("kattis")))]
     #[case(Some("codeforce"), "", Err("did you mean `codeforces`?"))]
-    #[case(Some("Baekjun Online"), "", Ok(None))]
+    #[case(Some("Baekjun Online"), "", Ok(Some("boj")))]
     #[case(Some("atcodr abc"), "", Err("did you mean `atcoder`?"))]
     #[case(Some("aoj"), "", Ok(None))]
     #[case(Some("my school"), "https://atcoder.jp/", Ok(None))]

@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::install::Installation;
 use super::name::CrateName;
 use super::own_template::OwnTemplate;
-use super::template::Style;
+use super::template::{Style, test_of_cases};
 use crate::workspace::{Manifest, Workspace};
 
 /// Adds the binary that `draft` names to `package`, and returns its source's path.
@@ -44,6 +44,10 @@ pub fn add(workspace: &Workspace, package: &Package, draft: &Draft) -> Result<Pa
 
     let mut installation = Installation::new(workspace);
     installation.place_file(&path, &text)?;
+    let test = test_of_cases(workspace, draft);
+    if OwnTemplate::of(workspace).is_none() && !folder.join(&test.path).exists() {
+        installation.place_file(&folder.join(&test.path), &test.text)?;
+    }
     installation.edit_manifest(
         &manifest.path,
         &manifest.text,

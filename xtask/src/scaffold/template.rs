@@ -37,14 +37,13 @@ pub struct Template<'a> {
     style: Style,
     /// The manifest's line for grid-utils, where the workspace has it.
     grid_utils: Option<String>,
-    /// Whether `cargo xtask` works in the workspace. Otherwise an installed `xtask` is used.
-    has_xtask: bool,
+    workspace: &'a Workspace,
 }
 
 impl<'a> Template<'a> {
     /// For a crate that will be in `folder`.
     pub fn new(
-        workspace: &Workspace,
+        workspace: &'a Workspace,
         root_manifest: &'a RootManifest,
         folder: &'a Path,
         draft: &'a Draft,
@@ -65,7 +64,7 @@ impl<'a> Template<'a> {
             own: OwnTemplate::of(workspace),
             style,
             grid_utils,
-            has_xtask: workspace.metadata.packages.iter().any(|package| package.name == "xtask"),
+            workspace,
         }
     }
 
@@ -82,7 +81,11 @@ impl<'a> Template<'a> {
             (_, None) if self.style == Style::LeetCode => self.formatted_all(self.sources(name)),
             (Some(own), Some(contest)) => binary(own.main_source(contest)?),
             (Some(own), None) => own.sources(name)?,
-            (None, Some(_)) => self.formatted_all(binary(self.style.lone_source(name)?)),
+            (None, Some(_)) => {
+                let mut files = binary(self.style.lone_source(name)?);
+                files.push(test_of_cases(self.workspace, self.draft));
+                self.formatted_all(files)
+            }
             (None, None) => self.formatted_all(self.sources(name)),
         };
         files.push(SourceFile { path: "Cargo.toml".into(), text: self.manifest()? });
@@ -111,7 +114,7 @@ impl<'a> Template<'a> {
         let solver_path =
             if self.style == Style::LeetCode { "src/solution.rs" } else { "src/lib.rs" };
         let mut files = vec![file(solver_path, solver), file("src/main.rs", main)];
-        files.push(file("tests/cases.rs", &self.test_of_cases()));
+        files.push(test_of_cases(self.workspace, self.draft));
         // With grid-utils, `stress` takes its inputs from the solver itself.
         if self.style == Style::Std {
             let generator = template!("generator-std.rs");
@@ -119,16 +122,6 @@ impl<'a> Template<'a> {
             files.push(file(&format!("examples/{name}-brute.rs"), template!("brute.rs")));
         }
         files
-    }
-
-    fn test_of_cases(&self) -> String {
-        let (program, arguments) = match self.has_xtask {
-            true => (r#"env!("CARGO")"#, r#""xtask", "#),
-            false => (r#""xtask""#, ""),
-        };
-        template!("cases.rs")
-            .replace("XTASK_PROGRAM", program)
-            .replace("XTASK_ARGUMENTS", arguments)
     }
 
     fn manifest(&self) -> Result<String> {
@@ -192,6 +185,23 @@ impl<'a> Template<'a> {
         let output = rustfmt.wait_with_output().ok()?;
         String::from_utf8(output.stdout).ok().filter(|_| sent.is_ok() && output.status.success())
     }
+}
+
+/// The test by which `cargo test` runs the problem's saved cases.
+pub fn test_of_cases(workspace: &Workspace, draft: &Draft) -> SourceFile {
+    // `cargo xtask` works only where xtask is a member. Elsewhere it is installed.
+    let is_member = workspace.metadata.packages.iter().any(|package| package.name == "xtask");
+    let (program, arguments) =
+        if is_member { (r#"env!("CARGO")"#, r#""xtask", "#) } else { (r#""xtask""#, "") };
+    let text = template!("cases.rs")
+        .replace("XTASK_PROGRAM", program)
+        .replace("XTASK_ARGUMENTS", arguments)
+        .replace("PROBLEM_NAME", &draft.full_name());
+    let path = match draft.contest {
+        Some(_) => format!("tests/{}-cases.rs", draft.name),
+        None => "tests/cases.rs".into(),
+    };
+    SourceFile { path, text }
 }
 
 /// How a new solver gets its input.

@@ -18,6 +18,7 @@ mod spelling;
 mod suite;
 mod tables;
 mod testdata;
+mod values;
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};

@@ -9,9 +9,10 @@ use toml_edit::{Item, TableLike};
 
 use super::facts::Facts;
 use super::features::Features;
-use super::keys::{self, DECISIVE_KEYS, FactsTable, Table};
+use super::keys::{Table, holds_facts, is_decisive};
 use super::manifest::Manifest;
 use super::spelling::{is_misspelling, squashed};
+use super::values::FactsTable;
 use super::{Binary, Workspace, binaries_of};
 use crate::ui;
 
@@ -55,7 +56,11 @@ impl Workspace {
     pub(super) fn check_root_tables(&self) -> Result<()> {
         let check = || {
             Manifest::read(&self.manifest_path()).iter().try_for_each(refuse_strays)?;
-            let defaults = self.metadata.workspace_metadata["problem"].as_object();
+            let defaults = &self.metadata.workspace_metadata["problem"];
+            if defaults.is_array() && holds_facts(defaults) {
+                bail!("[[{WORKSPACE_TABLE}]] is not read; did you mean [{WORKSPACE_TABLE}]?");
+            }
+            let defaults = defaults.as_object();
             defaults.into_iter().try_for_each(check_archives)?;
             for (key, _) in defaults.into_iter().flatten().filter(|(_, value)| holds_facts(value)) {
                 let is_problem =
@@ -77,6 +82,15 @@ impl Workspace {
         let manifest = self.display(package.manifest_path.as_ref());
         let check = || {
             Manifest::read(package.manifest_path.as_ref()).iter().try_for_each(refuse_strays)?;
+            for (key, _) in
+                package.metadata.as_object().into_iter().flatten().filter(|it| holds_facts(it.1))
+            {
+                if let Some(binary) =
+                    binaries_of(package).find(|it| it.name == *key && key != "problem")
+                {
+                    bail!(misplaced(&format!("package.metadata.{key}"), &binary.name));
+                }
+            }
             let Some(own) = package.metadata["problem"].as_object() else { return Ok(()) };
             if own.get("archives").is_some_and(Value::is_array) {
                 bail!(
@@ -137,7 +151,14 @@ fn check_binaries(package: &Package, tables: &Table, manifest: &str) -> Result<(
         // The only binary of a problem's own crate is meant, whatever the table calls it.
         let only =
             Some(package.name.as_str()).filter(|name| names.len() == 1 && names.contains(name));
-        match binary_meant_by(name, package).or(only) {
+        // A binary without a table is meant if the name has one letter too many or too few.
+        let is_near = |it: &&str| {
+            it.len() != name.len()
+                && !tables.contains_key(*it)
+                && strsim::levenshtein(it, name) == 1
+        };
+        let near = || names.iter().copied().filter(is_near).min().filter(|_| holds_facts(table));
+        match binary_meant_by(name, package).or(only).or_else(near) {
             Some(binary) => bail!(misplaced(&header, binary)),
             // Deleting one binary of a contest leaves its table behind.
             None => ui::warn_once(format!(
@@ -154,21 +175,6 @@ fn misplaced(header: &str, binary: &str) -> String {
 
 fn is_bin_key(key: &str) -> bool {
     ["bin", "bins", "binary", "binaries", "example", "examples"].contains(&squashed(key).as_str())
-}
-
-/// Whether `value` has a key on which a verdict depends, at any depth.
-fn holds_facts(value: &Value) -> bool {
-    match value {
-        Value::Object(table) => {
-            table.iter().any(|(key, value)| is_decisive(key) || holds_facts(value))
-        }
-        Value::Array(values) => values.iter().any(holds_facts),
-        _ => false,
-    }
-}
-
-fn is_decisive(key: &str) -> bool {
-    keys::meant_by(key).is_some_and(|meant| DECISIVE_KEYS.contains(&meant))
 }
 
 fn binary_meant_by<'a>(written: &str, package: &'a Package) -> Option<&'a str> {
@@ -190,7 +196,7 @@ fn programs_of(package: &Package) -> impl Iterator<Item = &Target> {
 
 /// Whether `written` is the binary's name or its file's, with or without the package's before it.
 fn is_name_of(written: &str, package: &Package, binary: &Target) -> bool {
-    let written = squashed(written.trim_end_matches(".rs"));
+    let written = squashed(written.trim_start_matches("src/bin/").trim_end_matches(".rs"));
     let names = [&binary.name, binary.src_path.file_stem().unwrap_or_default()].map(squashed);
     names.iter().any(|name| written == *name || written == squashed(&package.name) + name)
 }
@@ -198,7 +204,7 @@ fn is_name_of(written: &str, package: &Package, binary: &Target) -> bool {
 /// Refuses facts in the tables around ours, and tables whose header is nearly one of ours. Cargo's
 /// metadata leaves most of those out, so the manifest itself is searched.
 fn refuse_strays(manifest: &Manifest) -> Result<()> {
-    const AROUND: [&str; 7] = [
+    const AROUND: [&str; 8] = [
         "",
         "metadata",
         "package",
@@ -206,6 +212,7 @@ fn refuse_strays(manifest: &Manifest) -> Result<()> {
         "package.metadata.bin",
         "workspace",
         "workspace.metadata",
+        "workspace.package",
     ];
     let root = manifest.document.as_item();
     let at = |header: &str| header.split_terminator('.').try_fold(root, |item, key| item.get(key));
@@ -227,10 +234,15 @@ fn refuse_strays(manifest: &Manifest) -> Result<()> {
                 bail!(
                     "[{path}] is not read; did you mean [workspace.metadata.judges] in the root manifest?"
                 );
-            } else if (is_misspelling(key, "problem") || header.ends_with(".bin"))
+            } else if (is_misspelling(key, "problem") || key == "xtask" || header.ends_with(".bin"))
                 && has_key(item, &is_decisive)
             {
                 bail!("[{path}] is not read; did you mean [{home}]?");
+            } else if !AROUND.contains(&&*path)
+                && !header.ends_with("metadata")
+                && item.get("problem").is_some_and(|it| has_key(it, &is_decisive))
+            {
+                bail!("[{path}.problem] is not read; did you mean [{home}]?");
             }
         }
     }
@@ -279,6 +291,12 @@ mod tests {
     )]
     #[case("[package.metadata.bin.a]\ntime-limit = 1", "[package.metadata.bin.a] is not read")]
     #[case("[package.problem]\ntime-limit = 1", "[package.problem] is not read")]
+    #[case("[package.metdata.problem]\ntime-limit = 1", "[package.metdata.problem] is not read")]
+    #[case(
+        "[workspace.package.metadata.problem]\njudge = 'boj'",
+        "mean [workspace.metadata.problem]?"
+    )]
+    #[case("[package.metadata.xtask]\ntime-limit = 1", "[package.metadata.xtask] is not read")]
     #[case("[problem]\ntime-limit = 1", "[problem] is not read")]
     #[case("[workspace.metadata.judge.boj]\nsource-limit = 1", "[workspace.metadata.judges]")]
     #[case("[package.metadata.judges.boj]\nedition = 2021", "in the root manifest")]

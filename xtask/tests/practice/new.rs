@@ -39,19 +39,25 @@ fn without_grid_utils_the_crate_uses_std_alone() {
     project.run(&["stress", name]).failure().says("the solver is not written yet");
 }
 
-#[test]
-fn cargo_test_runs_a_new_problems_saved_cases() {
+#[rstest]
+#[case::own_crate("two", "crates/two/src/main.rs", "two")]
+#[case::in_a_contest("app/two", "src/bin/two.rs", "app")]
+fn cargo_test_runs_a_new_problems_saved_cases(
+    #[case] name: &str,
+    #[case] source: &str,
+    #[case] package: &str,
+) {
     let project = app("fn main() {}\n", "");
-    project.run(&["new", "two"]).success();
-    project.write("crates/two/src/main.rs", "fn main() { println!(\"2\") }");
-    project.write("testdata/two/1.in", "");
+    project.run(&["new", name]).success();
+    project.write(source, "fn main() { println!(\"2\") }");
+    project.write(&format!("testdata/{name}/1.in"), "");
     let installed = Path::new(env!("CARGO_BIN_EXE_xtask")).with_file_name("");
     let path = env::var_os("PATH").unwrap();
     let path = env::join_paths([installed].into_iter().chain(env::split_paths(&path))).unwrap();
     let cargo_test = |answer: &str| {
-        project.write("testdata/two/1.out", answer);
+        project.write(&format!("testdata/{name}/1.out"), answer);
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["test", "-p", "two", "--test", "cases"]).env("PATH", &path);
+        cargo.args(["test", "-p", package, "--test", "*cases"]).env("PATH", &path);
         cargo.env_remove("CARGO_TARGET_DIR").current_dir(project.root());
         Outcome::of(&mut cargo, b"", project.root())
     };

@@ -36,6 +36,11 @@ use crate::fixture::{add_case, app};
 #[case("[workspace.metadata.judges.mine]\ncompare = 'token'", "judges.mine]: `compare`: expected")]
 #[case("[package.metadata.problem.example.app]\ntime-limit = 1", "problem.example] is not read")]
 #[case("[workspace.metadata.problem]\narchive = ['..']", "did you mean `archives`?")]
+#[case("[[workspace.metadata.problem]]\ntime-limit = 1", "]] is not read")]
+#[case(
+    "[package.metadata.app]\ntime-limit = 1",
+    "did you mean [package.metadata.problem.bin.app]?"
+)]
 #[case("archives = ['..']", "it belongs in [workspace.metadata.problem]")]
 #[case("judge = 'katis'", "`judge`: no judge is named `katis`; did you mean `kattis`?")]
 #[case("testdata = 'test'", "there is no test; did you mean tests?")]
@@ -55,6 +60,15 @@ fn a_contests_table_needs_the_whole_name_of_its_binary() {
     );
     project.write("src/bin/a.rs", "");
     project.run(&["list"]).failure().says("did you mean [package.metadata.problem.bin.app-a]?");
+}
+
+#[test]
+fn a_table_is_not_taken_for_a_deleted_binarys_if_another_lacks_one() {
+    let project = app("", "bin.aa.time-limit = 1");
+    project.write("src/bin/a.rs", "");
+    project.run(&["list"]).failure().says("did you mean [package.metadata.problem.bin.a]?");
+    project.write("Cargo.toml", project.read("Cargo.toml") + "bin.a.time-limit = 1");
+    project.run(&["list"]).success().says("has no binary `aa`");
 }
 
 #[test]

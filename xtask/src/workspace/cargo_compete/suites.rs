@@ -1,89 +1,30 @@
-//! What cargo-compete keeps: an alias and an address for each binary in the manifest, and a test
-//! suite in `testcases/ALIAS.yml`.
+//! Reads a test suite of cargo-compete, which is a YAML file of cases and how to judge them.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use cargo_metadata::Package;
 use serde::{Deserialize, Deserializer};
 use yaml_serde::with::singleton_map;
 
-use super::facts::{CompareBy, Facts, HelperChoice};
-use super::limits::{self, Tolerance};
-use super::manifest::Manifest;
-use super::suite::{Content, ForeignCase, Suite};
 use crate::files::real_path;
-
-/// The file at the root of a repository that cargo-compete manages.
-pub const SETTINGS_FILE: &str = "compete.toml";
-
-/// What a package's manifest says of one binary or example.
-pub struct Listing {
-    pub alias: String,
-    pub url: Option<String>,
-    /// Where its test suite is, if it has one.
-    pub suite: PathBuf,
-}
-
-/// The listings of `package`, by the name of the binary or example.
-pub fn listings(package: &Package) -> HashMap<String, Listing> {
-    const USUAL: &str = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";
-    let tables = ["bin", "example"].map(|kind| package.metadata["cargo-compete"][kind].as_object());
-    if tables.iter().all(Option::is_none) {
-        return HashMap::new();
-    }
-    let folder = PathBuf::from(package.manifest_path.with_file_name(""));
-    let settings = folder.ancestors().find_map(|it| Manifest::read(&it.join(SETTINGS_FILE)).ok());
-    let template = settings.as_ref().and_then(|it| it.document.get("test-suite")?.as_str());
-    let root = settings.as_ref().and_then(|it| it.path.parent()).unwrap_or(&folder);
-
-    let listing = |(key, entry): (&String, &serde_json::Value)| {
-        // Older releases have the alias as the key, and the address in a table.
-        let [name, alias] = ["name", "alias"].map(|field| entry[field].as_str().unwrap_or(key));
-        let url = entry["problem"].as_str().or(entry["problem"]["url"].as_str());
-        let suite = fill_in(template.unwrap_or(USUAL), |variable| match variable {
-            "manifest_dir" => folder.to_str().unwrap_or_default(),
-            "contest" => &package.name,
-            "bin_name" => name,
-            _ => alias,
-        });
-        let listing = Listing {
-            alias: alias.into(),
-            url: url.map(String::from),
-            suite: real_path(&root.join(suite)),
-        };
-        (name.to_owned(), listing)
-    };
-    tables.into_iter().flatten().flatten().map(listing).collect()
-}
-
-/// `template` with a value for each `{{ variable }}` or `{{ variable | kebabcase }}`.
-fn fill_in<'a>(template: &str, value_of: impl Fn(&str) -> &'a str) -> String {
-    let fill = |piece: &str| {
-        let Some((inside, rest)) = piece.split_once("}}") else { return piece.to_owned() };
-        match inside.split_once('|') {
-            Some((variable, _)) => {
-                value_of(variable.trim()).to_lowercase().replace('_', "-") + rest
-            }
-            None => value_of(inside.trim()).to_owned() + rest,
-        }
-    };
-    template.split("{{").map(fill).collect()
-}
+use crate::workspace::{
+    CompareBy, Content, Facts, ForeignCase, HelperChoice, Suite, Tolerance, limits,
+};
 
 #[derive(Deserialize)]
-struct File {
-    r#type: Kind,
+#[serde(expecting = "a test suite")]
+struct SuiteFile {
+    r#type: SuiteKind,
     timelimit: Option<String>,
     r#match: Option<AnyMatch>,
-    cases: Option<Vec<Entry>>,
+    cases: Option<Vec<SuiteCase>>,
     extend: Option<Vec<Extension>>,
 }
 
 #[derive(Deserialize)]
-enum Kind {
+enum SuiteKind {
     Batch,
     Interactive,
     Unsubmittable,
@@ -112,7 +53,7 @@ impl<'de> Deserialize<'de> for AnyMatch {
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct SuiteCase {
     name: Option<String>,
     r#in: String,
     out: Option<String>,
@@ -137,14 +78,14 @@ enum Extension {
 /// Reads the `text` of the test suite at `path`.
 pub fn read(text: &str, path: &Path) -> Result<Suite> {
     ensure!(!text.trim().is_empty(), "the file is empty");
-    let file: File = yaml_serde::from_str(text)?;
+    let file: SuiteFile = yaml_serde::from_str(text)?;
     let mut suite = Suite { facts: facts(file.timelimit, file.r#match)?, ..Suite::default() };
     match file.r#type {
-        Kind::Batch | Kind::Unsubmittable => {}
-        Kind::Interactive => suite.facts.interactive = true,
+        SuiteKind::Batch | SuiteKind::Unsubmittable => {}
+        SuiteKind::Interactive => suite.facts.interactive = true,
     }
     for (entry, number) in file.cases.into_iter().flatten().zip(1..) {
-        let Entry { name, r#in, out, timelimit, r#match } = entry;
+        let SuiteCase { name, r#in, out, timelimit, r#match } = entry;
         let facts = facts(timelimit, r#match).with_context(|| format!("case {number}"))?;
         suite.cases.push(ForeignCase { name, facts, ..ForeignCase::of_texts(r#in, out) });
     }
