@@ -15,6 +15,7 @@ pub use results::Leeway;
 pub use types::{NODE_VALUE, Type};
 pub use value::Value;
 
+use self::source::{Entry, LEETCODE_MACRO, MACRO, Source};
 use crate::workspace::{Problem, Workspace};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +47,7 @@ pub enum Origin {
 impl Signature {
     /// The function that the judge calls, unless the problem is one of standard input and output.
     pub fn of(workspace: &Workspace, problem: &Problem) -> Result<Option<Self>> {
-        if let Some(signature) = source::signature(workspace, problem)? {
+        if let Some(signature) = Self::in_code(workspace, problem)? {
             return Ok(Some(signature));
         }
         let manifest = workspace.display(problem.package.manifest_path.as_std_path());
@@ -58,10 +59,26 @@ impl Signature {
     /// to explain, and a bad `signature` key for `bundle --lang js`, which needs it.
     pub fn if_readable(workspace: &Workspace, problem: &Problem) -> Result<Option<Self>> {
         let stated = || manifest::signature(problem.facts.signature.as_deref()?).ok();
-        match source::signature(workspace, problem) {
+        match Self::in_code(workspace, problem) {
             Err(error) if error.is::<source::SyntaxError>() => Ok(None),
             found => Ok(found?.or_else(stated)),
         }
+    }
+
+    /// The function that `main` calls through one of grid-utils' macros, if it does.
+    fn in_code(workspace: &Workspace, problem: &Problem) -> Result<Option<Self>> {
+        let main = problem.binary.src_path.as_std_path();
+        let read = |(_, entry)| match entry {
+            Entry::Function { function, file } => {
+                source::of_function(workspace, main, &function, &file)
+            }
+            Entry::LeetCode { .. } => {
+                let path = main.with_file_name(leetcode::SOLUTION_FILE);
+                let solution = Source::read_leetcode(workspace, &path)?;
+                leetcode::signature(&solution, problem.facts.url.as_deref())
+            }
+        };
+        source::entry(workspace, main, &[MACRO, LEETCODE_MACRO])?.map(read).transpose()
     }
 
     /// The names of the parameters, with commas between them.

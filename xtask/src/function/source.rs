@@ -11,11 +11,10 @@ use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 
-use super::leetcode::{self, SOLUTION_FILE};
 use super::{Origin, Parameter, Signature, Type};
-use crate::workspace::{Problem, Workspace};
+use crate::workspace::Workspace;
 
-const MACRO: &str = "run_solution";
+pub const MACRO: &str = "run_solution";
 pub const LEETCODE_MACRO: &str = "leetcode_main";
 /// As many as grid-utils can pass.
 const MOST_PARAMETERS: usize = 12;
@@ -60,16 +59,13 @@ pub fn entry(
     Ok(finder.0.map(|entry| (main, entry)))
 }
 
-pub fn signature(workspace: &Workspace, problem: &Problem) -> Result<Option<Signature>> {
-    let main = problem.binary.src_path.as_std_path();
-    let (function, file) = match entry(workspace, main, &[MACRO, LEETCODE_MACRO])? {
-        None => return Ok(None),
-        Some((_, Entry::Function { function, file })) => (function, file),
-        Some((_, Entry::LeetCode { .. })) => {
-            let solution = Source::read_leetcode(workspace, &main.with_file_name(SOLUTION_FILE))?;
-            return leetcode::signature(&solution, problem.facts.url.as_deref()).map(Some);
-        }
-    };
+/// The signature of `function`, which `run_solution!` in the file `main` says to be in `file`.
+pub fn of_function(
+    workspace: &Workspace,
+    main: &Path,
+    function: &str,
+    file: &str,
+) -> Result<Signature> {
     let source = Source::read(workspace, &main.with_file_name(file))?;
     let head = source.file.items.iter().find_map(|item| match item {
         syn::Item::Fn(found) if found.sig.ident.unraw() == function => Some(&found.sig),
@@ -83,7 +79,7 @@ pub fn signature(workspace: &Workspace, problem: &Problem) -> Result<Option<Sign
             workspace.display(main)
         )
     })?;
-    source.signature(head).map(Some)
+    source.signature(head)
 }
 
 struct EntryFinder(Option<Entry>);

@@ -1,11 +1,13 @@
 //! Turns a bundle into what one judge accepts, and proves it.
 //!
-//! A [`SubmissionRequest`] becomes a [`Submission`], which is measured against the judge's limit and checked.
+//! A [`SubmissionRequest`] becomes a [`Submission`], which is measured against the judge's limit
+//! and checked.
 
 mod cases;
 pub mod clipboard;
 mod diagnostics;
 mod js;
+mod large_inputs;
 mod leetcode;
 mod room;
 mod rust;
@@ -63,7 +65,7 @@ impl<'a> Submission<'a> {
         let options = request.bundler_options(&compiler);
 
         let attempt = bundler::bundle(workspace, problem, &options);
-        let mut bundle = rust::settle_releases(attempt, &compiler, |provided| {
+        let mut bundle = rust::settle_releases(&request, &compiler, attempt, |provided| {
             bundler::bundle(workspace, problem, &Options { provided, ..options.clone() })
         })?;
         if let Some(leetcode) = &compiler.leetcode {
@@ -138,7 +140,10 @@ impl<'a> Submission<'a> {
     /// Builds and runs the file alone, as the judge would.
     pub fn check(&self) -> Result<Proof> {
         match &self.script {
-            Some(script) => js::check(&self.request, script),
+            Some(script) => {
+                let proof = js::check(&self.request, script)?;
+                large_inputs::confirm(&self.request, script, proof)
+            }
             None => rust::check(&self.request, &self.compiler, &self.bundle),
         }
     }

@@ -195,7 +195,7 @@ fn two_flags_skip_the_pass(#[case] flags: &[&str], #[case] is_idle_code_kept: bo
 
 #[test]
 fn overrides_stay_for_a_judge_with_another_std() {
-    let text = bundle(&project_with_judge(r#"rust-version = "1.61""#), &["--judge", "ours"]);
+    let text = bundle(&project_with_judge(r#"rust-version = "1.62""#), &["--judge", "ours"]);
     assert!(text.contains("fn last(") && !text.contains("impl Sub for Point"), "{text}");
 }
 

@@ -54,7 +54,6 @@ fn describe(Dependency { from, to }: &Dependency) -> String {
 #[rstest]
 #[case::xtask("xtask/src")]
 #[case::grid_utils("crates/grid-utils/src")]
-#[ignore = "a few cycles are left"]
 fn modules_form_no_cycle(#[case] folder: &str) {
     let cycles = cycles(&read_crate(folder));
     assert!(cycles.is_empty(), "these dependencies form cycles:\n{}", cycles.join("\n"));

@@ -33,7 +33,9 @@ fn variables_are_those_of_cargos_release_build() {
             .filter(|(name, _)| name != "CARGO_CFG_ONLINE_JUDGE")
             .collect();
         seen.sort();
-        println!("cargo:rustc-env=SEEN={seen:?} {:?} {}", std::env::current_dir(), env!("CARGO_MANIFEST_DIR"));
+        let seen = format!("{seen:?} {:?} {}", std::env::current_dir(), env!("CARGO_MANIFEST_DIR"));
+        // A bundle that spells out a path of this machine is refused.
+        println!("cargo:rustc-env=SEEN={}", seen.replace(std::path::MAIN_SEPARATOR, "|"));
     }"#;
     project.write("app/build.rs", script);
     let names = "SEEN CARGO_PKG_RUST_VERSION CARGO_PKG_README CARGO_PKG_LICENSE_FILE \

@@ -369,7 +369,7 @@ mod tests {
     #[case::three_pairs(&["3/33 79/9 15/7 8"], "n/n lines: a b")]
     #[case::three_rows_of_four(&["3/10 12 3 9/10 12 7 2/13 11 5 6"], "n/n lines: a b c d")]
     #[case::a_one_that_counts_nothing(&["6 17 1/3 5 2 6 9 1"], "n m k/a[n]")]
-    #[case::two_cases_of_two_rows(&["2/3/5 1 9/3 5 7/1/4/2"], "t/t times:/  n/  a[n]/  b[n]")]
+    #[case::two_cases_of_two_rows(&["2/3/5 1 9/3 5 7/2/4 8/2 6"], "t/t times:/  n/  a[n]/  b[n]")]
     #[case::to_the_end(&["7 9/8 8/6 6", "5 5/9 9/7 7/8 6"], "t times until the end:/  a b")]
     fn the_plainest_layout_is_found(#[case] samples: &[&str], #[case] layout: &str) {
         let inferred = infer(samples);

@@ -1,14 +1,14 @@
-//! The check of a script: the cases and some large inputs, under Node.
+//! The check of a script: the cases, under Node.
 
 use anyhow::{Result, anyhow, ensure};
 use serde::de::IgnoredAny;
 
-use super::{NOT_INTERACTIVE, Runner, Script, large_inputs};
+use super::{NOT_INTERACTIVE, Runner, Script};
 use crate::function::{Origin, Signature};
 use crate::runner::{Case, Limits, text};
 use crate::submission::cases::Exam;
 use crate::submission::{Proof, SubmissionRequest};
-use crate::ui::{announce_if_slow, counted};
+use crate::ui::counted;
 
 pub fn check(request: &SubmissionRequest, script: &Script) -> Result<Proof> {
     let (judging, cases) = match Exam::of(request)? {
@@ -23,13 +23,8 @@ pub fn check(request: &SubmissionRequest, script: &Script) -> Result<Proof> {
     if let Some(signature) = &script.signature {
         setting += &calls(request, signature, &cases)?;
     }
-    let proof = Proof::by_running(request, &script.source, &cases, setting, |case| {
+    Proof::by_running(request, &script.source, &cases, setting, |case| {
         judging.check(case, runner.command(), &limits)
-    })?;
-    let compare = || large_inputs::compare(request, script, &runner, &judging);
-    Ok(match announce_if_slow("comparing with the native program on large inputs", compare)? {
-        0 => proof,
-        agreed => Proof::Compared(Box::new(proof), agreed),
     })
 }
 

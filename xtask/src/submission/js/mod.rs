@@ -3,7 +3,6 @@
 //! `assets/` holds the JavaScript around the module, and the `std` that connects the two.
 
 mod check;
-mod large_inputs;
 mod runner;
 mod script;
 mod usize_checks;

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
-use super::{JudgeCompiler, newer_std};
+use super::JudgeCompiler;
 use crate::bundler::{Bundle, Compiler};
 use crate::compile::Memo;
 use crate::rustc::{Compilation, DepInfo, RustVersion};
@@ -17,6 +17,9 @@ use crate::{files, toolchain, ui};
 
 /// The variables that change what rustc makes without the source naming them.
 const COMPILER_VARIABLES: [&str; 2] = ["PATH", "RUSTUP_TOOLCHAIN"];
+
+/// The lint whose warnings are the result of [`Goal::NewerStd`].
+pub const NEWER_STD_LINT: &str = "clippy::incompatible_msrv";
 
 /// What to make of a bundle.
 #[derive(Clone, Copy, Hash)]
@@ -62,7 +65,11 @@ impl Binary {
                 ("main.rmeta".into(), compiler.libraries(&bundle.externs, target)?)
             }
             Goal::NewerStd { than } => {
-                newer_std::ask(&mut rustc, than);
+                rustc.args(["--emit=metadata", "-Awarnings", "-Aclippy::all"]);
+                rustc.args(["--force-warn", NEWER_STD_LINT]);
+                // A clippy.toml of the user's could name another release.
+                rustc.env("CLIPPY_CONF_DIR", env::temp_dir());
+                rustc.env("CARGO_PKG_RUST_VERSION", than.to_string());
                 ("main.rmeta".into(), compiler.libraries(&bundle.externs, None)?)
             }
         };

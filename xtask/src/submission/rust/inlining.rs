@@ -11,16 +11,18 @@ use cargo_metadata::semver::Version;
 use cargo_metadata::{Dependency, DependencyKind};
 
 use super::JudgeCompiler;
+use super::binary::{Binary, Goal};
 use super::provided::Pair;
-use crate::bundler::{Bundle, Compiler, Provision};
+use crate::bundler::{Bundle, Provision};
 use crate::judges::{CrateRelease, Judge, Release};
-use crate::submission::room::Room;
+use crate::submission::SubmissionRequest;
 
 /// Keeps the first `attempt` if it compiles with the crates that the judge really has. Otherwise
 /// it calls `bundle_again` with fewer crates left to the judge.
 pub fn settle_releases(
-    attempt: Result<Bundle>,
+    request: &SubmissionRequest,
     compiler: &JudgeCompiler,
+    attempt: Result<Bundle>,
     bundle_again: impl Fn(Vec<Provision>) -> Result<Bundle>,
 ) -> Result<Bundle> {
     // A refusal can come from compiling the text with the judge's crates, too.
@@ -31,7 +33,11 @@ pub fn settle_releases(
     if doubtful.is_empty() {
         return attempt;
     }
-    let failure = match attempt.and_then(|made| type_check(compiler, &made).map(|()| made)) {
+    let type_check = |bundle: &Bundle| {
+        let goal = Goal::TypeCheck { target: None };
+        compiler.with_missed_crates(|| Binary::compile(request, compiler, bundle, goal)).map(drop)
+    };
+    let failure = match attempt.and_then(|made| type_check(&made).map(|()| made)) {
         Ok(mut made) => {
             made.warnings.extend(left_to_the_judge(&doubtful));
             return Ok(made);
@@ -56,7 +62,7 @@ pub fn settle_releases(
     for at in (0..families.len()).filter(|_| families.len() > 1) {
         let others = [&families[..at], &families[at + 1..]].concat().concat();
         if let Ok(made) = inline(&families[at], &others)
-            && type_check(compiler, &made).is_ok()
+            && type_check(&made).is_ok()
         {
             return Ok(made);
         }
@@ -129,12 +135,4 @@ fn still_provided(judge: &Judge, inlined: &[Pair], left: &[Pair]) -> Vec<Provisi
         }
     };
     judge.crates.iter().filter(|theirs| !lacks_feature(theirs)).map(provision).collect()
-}
-
-fn type_check(compiler: &JudgeCompiler, bundle: &Bundle) -> Result<()> {
-    compiler.with_missed_crates(|| {
-        let mut rustc = compiler.rustc(&bundle.externs)?;
-        rustc.arg("--emit=metadata");
-        Room::new()?.compile(rustc, bundle, "main.rmeta").map(drop)
-    })
 }

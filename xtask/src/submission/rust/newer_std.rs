@@ -3,18 +3,13 @@
 //! Where the judge's own release is not installed, a newer compiler accepts what the judge's would
 //! refuse. Clippy knows in which release each item of std became stable, so it is asked.
 
-use std::env;
-use std::process::Command;
-
 use anyhow::{Result, bail};
 
 use super::JudgeCompiler;
-use super::binary::{Binary, Goal};
+use super::binary::{Binary, Goal, NEWER_STD_LINT};
 use crate::bundler::Bundle;
-use crate::rustc::{RustVersion, code_of};
+use crate::rustc::code_of;
 use crate::submission::{SubmissionRequest, diagnostics};
-
-const LINT: &str = "clippy::incompatible_msrv";
 
 /// Fails if `bundle` uses an item that the judge's std does not have yet.
 pub fn refuse(
@@ -31,7 +26,7 @@ pub fn refuse(
     else {
         return Ok(());
     };
-    let uses = linted.compilation.warnings().filter(|warning| code_of(warning) == LINT);
+    let uses = linted.compilation.warnings().filter(|warning| code_of(warning) == NEWER_STD_LINT);
     let uses = diagnostics::one_line_each(uses, bundle);
     if !uses.is_empty() {
         bail!(
@@ -42,12 +37,4 @@ pub fn refuse(
         );
     }
     Ok(())
-}
-
-/// Makes `clippy` warn of the items that are newer than `release`, whatever the code allows.
-pub fn ask(clippy: &mut Command, release: RustVersion) {
-    clippy.args(["--emit=metadata", "-Awarnings", "-Aclippy::all", "--force-warn", LINT]);
-    // A clippy.toml of the user's could name another release.
-    clippy.env("CLIPPY_CONF_DIR", env::temp_dir());
-    clippy.env("CARGO_PKG_RUST_VERSION", release.to_string());
 }

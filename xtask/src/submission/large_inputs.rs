@@ -6,20 +6,26 @@ use std::fs;
 
 use anyhow::{Result, bail};
 
-use super::{Runner, Script};
+use super::cases::{Exam, Proof};
+use super::diagnostics::relocate_panics;
+use super::js::{Runner, Script};
+use super::{Solver, SolverOptions, SubmissionRequest};
 use crate::judges::Language;
 use crate::runner::{Expected, Judging, Limits, Start, Text, Trial, Verdict};
-use crate::submission::diagnostics::relocate_panics;
-use crate::submission::{Solver, SolverOptions, SubmissionRequest};
 use crate::{files, inputs, ui};
 
+/// Adds the comparison to the `proof` that the script's cases gave.
+pub fn confirm(request: &SubmissionRequest, script: &Script, proof: Proof) -> Result<Proof> {
+    let Exam::Cases { judging, .. } = Exam::of(request)? else { return Ok(proof) };
+    let activity = "comparing with the native program on large inputs";
+    Ok(match ui::announce_if_slow(activity, || compare(request, script, &judging))? {
+        0 => proof,
+        agreed => Proof::Compared(Box::new(proof), agreed),
+    })
+}
+
 /// Returns on how many inputs the two agree, and fails at the first on which they do not.
-pub fn compare(
-    request: &SubmissionRequest,
-    script: &Script,
-    runner: &Runner,
-    judging: &Judging,
-) -> Result<usize> {
+fn compare(request: &SubmissionRequest, script: &Script, judging: &Judging) -> Result<usize> {
     let SubmissionRequest { workspace, problem, .. } = *request;
     let limits = Limits::of(&problem.facts);
     let prepared = inputs::largest_inputs(workspace, problem).and_then(|inputs| {
@@ -36,7 +42,7 @@ pub fn compare(
         }
     };
 
-    let mut agreed = 0;
+    let (runner, mut agreed) = (Runner::new(script)?, 0);
     for input in &inputs {
         let run = |command, expected, limits: &Limits| {
             let (input, start) = (Text::Bytes(input), Start::Measured);
