@@ -217,6 +217,7 @@ impl<'a> PartialLayout<'a> {
             };
             rows.push((Row::Values { scalars: scalars(line.len()), list: None }, cost));
         }
+        let has_two_words = |it: &Cursor| it.lines.first().is_some_and(|line| line.len() == 2);
         for before in 0..line.len().min(4) {
             let mut values = cursor.values.clone();
             values.extend(line[..before].iter().map(|word| word.parse().ok()));
@@ -232,6 +233,8 @@ impl<'a> PartialLayout<'a> {
                         {
                             150
                         }
+                        // A 1 with one value after it is seldom a list's length.
+                        _ if before > 0 && self.cursors.iter().all(has_two_words) => 60,
                         SampleCount::Of { plus: 0, .. } => 0,
                         // Few grids are one cell wider or narrower than a number says.
                         _ if is_repeated => 120,
@@ -365,6 +368,7 @@ mod tests {
     #[case::lists_with_lengths(&["2/4 7 7 8 9/5 6 6 6 6 6"], "n/n lines: m a[m]")]
     #[case::end_mark(&["3 2/.../.#./4 1/..../0 0"], "t times until 0 0:/  n m/  m lines: a")]
     #[case::triangle(&["4/7/3 8/8 1 0/2 7 4 4"], "n/i = 1..n lines: a[i]")]
+    #[case::upper_triangle(&["4/5 6 7/8 9/5"], "n/i = 1..n - 1 lines: a[n - i]")]
     #[case::weights_and_tree(&["5/1 3 4 1 2/1 2/2 3/4 3/4 5"], "n/a[n]/n - 1 lines: b c")]
     #[case::three_pairs(&["3/33 79/9 15/7 8"], "n/n lines: a b")]
     #[case::three_rows_of_four(&["3/10 12 3 9/10 12 7 2/13 11 5 6"], "n/n lines: a b c d")]
@@ -375,6 +379,11 @@ mod tests {
         let inferred = infer(samples);
         assert_eq!(inferred.text.trim_end().replace('\n', "/"), layout);
         assert_eq!(inferred.rivals, [""; 0]);
+    }
+
+    #[test]
+    fn a_one_before_another_value_is_no_length() {
+        assert_eq!(infer(&["1 1"]).rivals, [""; 0]);
     }
 
     #[test]

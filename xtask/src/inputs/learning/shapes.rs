@@ -342,7 +342,11 @@ impl LayoutPrinter<'_> {
             }
             Row::Triangle { grows } => {
                 let index = self.name("ij");
-                let width = if *grows { index.clone() } else { format!("{count} + 1 - {index}") };
+                let width = match count.strip_suffix(" - 1") {
+                    _ if *grows => index.clone(),
+                    Some(one_more) => format!("{one_more} - {index}"),
+                    None => format!("{count} + 1 - {index}"),
+                };
                 format!("{index} = 1..{count} lines: {}[{width}]", self.name(Self::VALUES))
             }
             _ => format!("{count} lines: {}", self.row(row, block)),
