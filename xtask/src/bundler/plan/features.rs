@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::packages::{Packages, folder_of, key_of};
 use crate::bundler::Options;
+use crate::bundler::syntax::cfg::Config;
 use crate::workspace::{Features, LOCAL_FEATURE, Problem, Workspace};
 
 /// The packages that one binary needs, with the features that it turns on.
@@ -25,6 +26,13 @@ pub struct GraphNode {
     declared: Vec<Dependency>,
     /// The features that `key?/feature` asks for. They wait here until `key` is turned on.
     wishes: BTreeMap<String, Vec<String>>,
+}
+
+impl GraphNode {
+    /// A configuration that decides nothing but its features.
+    pub fn config(&self) -> Config {
+        Config { features: self.features.clone(), ..Config::default() }
+    }
 }
 
 impl Graph {

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use features::Graph;
 pub use script::MacroBuild;
 use script::{LinkedPackage, Scripts};
+use stand_in::KEPT_DEPENDENCY;
 
 use super::syntax::Name;
 use super::syntax::cfg::Config;
@@ -190,28 +191,12 @@ impl Planner<'_> {
     fn add(&mut self, id: &PackageId, target: Target) -> Result<CrateId> {
         let mut dependencies = BTreeMap::new();
         for (key, dependency) in self.graph.node(id).dependencies.clone() {
-            let node = self.graph.node(&dependency);
-            let Some(library) = library_of(&node.package) else { continue };
-            let real_name = library.name.replace('-', "_");
-            let name =
-                if node.package.name == key { real_name.clone() } else { key.replace('-', "_") };
-            let dependency = if node.is_provided {
-                Dependency::Provided(ProvidedCrate {
-                    name: real_name,
-                    release: Arc::new(node.package.clone()),
-                    features: node.features.clone(),
-                })
-            } else if let Some(source) =
-                stand_in::source_for(&node.package, &self.graph.node(id).package)
-            {
-                Dependency::Bundled(self.add_stand_in(&dependency, library.clone(), source))
-            } else {
-                Dependency::Bundled(self.add_library(&dependency)?)
-            };
-            dependencies.insert(name.into(), dependency);
+            dependencies.extend(self.add_dependency(id, &key, &dependency)?);
         }
         let node = self.graph.node(id);
-        let options = self.options.platform.options().collect();
+        let mut config =
+            Config { options: self.options.platform.options().collect(), ..node.config() };
+        stand_in::choose_portable_code(&node.package, &mut config);
         let script = node.package.targets.iter().find(|target| target.is_custom_build());
         Ok(self.crates.push(Crate {
             is_foreign: node.package.source.is_some(),
@@ -220,44 +205,70 @@ impl Planner<'_> {
             pending_script: script.filter(|_| !target.is_proc_macro()).cloned(),
             package: node.package.clone(),
             target,
-            config: Config {
-                features: node
-                    .features
-                    .iter()
-                    .cloned()
-                    .chain(stand_in::added_feature(&node.package))
-                    .collect(),
-                options,
-            },
+            config,
             dependencies,
             native_libraries: Vec::new(),
             stand_in: None,
         }))
     }
 
-    /// Adds `source` under the name of the package `id`. It is our own text, has no dependencies,
-    /// and suits every edition.
+    /// Adds `source` under the name of the package `id`. It is our own text, and suits every edition.
     fn add_stand_in(
         &mut self,
         id: &PackageId,
         mut target: Target,
         source: &'static str,
-    ) -> CrateId {
+    ) -> Result<CrateId> {
+        if let Some(&added) = self.stand_ins.get(id) {
+            return Ok(added);
+        }
+        let mut dependencies = BTreeMap::new();
+        if let Some(kept) = self.graph.node(id).dependencies.get(KEPT_DEPENDENCY).cloned() {
+            dependencies.extend(self.add_dependency(id, KEPT_DEPENDENCY, &kept)?);
+        }
         target.edition = self.edition;
-        let package = self.graph.node(id).package.clone();
-        *self.stand_ins.entry(id.clone()).or_insert_with(|| {
-            self.crates.push(Crate {
-                package,
-                target,
-                is_foreign: false,
-                config: Config::default(),
-                dependencies: BTreeMap::new(),
-                environment: BTreeMap::new(),
-                native_libraries: Vec::new(),
-                stand_in: Some(source),
-                pending_script: None,
+        let node = self.graph.node(id);
+        let added = self.crates.push(Crate {
+            package: node.package.clone(),
+            target,
+            is_foreign: false,
+            config: node.config(),
+            dependencies,
+            environment: BTreeMap::new(),
+            native_libraries: Vec::new(),
+            stand_in: Some(source),
+            pending_script: None,
+        });
+        self.stand_ins.insert(id.clone(), added);
+        Ok(added)
+    }
+
+    /// Adds the package `id`, which the manifest of `user` calls `key`. Returns it with the name
+    /// that code calls it, unless it has no library.
+    fn add_dependency(
+        &mut self,
+        user: &PackageId,
+        key: &str,
+        id: &PackageId,
+    ) -> Result<Option<(Name, Dependency)>> {
+        let node = self.graph.node(id);
+        let Some(library) = library_of(&node.package) else { return Ok(None) };
+        let real_name = library.name.replace('-', "_");
+        let name = if node.package.name == key { real_name.clone() } else { key.replace('-', "_") };
+        let dependency = if node.is_provided {
+            Dependency::Provided(ProvidedCrate {
+                name: real_name,
+                release: Arc::new(node.package.clone()),
+                features: node.features.clone(),
             })
-        })
+        } else if let Some(source) =
+            stand_in::source_for(&node.package, &self.graph.node(user).package)
+        {
+            Dependency::Bundled(self.add_stand_in(id, library.clone(), source)?)
+        } else {
+            Dependency::Bundled(self.add_library(id)?)
+        };
+        Ok(Some((name.into(), dependency)))
     }
 }
 

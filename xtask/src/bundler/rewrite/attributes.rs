@@ -117,8 +117,20 @@ impl<'a> Scan<'a> {
                 .join(" ");
             let action = if text.is_empty() { Action::Erase } else { Action::Replace(text) };
             self.edits.push(Edit { range: range(), action });
+            self.settle_condition(&content, &plan.crates[krate].config);
         }
         length
+    }
+
+    /// A `cfg` that holds in the bundle must hold in the crate on its own too, even where it asks
+    /// that an option be off which rustc sets here, such as `unix`.
+    fn settle_condition(&mut self, content: &Tokens, config: &Config) {
+        if let Some(predicate) = content.group(1).filter(|_| content.is_word(0, "cfg"))
+            && config.evaluate_stream(predicate.stream()) == Truth::Known(true)
+        {
+            let action = Action::Inline("(all())".into());
+            self.edits.push(Edit { range: predicate.span().byte_range(), action });
+        }
     }
 
     /// `doc = include_str!(…)` goes from a bundle, and must not stop the crate on its own either.

@@ -13,6 +13,8 @@ pub struct Config {
     pub features: BTreeSet<String>,
     /// Options that are on, as `name` or `name="value"`.
     pub options: BTreeSet<String>,
+    /// Options that are off, unless they are among those that are on.
+    pub unset_options: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -143,6 +145,7 @@ impl Config {
     fn decide(&self, option: &CfgOption) -> Option<bool> {
         match &option.value {
             _ if self.options.contains(&option.to_string()) => Some(true),
+            _ if self.unset_options.contains(&option.to_string()) => Some(false),
             Some(feature) if option.name == "feature" => Some(self.features.contains(feature)),
             Some(_) => None,
             None => OFF.iter().any(|name| option.name == name).then_some(false),
@@ -186,13 +189,17 @@ mod tests {
     #[case(r#"feature = "off","#, Truth::Known(false))]
     #[case("all(test, unix)", Truth::Known(false))]
     #[case("any(not(test), unix)", Truth::Known(true))]
+    #[case("all(unset, unix)", Truth::Known(false))]
     #[case("any()", Truth::Known(false))]
     #[case(r#"level = "2""#, Truth::Known(true))]
     #[case(r#"not(all(feature = "on", unix))"#, Truth::Open("not(unix)".into()))]
     #[case(r#"any(test, a, b = "c")"#, Truth::Open(r#"any(a, b = "c")"#.into()))]
     fn decides_only_what_is_ours(#[case] predicate: &str, #[case] expected: Truth) {
-        let config =
-            Config { features: ["on".into()].into(), options: [r#"level="2""#.into()].into() };
+        let config = Config {
+            features: ["on".into()].into(),
+            options: [r#"level="2""#.into()].into(),
+            unset_options: ["unset".into(), r#"level="2""#.into()].into(),
+        };
         assert_eq!(config.evaluate_stream(predicate.parse().unwrap()), expected);
     }
 }

@@ -69,6 +69,10 @@ impl Scripts {
         }
         let output = &self.outputs[&id];
         krate.config.options.extend(output.cfgs.iter().cloned());
+        // The user's own script may declare an option that a judge sets, only to quieten rustc.
+        if krate.is_foreign {
+            krate.config.unset_options.extend(output.declared_cfgs.iter().cloned());
+        }
         krate.environment.extend(output.variables.clone());
         krate.native_libraries = output.native_libraries.clone();
         Ok(())

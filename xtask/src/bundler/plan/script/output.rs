@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct Output {
     /// Each is `name` or `name="value"`.
     pub cfgs: Vec<String>,
+    /// The options without a value that it declares as its own to set.
+    pub declared_cfgs: Vec<String>,
     pub variables: BTreeMap<String, String>,
     pub native_libraries: Vec<String>,
     /// What it tells the scripts of the packages that depend on it.
@@ -33,6 +35,7 @@ impl Output {
                     let parts: Vec<_> = value.splitn(2, '=').map(str::trim).collect();
                     output.cfgs.push(parts.join("="));
                 }
+                "rustc-check-cfg" => output.declared_cfgs.extend(lone_name_in(value)),
                 "rustc-env" => output.variables.extend(pair()),
                 "rustc-link-lib" => output.native_libraries.push(value.into()),
                 "rustc-flags" => output.native_libraries.extend(libraries_in_flags(value)),
@@ -47,6 +50,12 @@ impl Output {
         }
         output
     }
+}
+
+/// The `name` of `cfg(name)`.
+fn lone_name_in(declaration: &str) -> Option<String> {
+    let name = declaration.strip_prefix("cfg(")?.strip_suffix(')')?.trim();
+    (!name.contains([',', '('])).then(|| name.into())
 }
 
 /// The names after `-l` in a list such as `-L folder -l z -lm`.
@@ -71,9 +80,11 @@ mod tests {
         let output = Output::parse(
             "chatter\ncargo:rustc-cfg=level = \"a=b\"\r\ncargo::rustc-env=A=1=2\n\
              cargo:rustc-flags=-L here -l z -lm\ncargo:root=/x\ncargo::metadata=k=v\n\
+             cargo:rustc-check-cfg=cfg(fast)\ncargo::rustc-check-cfg=cfg(level, values(any()))\n\
              cargo:warning=no\ncargo:error=only a key\ncargo::error=real",
         );
         assert_eq!(output.cfgs, ["level=\"a=b\""]);
+        assert_eq!(output.declared_cfgs, ["fast"]);
         assert_eq!(output.variables["A"], "1=2");
         assert_eq!(output.native_libraries, ["z", "m"]);
         assert_eq!(Vec::from_iter(output.metadata.keys()), ["error", "k", "root"]);
