@@ -43,7 +43,7 @@ exec >&2
 "#;
 
 /// The words that follow a figure which differs between runs.
-const UNITS: [&str; 5] = ["ms", "s", "MB", "bytes", "a"];
+const UNITS: [&str; 5] = ["ms", "s", "MB", "bytes", "inputs a second"];
 
 struct Reader {
     project: Project,
@@ -146,8 +146,9 @@ fn shows(shown: &str, printed: &str) -> bool {
 fn without_figures(line: &str) -> Vec<&str> {
     let words: Vec<_> = line.split([' ', '(', ')']).filter(|word| !word.is_empty()).collect();
     let is_figure = |index: usize| {
-        let unit = words.get(index + 1).map_or("", |word| word.trim_end_matches([',', ';']));
-        words[index].starts_with(|c: char| c.is_ascii_digit()) && UNITS.contains(&unit)
+        let rest = words[index + 1..].join(" ").replace([',', ';'], "") + " ";
+        let has_unit = UNITS.iter().any(|unit| rest.starts_with(&format!("{unit} ")));
+        words[index].starts_with(|c: char| c.is_ascii_digit()) && has_unit
     };
     (0..words.len()).filter(|&index| !is_figure(index)).map(|index| words[index]).collect()
 }
@@ -156,6 +157,8 @@ fn without_figures(line: &str) -> Vec<&str> {
 fn only_figures_and_what_is_cut_may_differ() {
     assert!(shows("AC  a  3 ms / 1 s (5 bytes)", "AC  a 120 ms / 1 s (4,096 bytes)"));
     assert!(shows("2 passed: …", "2 passed: all well"));
+    assert!(shows("9 inputs passed, 116 inputs a second", "9 inputs passed, 80 inputs a second"));
+    assert!(!shows("9 inputs passed", "8 inputs passed"));
     assert!(!shows("AC  a  3 ms", "WA  a  3 ms"));
     assert!(!shows("2 passed: …", "3 passed: all well"));
 }

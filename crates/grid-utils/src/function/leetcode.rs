@@ -39,7 +39,7 @@ pub use super::nodes::{subtree, ListLinks, Tree, TreeLinks};
 /// }
 /// grid_utils::leetcode_main! {
 ///     nodes: [],
-///     class: Counter(start),
+///     class: Counter::new(start),
 ///     methods: [add(step)],
 /// }
 /// # }
@@ -68,7 +68,7 @@ macro_rules! leetcode_main {
     };
     (
         nodes: [$($Node:ident),*],
-        class: $Class:ident($($name:ident),*),
+        class: $Class:ident::new($($name:ident),*),
         methods: [$($method:ident($($parameter:ident),*)),*],
     ) => {
         $crate::leetcode_main!(@around [$($Node)*] {

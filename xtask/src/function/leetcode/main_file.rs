@@ -89,11 +89,14 @@ pub fn macro_arguments(signature: &Signature) -> String {
     let lines = match &signature.leetcode {
         None | Some(Usage::Unwritten) => return String::new(),
         Some(Usage::Design(class)) => {
-            let head = |method: &Method| {
-                format!("{}({})", identifier(&method.name), names(&method.parameters).join(", "))
+            let head = |name: &str, method: &Method| {
+                format!("{name}({})", names(&method.parameters).join(", "))
             };
-            let methods = Vec::from_iter(class.methods.iter().map(head)).join(", ");
-            format!("class: {},\n    methods: [{methods}],", head(&class.constructor))
+            // The bundler cannot look into the macro, so it keeps only what the call names.
+            let new = format!("{}::new", identifier(&class.constructor.name));
+            let methods = class.methods.iter().map(|it| head(&identifier(&it.name), it));
+            let methods = Vec::from_iter(methods).join(", ");
+            format!("class: {},\n    methods: [{methods}],", head(&new, &class.constructor))
         }
         Some(usage) => function_line(signature, usage),
     };

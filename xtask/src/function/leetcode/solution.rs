@@ -305,22 +305,25 @@ mod tests {
     #[case::helpers_are_left_out(
         "impl A { fn new(n: i32) {} fn get(&self) -> i32 {} fn put(&mut self, v: String) {}
          fn node(&self) -> Node {} fn text(&self) -> &str {} fn end(self) {} fn hash(n: i32) {} }",
-        "class: A(n), methods: [get(), put(v)],"
+        "class: A::new(n), methods: [get(), put(v)],"
     )]
     #[case::a_field_is_a_helper(
         "impl A { fn new() {} fn f(&self) {} } struct B(Vec<A>); impl B { fn new() {} fn g(&self) {} }",
-        "class: B(),"
+        "class: B::new(),"
     )]
     #[case::the_closing_comment_decides(
         "impl A { fn new() {} fn f(&self) {} } impl B { fn new() {} fn g(&self) {} }
          /**\n * Your B object will be instantiated and called as such:\n */",
-        "class: B(),"
+        "class: B::new(),"
     )]
     #[case::a_function_goes_before_its_helpers(
         "impl Dsu { fn new() {} fn find(&self) {} } impl Solution { pub fn f() -> i32 {} }",
         "Solution::f()"
     )]
-    #[case::named_solution("impl Solution { fn new() {} fn pick(&self) {} }", "class: Solution(),")]
+    #[case::named_solution(
+        "impl Solution { fn new() {} fn pick(&self) {} }",
+        "class: Solution::new(),"
+    )]
     #[case::codec(
         "impl Codec { fn new() {} fn encode(&self, a: String) -> String {}
          fn decode(&self, b: String) -> String {} }",
