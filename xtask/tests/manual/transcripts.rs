@@ -142,13 +142,14 @@ fn shows(shown: &str, printed: &str) -> bool {
     }
 }
 
-/// The words of `line`, less each number that has a unit.
+/// The words of `line`, less each number that has a unit or is a release of Rust.
 fn without_figures(line: &str) -> Vec<&str> {
     let words: Vec<_> = line.split([' ', '(', ')']).filter(|word| !word.is_empty()).collect();
     let is_figure = |index: usize| {
         let rest = words[index + 1..].join(" ").replace([',', ';'], "") + " ";
         let has_unit = UNITS.iter().any(|unit| rest.starts_with(&format!("{unit} ")));
-        words[index].starts_with(|c: char| c.is_ascii_digit()) && has_unit
+        let is_release = words[..index].ends_with(&["by", "Rust"]);
+        words[index].starts_with(|c: char| c.is_ascii_digit()) && (has_unit || is_release)
     };
     (0..words.len()).filter(|&index| !is_figure(index)).map(|index| words[index]).collect()
 }
