@@ -1,14 +1,14 @@
 //! What users stored with the first release still opens whole: see format-1.txtar.
 
 use crate::fixture::utf16;
-use crate::support::{Outcome, Project, repository};
+use crate::support::{Outcome, Project, parse_txtar, repository};
 
 const PROBLEMS: [&str; 6] = ["boj-1000", "half", "r1/a", "r1/b", "r2/a", "r2/c"];
 
 fn stored_workspace() -> Project {
     let library = format!("path = {:?}", repository().join("crates/grid-utils"));
-    let project =
-        Project::new(&include_str!("format-1.txtar").replace("path = GRID_UTILS", &library));
+    let archive = include_str!("format-1.txtar").replace("path = GRID_UTILS", &library);
+    let project = Project::with_earlier_builds(parse_txtar(&archive));
     // An archive of text cannot hold these encodings.
     project.write("testdata/half/utf-16.in", utf16("5\n"));
     project.write("testdata/half/utf-16.out", utf16("2.5\n"));

@@ -14,7 +14,7 @@ impl Practice {
     fn new() -> Self {
         let library = format!("{:?}", repository().join("crates/grid-utils"));
         let files = parse_txtar(&include_str!("leetcode.txtar").replace("GRID_UTILS", &library));
-        Self { project: Project::from_files(files) }
+        Self { project: Project::with_earlier_builds(files) }
     }
 
     /// Makes the problem `name` as the manual says: the examples come before the solution.

@@ -28,6 +28,20 @@ pub fn files_below(folder: &Path) -> Vec<PathBuf> {
     entries.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
 }
 
+/// Empties `folder`, but for the `kept` folders somewhere below it.
+fn remove_all_but(folder: &Path, kept: &[PathBuf]) {
+    fs::create_dir_all(folder).unwrap();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if !path.is_dir() {
+            fs::remove_file(path).unwrap();
+        } else if !kept.iter().any(|it| it.starts_with(&path)) {
+            fs::remove_dir_all(path).unwrap();
+        } else if !kept.contains(&path) {
+            remove_all_but(&path, kept);
+        }
+    }
+}
+
 /// The files of a txtar archive: a description, then sections headed `-- path --`.
 ///
 /// `-- path (bom crlf noeol) --` adds a byte order mark, uses CRLF, or drops the last newline.
@@ -57,10 +71,17 @@ pub fn parse_txtar(archive: &str) -> BTreeMap<String, String> {
     sections.into_iter().map(unpack).collect()
 }
 
-/// A workspace in a temporary folder, which is deleted with this value.
+/// A workspace in a folder that it has to itself.
 pub struct Project {
     root: PathBuf,
-    _folder: TempDir,
+    _claim: Claim,
+}
+
+enum Claim {
+    /// The folder is deleted with this value.
+    Temporary(TempDir),
+    /// The folder is free for another test once this lock is dropped.
+    Reused(fs::File),
 }
 
 impl Project {
@@ -74,7 +95,26 @@ impl Project {
         // macOS reaches its temporary folder through a link; Windows would gain a `\\?\`.
         let root =
             if cfg!(unix) { folder.path().canonicalize().unwrap() } else { folder.path().into() };
-        let project = Self { root, _folder: folder };
+        let project = Self { root, _claim: Claim::Temporary(folder) };
+        files.into_iter().for_each(|(name, content)| project.write(&name, content));
+        project
+    }
+
+    /// Like [`Self::from_files`], but with what Cargo has built for an earlier test. It serves tests
+    /// that would each spend most of their time on building grid-utils.
+    pub fn with_earlier_builds(files: impl IntoIterator<Item = (String, String)>) -> Self {
+        let folders = Path::new(env!("CARGO_TARGET_TMPDIR")).join("workspaces");
+        fs::create_dir_all(&folders).unwrap();
+        let claim = |number: u32| {
+            let lock = fs::File::create(folders.join(format!("{number}.lock"))).unwrap();
+            lock.try_lock().is_ok().then(|| (folders.join(number.to_string()), lock))
+        };
+        let (root, lock) = (0..).find_map(claim).unwrap();
+        remove_all_but(
+            &root,
+            &["cargo", "built-from"].map(|it| root.join("target/xtask").join(it)),
+        );
+        let project = Self { root, _claim: Claim::Reused(lock) };
         files.into_iter().for_each(|(name, content)| project.write(&name, content));
         project
     }

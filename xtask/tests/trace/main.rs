@@ -7,14 +7,14 @@ mod chromium;
 mod terminal;
 mod webdriver;
 
-use support::{Project, repository};
+use support::{Project, parse_txtar, repository};
 
 /// Text that would do harm if a page or a terminal took it for anything else.
 const HOSTILE: &str = "</script><img src=x onerror=document.title=1><!-- /* STYLE */ \u{1b}[2J";
 
 /// A solver whose input is the name of the scene to record. Its one case is `steps`.
 fn project() -> Project {
-    let project = Project::new(
+    let project = Project::with_earlier_builds(parse_txtar(
         r#"
 -- src/main.rs --
 use grid_utils::{trace, Dir, Grid, Pos, Rect, Walls};
@@ -81,9 +81,9 @@ steps
 -- testdata/app/steps.out --
 42
 "#,
-    );
+    ));
     let library = repository().join("crates/grid-utils");
-    let package = "[package]\nname = 'app'\nedition = '2021'\n";
+    let package = "[workspace]\n[package]\nname = 'app'\nedition = '2021'\n";
     project
         .write("Cargo.toml", format!("{package}[dependencies]\ngrid-utils.path = {library:?}\n"));
     project

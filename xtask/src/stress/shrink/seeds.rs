@@ -7,6 +7,7 @@
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
+use crate::files::fingerprint;
 use crate::inputs::{Generator, Recipe};
 use crate::stress::referee::{Finding, Referee, SolverFailure};
 use crate::stress::search::Counterexample;
@@ -14,6 +15,8 @@ use crate::stress::supplier::Candidate;
 use crate::{parallel, ui};
 
 const CANDIDATES_A_ROUND: usize = 600;
+/// A batch that brings no new input ends the round, since the generator has little else to give.
+const CANDIDATES_A_BATCH: usize = 50;
 const MOST_ROUNDS: usize = 10;
 /// The search ends after this many rounds in a row that find nothing shorter.
 const IDLE_ROUNDS: usize = 2;
@@ -32,20 +35,28 @@ pub fn smallest(
     deadline: Instant,
 ) -> Counterexample {
     let has_time = || Instant::now() < deadline;
-    let mut tried = HashSet::new();
+    let mut seen = HashSet::new();
     let mut seeds = fastrand::Rng::with_seed(run_seed).fork();
     let mut idle_rounds = 0;
     for _ in 0..MOST_ROUNDS {
         let length = best.input.len();
         let _spinner = ui::spinner(format!("the smallest so far has {length} bytes"));
         let recipes = recipes_near(best.recipe, seeds.u64(..));
-        // We already have a failure to show, so a candidate that breaks a helper is just skipped.
-        let mut candidates = parallel::find_all(recipes.len(), |index| {
-            let input = has_time().then(|| generator.generate(recipes[index]))?.ok()?;
-            (rank(&input) < rank(&best.input)).then_some((input, recipes[index]))
-        });
-        candidates.sort_by(|a, b| (rank(&a.0), a.1).cmp(&(rank(&b.0), b.1)));
-        candidates.retain(|(input, _)| tried.insert(input.clone()));
+        let mut candidates = Vec::new();
+        for batch in recipes.chunks(CANDIDATES_A_BATCH) {
+            // We already have a failure to show, so a candidate that breaks a helper is skipped.
+            let mut made = parallel::find_all(batch.len(), |index| {
+                let input = has_time().then(|| generator.generate(batch[index]))?.ok()?;
+                Some((input, batch[index]))
+            });
+            made.sort_by_key(|&(_, recipe)| recipe);
+            made.retain(|(input, _)| seen.insert(fingerprint(input)));
+            if made.is_empty() {
+                break;
+            }
+            candidates.extend(made.into_iter().filter(|it| rank(&it.0) < rank(&best.input)));
+        }
+        candidates.sort_by(|a, b| rank(&a.0).cmp(&rank(&b.0)));
         let smaller = parallel::find_first(candidates.len(), |index| {
             let (input, recipe) = candidates[index].clone();
             match has_time().then(|| referee.examine(&input, false, Duration::MAX))?.ok()? {
@@ -68,9 +79,9 @@ fn rank(input: &[u8]) -> (usize, &[u8]) {
     (input.len(), input)
 }
 
-/// Other seeds at sizes up to the failure's, and its own seed at smaller sizes.
+/// The failure's own seed at smaller sizes, and other seeds at sizes up to its own.
 fn recipes_near(failing: Recipe, round_seed: u64) -> Vec<Recipe> {
     let other_seeds = (0..CANDIDATES_A_ROUND).map(|i| Recipe::nth(round_seed, i, failing.size));
     let smaller_sizes = (1..failing.size).take(50).map(|size| Recipe { size, ..failing });
-    other_seeds.chain(smaller_sizes).collect()
+    smaller_sizes.chain(other_seeds).collect()
 }

@@ -9,7 +9,7 @@ pub struct Solvers {
 
 impl Solvers {
     pub fn new() -> Self {
-        Self { project: Project::from_files([]) }
+        Self { project: Project::with_earlier_builds([]) }
     }
 
     /// Adds the problem `name` with one sample, or replaces it.

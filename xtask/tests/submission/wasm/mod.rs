@@ -12,7 +12,7 @@ mod values;
 use std::path::Path;
 use std::process::Command;
 
-use crate::support::{Outcome, Project, Xtask, repository};
+use crate::support::{Outcome, Project, Xtask, parse_txtar, repository};
 
 const SCRIPT: &str = "target/submissions/app.js";
 
@@ -26,7 +26,7 @@ fn with_wasm(xtask: Xtask) -> Xtask {
 /// A problem `app` on grid-utils, with these lines of `[package.metadata.problem]`.
 pub fn problem(facts: &str, files: &str) -> Project {
     let library = serde_json::json!(repository().join("crates/grid-utils"));
-    Project::new(&format!(
+    Project::with_earlier_builds(parse_txtar(&format!(
         "-- Cargo.toml --
 [workspace]
 
@@ -41,7 +41,7 @@ edition = \"2021\"
 [dependencies]
 grid-utils = {{ path = {library} }}
 {files}"
-    ))
+    )))
 }
 
 /// A [`problem`] whose `src/lib.rs` is `code`, with the `main` that `new` gives a function.
