@@ -27,6 +27,7 @@ pub struct Tool<'a> {
 
 pub fn against_peers(bench: &Bench, xtask: &Path) -> Result<Table> {
     let workload = Workload::library(bench.scratch.join("peers"), MODULES)?;
+    let generic = Workload::contest_library(bench.scratch.join("generic"))?;
     let ours = |arguments, output| Tool { program: xtask, arguments, output };
     let quick = ours(&["bundle", "app", "--no-check"], "ours-quick");
     let checked = ours(&["bundle", "app"], "ours-checked");
@@ -37,24 +38,25 @@ pub fn against_peers(bench: &Bench, xtask: &Path) -> Result<Table> {
     let (equip_version, cg_version) = (equip_quick.version(&["equip"]), cg.version(&[]));
 
     // Runs ours in turns with a peer, if that is installed, and proves what each wrote.
-    let duel = |ours: &Tool, peer: &Tool, version: &Option<String>| {
+    let duel = |workload: &Workload, ours: &Tool, peer: &Tool, version: &Option<String>| {
         let tools = &[ours, peer][..1 + usize::from(version.is_some())];
-        let entrants: Vec<_> = tools.iter().map(|tool| || tool.run(&workload)).collect();
+        let entrants: Vec<_> = tools.iter().map(|tool| || tool.run(workload)).collect();
         let entrants: Vec<_> = entrants.iter().map(|entrant| entrant as Entrant).collect();
         let runs = race(&entrants, bench.patience)?;
-        tools.iter().try_for_each(|tool| tool.prove(bench, &workload))?;
+        tools.iter().try_for_each(|tool| tool.prove(bench, workload))?;
         anyhow::Ok((runs[0].clone(), runs.get(1).cloned()))
     };
     let mut table = Table::new(
-        "The bundler on a library of 400 lines",
+        "The bundler beside its peers",
         &["measure", "ours", "peer", "theirs", "ours ÷ theirs"],
     );
-    for (measure, ours, peer, version, bound) in [
-        ("without the check", &quick, &equip_quick, &equip_version, 0.33),
-        ("without the check", &quick, &cg, &cg_version, 1.5),
-        ("with the check", &checked, &equip_checked, &equip_version, 2.0),
+    for (measure, workload, ours, peer, version, bound) in [
+        ("without the check", &workload, &quick, &equip_quick, &equip_version, 0.33),
+        ("without the check", &workload, &quick, &cg, &cg_version, 1.5),
+        ("with the check", &workload, &checked, &equip_checked, &equip_version, 2.0),
+        ("the same, generic library", &generic, &checked, &equip_checked, &equip_version, 2.0),
     ] {
-        let (ours, theirs) = duel(ours, peer, version)?;
+        let (ours, theirs) = duel(workload, ours, peer, version)?;
         let (theirs, ratio) = theirs.map_or(("not installed".into(), "-".into()), |theirs| {
             (time(theirs.time), Target::AtMost(bound).judge(ours.times(&theirs)))
         });

@@ -6,6 +6,7 @@ mod dependencies;
 mod edits;
 mod listing;
 mod race;
+mod scripts;
 mod sizes;
 mod solvers;
 mod stress;
@@ -47,7 +48,9 @@ pub enum Part {
     Dependencies,
     /// Each bundle's size, and the share of its functions that never run
     Sizes,
-    /// The inputs a second that `stress` tries on a solver alone
+    /// A script that checks its `usize` arithmetic, beside the same in `u32`
+    Scripts,
+    /// The inputs a second that `stress` tries, on a solver alone and against Python
     Stress,
     /// `test`, `test --watch` and `bundle` after an edit, beside the compiler alone
     Edits,
@@ -103,6 +106,7 @@ pub fn measure(
             Part::Chains => vec![bundler::chains(&bench, &xtask)?],
             Part::Dependencies => vec![dependencies::measure(&bench, &xtask)?],
             Part::Sizes => vec![sizes::measure(&bench, scope.problems, scope.is_whole_workspace)?],
+            Part::Scripts => scripts::measure(&bench)?.into_iter().collect(),
             Part::Stress => stress::measure(&bench)?.into_iter().collect(),
             Part::Edits => vec![edits::measure(&bench, &xtask)?],
             Part::Listing => vec![listing::measure(&bench, &xtask)?],

@@ -16,6 +16,15 @@ pub const LARGE_LIBRARY_BYTES: usize = 600 * 1024;
 /// One module of the library, of about 50 lines.
 const MODULE: &str = include_str!("../../bench/module.rs");
 
+const CONTEST_LIBRARY: &str = include_str!("../../bench/contest-library.rs");
+/// On a path of `n` steps of 3 it finds the longest distance, and raises 2 to that power.
+const CONTEST_SOLVER: &str = "    use library::segment_tree::{Max, SegmentTree};
+    let mut graph = library::graph::Graph::default();
+    (0..n).for_each(|vertex| graph.add_edge(vertex, vertex + 1, 3));
+    let distances: SegmentTree<Max> = graph.distances(0).into_values().collect();
+    let total = library::modular::ModInt::<998_244_353>::new(2).pow(distances.fold(0..n + 1));
+";
+
 const PUBLISHED_SOLVER: &str = include_str!("../../bench/published-libraries.rs");
 const PUBLISHED_CRATES: [(&str, &str); 3] =
     [("proconio", "=0.5.0"), ("itertools", "=0.14.0"), ("ac-library-rs", "=0.2.0")];
@@ -51,6 +60,11 @@ impl Workload {
         Self::new(root, &library, &body, INPUT * modules.div_ceil(2))
     }
 
+    /// A generic library, of which the binary uses three modules.
+    pub fn contest_library(root: PathBuf) -> Result<Self> {
+        Self::new(root, CONTEST_LIBRARY, CONTEST_SOLVER, 1 << (3 * INPUT))
+    }
+
     /// A library of `length` functions, each of which calls the next.
     pub fn chain(root: PathBuf, length: usize) -> Result<Self> {
         let link = |i| format!("pub fn f{i}(n: usize) -> usize {{\n    f{}(n) + 1\n}}\n\n", i + 1);
@@ -78,14 +92,19 @@ impl Workload {
         Ok(workload)
     }
 
-    /// The solver `source` on the grid-utils in `library`. Its case is only a placeholder.
-    pub fn on_grid_utils(root: PathBuf, library: &Path, source: &str) -> Result<Self> {
+    /// The solver `source`, on std alone. Its case is only a placeholder.
+    pub fn solver(root: PathBuf, source: &str) -> Result<Self> {
         let workload = Self::new(root, "", "", 0)?;
+        write(&workload.root, "app/src/main.rs", source).map(|()| workload)
+    }
+
+    /// The same, on the grid-utils in `library`.
+    pub fn on_grid_utils(root: PathBuf, library: &Path, source: &str) -> Result<Self> {
+        let workload = Self::solver(root, source)?;
         let manifest = fs::read_to_string(workload.root.join("app/Cargo.toml"))?;
         let path = library.display().to_string().to_toml_value();
         let manifest = format!("{manifest}grid-utils = {{ path = {path} }}\n");
         write(&workload.root, "app/Cargo.toml", &manifest)?;
-        write(&workload.root, "app/src/main.rs", source)?;
         Ok(workload)
     }
 
