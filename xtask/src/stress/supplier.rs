@@ -114,7 +114,7 @@ impl Supplier {
         index: usize,
         scope: SearchScope,
     ) -> Result<Candidate> {
-        const STEPS: usize = 50;
+        const MOST_STEPS: usize = 50;
         let (seed, max_size) = (session.options.seed, session.options.max_size());
         let inventor = match self {
             Self::Inventor(inventor) => inventor,
@@ -124,7 +124,9 @@ impl Supplier {
             }
         };
         // The climb is slow at first, since a small input has more of its items in each other's way.
-        let height = (index / 2 % STEPS) as f64 / (STEPS - 1) as f64;
+        // Each step takes two inputs, and even a short run gets to the top.
+        let steps = (session.options.cases / 2).clamp(2, MOST_STEPS);
+        let height = (index / 2 % steps) as f64 / (steps - 1) as f64;
         let size = 1 + (f64::from(max_size - 1) * height.powi(3)).ceil() as usize;
         let mut random =
             Rng::with_seed(Rng::with_seed(seed).u64(..).wrapping_add(index as u64)).fork();

@@ -20,6 +20,14 @@ fn state(project: &Project, input: &str) {
 }
 
 #[test]
+fn a_short_run_reaches_the_sizes_that_it_announces() {
+    let project = app(&solver("values.len()"), "");
+    state(&project, "n\na[n]\n1 <= n, a <= 1000\n");
+    let report = project.run(&["stress", "app", "--seed", "1", "--cases", "20"]).success();
+    report.says("of sizes 1 to 30").says("up to n = 30");
+}
+
+#[test]
 fn a_rule_that_may_be_chance_is_named_and_its_case_blocks_nothing() {
     let project = app(&solver("values.len()"), "");
     add_case(&project, "1", "4\n7 20 3 11\n", "4\n");
