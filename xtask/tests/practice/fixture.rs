@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::support::{Project, Xtask};
+use crate::support::{Outcome, Project, Xtask};
 
 /// Only a test that is failing waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
@@ -107,4 +107,10 @@ impl Drop for Running {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// The report's lines, with single spaces between their words.
+pub fn lines(outcome: &Outcome) -> Vec<String> {
+    let tidy = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    outcome.stdout.lines().map(tidy).collect()
 }

@@ -1,7 +1,7 @@
 //! What users stored with the first release still opens whole: see format-1.txtar.
 
-use crate::fixture::utf16;
-use crate::support::{Outcome, Project, parse_txtar, repository};
+use crate::fixture::{lines, utf16};
+use crate::support::{Project, parse_txtar, repository};
 
 const PROBLEMS: [&str; 6] = ["boj-1000", "half", "r1/a", "r1/b", "r2/a", "r2/c"];
 
@@ -15,12 +15,6 @@ fn stored_workspace() -> Project {
     project.write("testdata/half/cr.in", "6\r");
     project.write("testdata/half/cr.out", "3\r");
     project
-}
-
-/// The report's lines, with single spaces between their words.
-fn lines(outcome: &Outcome) -> Vec<String> {
-    let tidy = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
-    outcome.stdout.lines().map(tidy).collect()
 }
 
 #[test]

@@ -1,15 +1,10 @@
 //! What users stored with the second release still opens whole: see format-2.txtar.
 
-use crate::support::{Outcome, Project};
+use crate::fixture::lines;
+use crate::support::Project;
 
 fn stored_workspace() -> Project {
     Project::new(include_str!("format-2.txtar"))
-}
-
-/// The report's lines, with single spaces between their words.
-fn lines(outcome: &Outcome) -> Vec<String> {
-    let tidy = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
-    outcome.stdout.lines().map(tidy).collect()
 }
 
 #[test]
