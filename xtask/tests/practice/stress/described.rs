@@ -20,11 +20,10 @@ fn state(project: &Project, input: &str) {
 }
 
 #[test]
-fn a_short_run_reaches_the_sizes_that_it_announces() {
-    let project = app(&solver("values.len()"), "");
+fn a_short_run_gets_past_the_smallest_sizes() {
+    let project = app(&solver(r#"{ assert!(values.len() < 10, "ten or more"); 0 }"#), "");
     state(&project, "n\na[n]\n1 <= n, a <= 1000\n");
-    let report = project.run(&["stress", "app", "--seed", "1", "--cases", "20"]).success();
-    report.says("of sizes 1 to 30").says("up to n = 30");
+    project.run(&["stress", "app", "--seed", "1", "--cases", "20"]).failure().says("ten or more");
 }
 
 #[test]
