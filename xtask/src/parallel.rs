@@ -17,11 +17,14 @@ pub fn find_first<T: Send>(count: usize, attempt: impl Fn(usize) -> Option<T> + 
     found.into_iter().flatten().min_by_key(|(index, _)| *index).map(|(_, result)| result)
 }
 
-/// The results for all indices below `count` that have one, in no particular order.
+/// The results for all indices below `count` that have one, in the order of the indices.
 pub fn find_all<T: Send>(count: usize, attempt: impl Fn(usize) -> Option<T> + Sync) -> Vec<T> {
     let next = AtomicUsize::new(0);
-    let found = on_every_core(|| indices(&next, count).filter_map(&attempt).collect::<Vec<_>>());
-    found.into_iter().flatten().collect()
+    let attempt = |index| Some((index, attempt(index)?));
+    let found = on_every_core(|| Vec::from_iter(indices(&next, count).filter_map(attempt)));
+    let mut found = Vec::from_iter(found.into_iter().flatten());
+    found.sort_by_key(|(index, _)| *index);
+    found.into_iter().map(|(_, result)| result).collect()
 }
 
 fn indices(next: &AtomicUsize, count: usize) -> impl Iterator<Item = usize> {
@@ -46,12 +49,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_lowest_index_wins_though_it_ends_last() {
+    fn the_lowest_index_comes_first_though_it_ends_last() {
         let attempt = |index| {
             thread::sleep(Duration::from_millis(if index == 3 { 50 } else { 0 }));
             (index >= 3).then_some(index)
         };
         assert_eq!(find_first(100, attempt), Some(3));
         assert_eq!(find_first(3, attempt), None);
+        assert_eq!(find_all(100, attempt), Vec::from_iter(3..100));
     }
 }

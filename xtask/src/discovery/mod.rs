@@ -83,10 +83,7 @@ fn load(folder: &Path) -> Result<Workspace> {
 
 /// Cargo is started once for each folder, so several are read at a time.
 fn load_all(folders: &[PathBuf]) -> Vec<Result<Workspace>> {
-    let mut loaded =
-        parallel::find_all(folders.len(), |index| Some((index, load(&folders[index]))));
-    loaded.sort_by_key(|(index, _)| *index);
-    loaded.into_iter().map(|(_, workspace)| workspace).collect()
+    parallel::find_all(folders.len(), |index| Some(load(&folders[index])))
 }
 
 /// The folders of the packages near the top of the current directory.

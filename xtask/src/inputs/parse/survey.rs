@@ -82,7 +82,7 @@ fn letters_taken(
     let before =
         witnesses.iter().find_map(|it| Some(&it.choices[..first(it, field)?])).unwrap_or_default();
     let letters: Vec<char> = ('!'..='~').collect();
-    let mut taken = parallel::find_all(letters.len(), |index| {
+    parallel::find_all(letters.len(), |index| {
         let mut schema = schema.clone();
         schema.field_mut(field).domain = Domain::OneOf(vec![letters[index].into()]);
         let spec = InputSpec { most_tokens: 2 * before.len() + 100, ..InputSpec::replay(before) };
@@ -90,9 +90,7 @@ fn letters_taken(
         let is_stopped = matches!(draft.status, DraftStatus::Misread(_) | DraftStatus::Crashed);
         let went_on = draft.choices.len() > before.len() + 1;
         (went_on || !is_stopped).then_some(letters[index])
-    });
-    taken.sort();
-    taken
+    })
 }
 
 /// The samples' letters, and those others that `parse` takes on purpose.

@@ -291,13 +291,11 @@ impl Shrinker<'_> {
                 deviations,
                 ..fresh(!seed, index, 2 + index / 2 % 3)
             })?;
-            Some((index, draft)).filter(|(_, it)| it.status == DraftStatus::Whole)
+            (draft.status == DraftStatus::Whole).then_some(draft)
         });
-        shorter.sort_by_key(|(index, _)| *index);
         let mut distinct = HashSet::new();
-        let shorter = shorter.into_iter().map(|(_, draft)| draft);
-        let mut shorter: Vec<_> =
-            shorter.filter(|it| distinct.insert(it.input.clone())).take(TRIED).collect();
+        shorter.retain(|draft| distinct.insert(draft.input.clone()));
+        shorter.truncate(TRIED);
         shorter.sort_by_key(rank);
         let found = parallel::find_first(shorter.len(), |it| self.examine(shorter[it].clone()));
         self.adopt(found)
