@@ -11,7 +11,7 @@ use super::{built, solution, validator};
 use crate::files::{self, fingerprint};
 use crate::languages::headers_of;
 use crate::programs::{Calling, External};
-use crate::runner::{Limits, Outcome, text};
+use crate::runner::{Limits, Outcome, Text, text};
 use crate::ui::{self, counted};
 use crate::workspace::{ArchivedProblem, Content, Facts, ForeignCase, Workspace};
 
@@ -106,10 +106,7 @@ impl<'a> Maker<'a> {
         let solution = LazyCell::new(|| solution(self.workspace, self.archived));
         let solutions = hash_of_sources(self.archived.solutions())?;
         for case in cases.iter_mut().filter(|case| case.answer.is_none()) {
-            let input = match &case.input {
-                Content::Text(text) => text.clone().into_bytes(),
-                Content::File(file) => text::read(file)?,
-            };
+            let input = Text::from(&case.input).read()?;
             let name = case.name.as_deref().unwrap_or_default();
             let answer = self.cache.join(fingerprint((&solutions, &input))).with_extension("out");
             if !answer.exists() {

@@ -70,7 +70,7 @@ pub fn run(workspace: &Workspace, args: &Args) -> Result<()> {
         let imported = import::samples_of(workspace, archived, &problem)?;
         has_samples = imported.saved + imported.known > 0;
         report_import(workspace, &problem, imported);
-    } else if let Some(missing) = workspace.archives().iter().find(|archive| !archive.is_dir()) {
+    } else if let Some(missing) = workspace.missing_archive() {
         warn(format_args!("the archive {} does not exist", missing.display()));
     }
     let steps = [

@@ -11,7 +11,7 @@
 
 use std::collections::VecDeque;
 
-use crate::function::leetcode::Class;
+use crate::function::leetcode::{Class, first_tree};
 use crate::function::{NODE_VALUE, Parameter, Signature, Type, Value};
 
 /// It stands between an invented node's value and its rank, as in `7@2`. The node with the lowest
@@ -103,11 +103,6 @@ pub fn type_of(ty: &Type, example: Option<&Value>) -> Type {
         (Type::List { item, length }, _) => Type::list(type_of(item, None), *length),
         _ => ty.clone(),
     }
-}
-
-/// The index of the tree whose nodes later arguments may name.
-pub fn first_tree(parameters: &[Parameter]) -> Option<usize> {
-    parameters.iter().position(|parameter| parameter.ty == Type::Tree)
 }
 
 /// `value` with the items of each tree in it rewritten.

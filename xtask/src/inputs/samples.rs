@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::{calls, flat};
 use crate::archive;
 use crate::function::Signature;
-use crate::runner::{find_cases, text};
-use crate::workspace::{Content, Problem, Workspace};
+use crate::runner::{Text, find_cases, text};
+use crate::workspace::{Problem, Workspace};
 
 pub struct SampleInput {
     pub name: String,
@@ -37,12 +37,8 @@ pub fn of(
     }
     if let Some(archived) = problem.archived.as_ref().filter(|_| samples.is_empty()) {
         for case in archive::samples(workspace, archived)? {
-            let input = match case.input {
-                Content::Text(text) => text.into_bytes(),
-                Content::File(file) => text::read(&file)?,
-            };
-            let (name, input) = (case.name.unwrap_or_default(), canonical(&input, signature));
-            samples.push(SampleInput { name, input });
+            let input = canonical(&Text::from(&case.input).read()?, signature);
+            samples.push(SampleInput { name: case.name.unwrap_or_default(), input });
         }
     }
     samples.sort_by_key(|sample| sample.input.len());

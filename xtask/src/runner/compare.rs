@@ -45,11 +45,7 @@ impl Comparison {
     /// Says where `output` departs from `answer`. Two spellings of one result do not differ.
     pub fn difference(&self, answer: &[u8], output: &[u8]) -> Option<String> {
         let in_text = self.first_difference(answer, output)?;
-        let unordered_levels = match self.by {
-            CompareBy::AnyOrder => 1,
-            CompareBy::AnyOrderNested => usize::MAX,
-            _ => 0,
-        };
+        let unordered_levels = levels_in_any_order(self.by);
         if let Some(signature) = &self.signature
             && let Some(expected) = signature.answer_in(answer)
             && let Some(found) = signature.result_in(output)
@@ -87,11 +83,12 @@ impl Comparison {
             signature.difference(&expected, &found, &Leeway { unordered_levels, is_near })
         };
         let difference = compare(unordered_levels)?;
-        let orders = [(1, CompareBy::AnyOrder), (usize::MAX, CompareBy::AnyOrderNested)];
-        let enough =
-            orders.into_iter().find(|&(levels, _)| is_leetcode && compare(levels).is_none());
+        let orders = [CompareBy::AnyOrder, CompareBy::AnyOrderNested];
+        let enough = orders
+            .into_iter()
+            .find(|&by| is_leetcode && compare(levels_in_any_order(by)).is_none());
         Some(match enough {
-            Some((_, by)) => format!(
+            Some(by) => format!(
                 "{difference}\nonly the order differs; if the statement allows that, set `compare = {:?}`",
                 by.name()
             ),
@@ -300,6 +297,15 @@ impl fmt::Display for Difference {
         writeln!(f, "wrong answer at line {}, column {}", self.line, self.column)?;
         writeln!(f, "expected: {}", shown(self.expected.as_deref()))?;
         write!(f, "found:    {}", shown(self.found.as_deref()))
+    }
+}
+
+/// In how many levels of lists, from the outermost, the order does not count.
+fn levels_in_any_order(by: CompareBy) -> usize {
+    match by {
+        CompareBy::AnyOrder => 1,
+        CompareBy::AnyOrderNested => usize::MAX,
+        _ => 0,
     }
 }
 

@@ -15,6 +15,7 @@ use super::name::CrateName;
 use super::own_template::OwnTemplate;
 use super::root_manifest::RootManifest;
 use crate::bundler::Edition;
+use crate::function::leetcode;
 use crate::judges::{Judge, Judges};
 use crate::workspace::{Facts, Setting, Workspace, relative_path};
 
@@ -219,7 +220,7 @@ pub enum Style {
 impl Style {
     pub fn of(workspace: &Workspace, draft: &Draft, has_grid_utils: bool) -> Self {
         match judge_of(workspace, draft) {
-            Some(judge) if judge.name == "leetcode" => Self::LeetCode,
+            Some(judge) if judge.name == leetcode::JUDGE => Self::LeetCode,
             _ if !has_grid_utils => Self::Std,
             Some(judge) if judge.calls_function => Self::Function,
             _ => Self::Parse,

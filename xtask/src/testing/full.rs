@@ -30,7 +30,7 @@ impl Unarchived {
             "--full needs an archive: add `archives = [\"FOLDER\"]` to \
              [workspace.metadata.problem], or set {ARCHIVES_VARIABLE}=FOLDER"
         );
-        let missing = workspace.archives().iter().find(|archive| !archive.is_dir());
+        let missing = workspace.missing_archive();
         let mut found = Self::default();
         for Problem { name, testdata, .. } in problems.iter().filter(|it| it.archived.is_none()) {
             if let Some(missing) = missing {

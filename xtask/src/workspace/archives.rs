@@ -33,6 +33,11 @@ impl Workspace {
         })
     }
 
+    /// The first of those folders that does not exist.
+    pub fn missing_archive(&self) -> Option<&PathBuf> {
+        self.archives().iter().find(|archive| !archive.is_dir())
+    }
+
     /// The problem at `url` in the first archive that has it, or else the one that one of the
     /// `names` stands for, such as `boj-7576` or `library-checker-unionfind`.
     pub fn find_archived(

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Method, SOLUTION_FILE, Usage, node_types};
+use super::{Method, SOLUTION_FILE, Usage, first_tree, node_types};
 use crate::function::source::{self, Entry, LEETCODE_MACRO, Source, SyntaxError};
 use crate::function::{Parameter, Signature, Type};
 use crate::workspace::{Problem, Workspace};
@@ -113,14 +113,13 @@ fn function_line(signature: &Signature, usage: &Usage) -> String {
         Usage::InPlace { lent } | Usage::Prefix { lent } => lent,
         _ => &[],
     };
-    let first_tree = parameters.iter().position(|parameter| parameter.ty == Type::Tree);
     for (index, (parameter, name)) in parameters.iter().zip(&names).enumerate() {
         if lent.contains(&index) {
             passed[index] = format!("&mut {name}");
             // The site passes a `Vec`, also to a function that has been changed to take a slice.
             declared[index] += if parameter.ty.depth() > 0 { ": Vec<_>" } else { "" };
         }
-        if let Some(root) = first_tree.filter(|_| parameter.ty == Type::Subtree) {
+        if let Some(root) = first_tree(parameters).filter(|_| parameter.ty == Type::Subtree) {
             statements.push(format!("let {name} = driver::subtree(&{}, {name});", names[root]));
         }
     }

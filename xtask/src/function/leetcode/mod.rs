@@ -117,6 +117,11 @@ impl Class {
     }
 }
 
+/// The index of the tree whose nodes later arguments may name.
+pub fn first_tree(parameters: &[Parameter]) -> Option<usize> {
+    parameters.iter().position(|parameter| parameter.ty == Type::Tree)
+}
+
 /// Whether a statement's `word` means the Rust `name`: `getMin` is `get_min`. grid-utils has the
 /// same rule.
 pub fn is_same_name(word: &str, name: &str) -> bool {

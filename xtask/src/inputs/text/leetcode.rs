@@ -6,10 +6,9 @@ use anyhow::{Context, Result, bail};
 
 use super::InputText;
 use super::layout::{LayoutItem, LinePart};
-use crate::function::leetcode::Class;
+use crate::function::leetcode::{Class, first_tree};
 use crate::function::{NODE_VALUE, Parameter, Type};
 use crate::inputs::engine::ValueForm;
-use crate::inputs::flat;
 use crate::inputs::schema::{Domain, Expr, FieldEffect};
 
 const EXPECTED_TREE: &str =
@@ -65,8 +64,7 @@ impl InputText {
 
     /// An argument that names a node is an index into the values of the first tree.
     pub(super) fn limit_node_indices(&mut self, parts: &[LinePart], parameters: &[Parameter]) {
-        let Some(LinePart::List(nodes, _)) = flat::first_tree(parameters).map(|at| &parts[at])
-        else {
+        let Some(LinePart::List(nodes, _)) = first_tree(parameters).map(|at| &parts[at]) else {
             return;
         };
         for (part, parameter) in parts.iter().zip(parameters) {

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::runner::text;
+use crate::workspace::Content;
 
 /// An input or an answer. A file is read as late as possible, because memory that xtask holds when
 /// it starts a program counts toward that program's peak.
@@ -38,6 +39,15 @@ impl<'a> Text<'a> {
         match self {
             Self::File(path) => path.metadata().map_or(0, |file| file.len()),
             Self::Bytes(bytes) => bytes.len() as u64,
+        }
+    }
+}
+
+impl<'a> From<&'a Content> for Text<'a> {
+    fn from(content: &'a Content) -> Self {
+        match content {
+            Content::File(file) => Self::File(file),
+            Content::Text(text) => Self::Bytes(text.as_bytes()),
         }
     }
 }
