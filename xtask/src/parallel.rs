@@ -4,6 +4,10 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
+}
+
 /// The result for the lowest index below `count` that has one.
 pub fn find_first<T: Send>(count: usize, attempt: impl Fn(usize) -> Option<T> + Sync) -> Option<T> {
     let next = AtomicUsize::new(0);
@@ -32,9 +36,8 @@ fn indices(next: &AtomicUsize, count: usize) -> impl Iterator<Item = usize> {
 }
 
 fn on_every_core<T: Send>(work: impl Fn() -> T + Sync) -> Vec<T> {
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
     thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(&work)).collect();
+        let workers: Vec<_> = (0..cores()).map(|_| scope.spawn(&work)).collect();
         let results = workers.into_iter().map(|worker| worker.join());
         results
             .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))

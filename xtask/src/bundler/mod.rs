@@ -36,7 +36,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 pub use cargo_metadata::Edition;
 pub use compiler::{Compiler, ProvidedCrate, Provision};
-pub use idle::{Census, Likeness};
+pub use idle::{Census, Forecast, Likeness};
 pub use layout::Margin;
 pub use minify::Minify;
 use proc_macro2::TokenStream;
@@ -133,8 +133,9 @@ impl Bundle {
         options: &Options,
         likeness: Likeness,
         memory: PathBuf,
+        forecast: &dyn Forecast,
     ) -> Result<Bundle> {
-        on_deep_stack(|| idle::remove(self, options, likeness, memory))
+        on_deep_stack(|| idle::remove(self, options, likeness, memory, forecast))
     }
 
     pub fn census(&self, options: &Options) -> Result<Census> {

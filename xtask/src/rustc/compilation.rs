@@ -1,6 +1,9 @@
 //! One run of rustc, and its diagnostics.
 
-use std::process::Command;
+use std::io::{self, Read};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
@@ -17,21 +20,56 @@ pub struct Compilation {
     other_lines: Vec<String>,
 }
 
+/// A run of rustc that has begun. It is ended if this value is dropped first.
+pub struct Running {
+    process: Child,
+    /// All that rustc has printed, once it has ended.
+    printed: Receiver<io::Result<Vec<u8>>>,
+}
+
 /// Runs `rustc` to its end. Code that does not compile is no error here: see the result.
 pub fn compile(rustc: &mut Command) -> Result<Compilation> {
-    let output = rustc.arg("--error-format=json").output();
-    let output =
-        output.with_context(|| format!("cannot run `{}`", rustc.get_program().display()))?;
-    let (mut diagnostics, mut other_lines) = (Vec::new(), Vec::new());
-    for line in String::from_utf8_lossy(&output.stderr).lines() {
-        match serde_json::from_str(line) {
-            Ok(diagnostic) if is_summary(&diagnostic) => {}
-            Ok(diagnostic) => diagnostics.push(diagnostic),
-            Err(_) if line.trim().is_empty() => {}
-            Err(_) => other_lines.push(line.to_owned()),
-        }
+    Running::start(rustc, Stdio::null())?.finish()
+}
+
+impl Running {
+    pub fn start(rustc: &mut Command, input: Stdio) -> Result<Self> {
+        rustc.arg("--error-format=json").stdin(input).stdout(Stdio::null()).stderr(Stdio::piped());
+        let process = rustc.spawn();
+        let mut process =
+            process.with_context(|| format!("cannot run `{}`", rustc.get_program().display()))?;
+        let mut pipe = process.stderr.take().expect("it was piped");
+        // rustc would stall at a full pipe if nobody read it.
+        let (sender, printed) = mpsc::channel();
+        thread::spawn(move || {
+            let mut bytes = Vec::new();
+            sender.send(pipe.read_to_end(&mut bytes).map(|_| bytes))
+        });
+        Ok(Self { process, printed })
     }
-    Ok(Compilation { exit_code: output.status.code(), diagnostics, other_lines })
+
+    pub fn finish(mut self) -> Result<Compilation> {
+        let printed = self.printed.recv()?.context("cannot read what rustc prints")?;
+        let status = self.process.wait().context("cannot wait for rustc")?;
+        let (mut diagnostics, mut other_lines) = (Vec::new(), Vec::new());
+        for line in String::from_utf8_lossy(&printed).lines() {
+            match serde_json::from_str(line) {
+                Ok(diagnostic) if is_summary(&diagnostic) => {}
+                Ok(diagnostic) => diagnostics.push(diagnostic),
+                Err(_) if line.trim().is_empty() => {}
+                Err(_) => other_lines.push(line.to_owned()),
+            }
+        }
+        Ok(Compilation { exit_code: status.code(), diagnostics, other_lines })
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // Neither call does anything to a process that has been waited for.
+        let _ = self.process.kill();
+        let _ = self.process.wait();
+    }
 }
 
 impl Compilation {

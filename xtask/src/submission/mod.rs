@@ -22,7 +22,7 @@ pub use rust::JudgeCompiler;
 pub use solver::{Solver, SolverOptions};
 
 use self::leetcode::LeetCodeJudge;
-use crate::bundler::{self, Bundle, Census, Compiler, Likeness, Margin, Minify, Options};
+use crate::bundler::{self, Bundle, Census, Compiler, Forecast, Likeness, Margin, Minify, Options};
 use crate::files::fingerprint;
 use crate::judges::{Fact, Judge, Language, Unit};
 use crate::ui::{announce_if_slow, grouped};
@@ -186,7 +186,12 @@ impl SubmissionRequest<'_> {
             fingerprint((&self.problem.name, &compiler.judge().name, self.language.extension()));
         let memory = self.workspace.state_dir().join("idle").join(folder);
         announce_if_slow("looking for code that never runs", || {
-            bundle.without_idle_code(options, likeness, memory)
+            bundle.without_idle_code(
+                options,
+                likeness,
+                memory,
+                &EarlyCheck { request: self, compiler },
+            )
         })
     }
 
@@ -212,6 +217,28 @@ impl SubmissionRequest<'_> {
             "modules are not indented, as the file would then be over {name}'s limit"
         ));
         Ok(flush)
+    }
+}
+
+/// Builds the file that is expected, while rustc is still being asked what is idle.
+struct EarlyCheck<'a> {
+    request: &'a SubmissionRequest<'a>,
+    compiler: &'a JudgeCompiler,
+}
+
+impl Forecast for EarlyCheck<'_> {
+    fn expect(&self, bundle: &Bundle) {
+        let Self { request, compiler } = self;
+        if request.language == Language::Rust
+            && let Ok(bundle) = request.laid_out(bundle, compiler.judge())
+        {
+            // Whatever fails here fails again in the check itself, which reports it.
+            let _ = rust::start_check(request, compiler, &bundle);
+        }
+    }
+
+    fn withdraw(&self) {
+        rust::cancel_check(self.compiler);
     }
 }
 

@@ -3,14 +3,14 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::diagnostics::{CompileError, FILE_NAME};
 use crate::bundler::Bundle;
-use crate::rustc::{self, Compilation, STABLE_ONLY};
+use crate::rustc::{Compilation, Running, STABLE_ONLY};
 
 pub struct Room(TempDir);
 
@@ -34,30 +34,26 @@ impl Room {
     /// Compiles `bundle` to the file `output` of this room. Code that does not
     /// compile gives a [`CompileError`].
     pub fn compile(&self, rustc: Command, bundle: &Bundle, output: &str) -> Result<Compilation> {
-        let compilation = self.try_compile(rustc, bundle, output)?;
+        let compilation = self.start(rustc, bundle, output)?.finish()?;
         ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
         Ok(compilation)
     }
 
-    /// The same, but code that does not compile is no error.
-    pub fn try_compile(
-        &self,
-        mut rustc: Command,
-        bundle: &Bundle,
-        output: &str,
-    ) -> Result<Compilation> {
+    /// Starts the same compilation.
+    pub fn start(&self, mut rustc: Command, bundle: &Bundle, output: &str) -> Result<Running> {
         rustc.args(["--edition", bundle.edition.as_str()]);
         rustc.arg(self.write(FILE_NAME, &bundle.text)?);
         hide_users_variables(&mut rustc, &bundle.text);
-        self.run_rustc(rustc, output)
+        self.start_rustc(rustc, output)
     }
 
     /// Runs from the current directory, where `rust-toolchain.toml` and a relative `RUSTC` mean
     /// what the user expects, and keeps this folder's name out of the result.
-    pub fn run_rustc(&self, mut rustc: Command, output: &str) -> Result<Compilation> {
+    pub fn start_rustc(&self, mut rustc: Command, output: &str) -> Result<Running> {
         let mut remap = OsString::from("--remap-path-prefix=");
         remap.extend([self.0.path().as_os_str(), "=".as_ref()]);
-        rustc::compile(rustc.envs([STABLE_ONLY]).arg(remap).arg("-o").arg(self.path(output)))
+        rustc.envs([STABLE_ONLY]).arg(remap).arg("-o").arg(self.path(output));
+        Running::start(&mut rustc, Stdio::null())
     }
 }
 

@@ -235,6 +235,60 @@ fn the_answer_is_reused_until_the_text_or_the_compiler_changes() {
     assert!(has_asked && text.contains("impl Sub") && !text.contains("impl Add"), "{text}");
 }
 
+/// The edits take the search along its last course, along another, and into an error.
+#[test]
+fn after_an_edit_the_file_is_the_one_that_a_first_run_writes() {
+    let edited = project();
+    let first = edited.read("app/src/main.rs");
+    bundle(&edited, &[]);
+    for (old, new) in [
+        ("fn main", "fn twice(n: i32) -> i32 {\n    2 * n\n}\n\nfn main"),
+        ("1u16", "1u8"),
+        ("[sum.0 - sum.1].len()", "sum"),
+        // Only a bound needs `PartialEq` here, so that nothing new runs.
+        ("    let unused", "    fn bound(_: impl PartialEq) {}\n    bound(sum);\n    let unused"),
+        ("    let unused", "    fn bound(_: impl Sized) {}\n    bound(sum);\n    let unused"),
+    ] {
+        let fresh = project();
+        for project in [&edited, &fresh] {
+            project.write("app/src/main.rs", first.replace(old, new));
+        }
+        assert_eq!(bundle(&edited, &[]), bundle(&fresh, &[]), "{new}");
+    }
+    edited.write("app/src/main.rs", first.replace("1u16", "1i16"));
+    edited.run(&["bundle", "app"]).failure().says("no method named `width`");
+}
+
+/// The compiler here answers no question about idle code until the build of the file has begun.
+#[cfg(unix)]
+#[rstest]
+fn after_an_edit_the_file_is_built_during_the_search(#[values("ours", "codeforces")] judge: &str) {
+    let project = project_with_judge("");
+    let manifest = project.read("Cargo.toml");
+    // Any installed compiler of the judge's release would be used in place of the script.
+    let own_rustc = "rustc = 'rustc.sh'\n";
+    let tables = format!("{own_rustc}[workspace.metadata.judges.codeforces]\n{own_rustc}");
+    project.write("Cargo.toml", manifest + &tables);
+    let script = r#"case "$*" in
+        -O*link*) echo >> builds ;;
+        *llvm-ir*) for _ in $(seq 600); do [ -s builds ] && exec rustc "$@"; sleep 0.1; done; exit 1 ;;
+    esac
+    exec rustc "$@""#;
+    crate::support::write_script(&project, "rustc.sh", script);
+    project.write("builds", "\n");
+    bundle(&project, &["--judge", judge]);
+
+    project.write("builds", "");
+    let main = project.read("app/src/main.rs").replace("Point(3, 4)", "Point(5, 6)");
+    project.write(
+        "app/src/main.rs",
+        format!("const FIRST: u8 = 1;\n{}", main.replace("(2)", "(FIRST)")),
+    );
+    let text = bundle(&project, &["--judge", judge]);
+    assert!(text.contains("Point(5, 6)") && !text.contains("impl Sub"), "{text}");
+    assert_eq!(project.read("builds"), "\n");
+}
+
 /// Without the impl for `N`, each idle method for `&N` would resolve to itself and still compile.
 #[test]
 fn no_impl_is_left_to_call_itself() {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 
 use super::configurations::Configurations;
-use super::oracle::{Job, Oracle, Outcome};
+use super::oracle::{Oracle, Outcome};
 use super::outline::Kind;
 use super::scan;
 use super::trial::TrialText;
@@ -22,10 +22,8 @@ impl Census {
         let tokens = bundle.tokens()?;
         let outline = scan::outline(tokens).context("the bundle is no list of items")?;
         let text = TrialText::new(&bundle.text, &outline, &Configurations::only_one());
-        let job = Job { text: text.whole(), flags: Vec::new() };
-        let Some(Outcome::Compiled { program, .. }) =
-            Oracle { bundle, options }.run_all(&[job])?.pop()
-        else {
+        let run = Oracle { bundle, options }.start(text.whole(), &[])?;
+        let Outcome::Compiled { program, .. } = run.finish()? else {
             bail!("the bundle does not compile");
         };
         let running =

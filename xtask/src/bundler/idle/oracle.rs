@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::process::Command;
+use std::{panic, thread};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::Diagnostic;
+use tempfile::TempDir;
 
 use super::program::CompiledProgram;
 use crate::bundler::{Bundle, Options};
-use crate::rustc::{self, Platform};
+use crate::rustc::{Platform, Running};
 
 /// The lints that point at what a removal has left without a use.
 const LEFTOVER_LINTS: [&str; 4] =
@@ -18,16 +19,19 @@ const LEFTOVER_LINTS: [&str; 4] =
 /// Without the impl that it calls, a method may resolve to itself and still compile.
 pub const RECURSION_LINT: &str = "unconditional_recursion";
 
+/// The file in a run's folder that rustc writes the program to.
+const IR_FILE: &str = "main.ll";
+
 /// The compiler that says what is idle.
 pub struct Oracle<'a> {
     pub bundle: &'a Bundle,
     pub options: &'a Options,
 }
 
-/// One run of rustc.
-pub struct Job<'a> {
-    pub text: &'a str,
-    pub flags: Vec<String>,
+/// One run of rustc that has begun.
+pub struct Run {
+    rustc: Running,
+    folder: TempDir,
 }
 
 pub enum Outcome {
@@ -44,43 +48,46 @@ impl Oracle<'_> {
         Ok(options.options().filter(|option| option != "debug_assertions").collect())
     }
 
-    /// Runs the `jobs` side by side.
-    pub fn run_all(&self, jobs: &[Job]) -> Result<Vec<Outcome>> {
-        let commands = jobs.iter().map(|_| self.options.compiler.rustc(&self.bundle.externs));
-        let commands = commands.collect::<Result<Vec<_>>>()?;
-        std::thread::scope(|scope| {
-            let start = |(rustc, job)| scope.spawn(move || self.run(rustc, job));
-            let threads: Vec<_> = commands.into_iter().zip(jobs).map(start).collect();
-            let outcomes = threads.into_iter().map(|thread| thread.join());
-            outcomes
-                .map(|end| end.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .collect()
-        })
-    }
-
-    fn run(&self, mut rustc: Command, job: &Job) -> Result<Outcome> {
+    /// Starts rustc on `text`, with more `flags`.
+    pub fn start(&self, text: &str, flags: &[String]) -> Result<Run> {
         let folder = tempfile::Builder::new().prefix("xtask-idle-").tempdir();
         let folder = folder.context("cannot make a temporary folder")?;
-        let (source, ir) = (folder.path().join("main.rs"), folder.path().join("main.ll"));
-        fs::write(&source, job.text)
-            .with_context(|| format!("cannot write {}", source.display()))?;
+        let source = folder.path().join("main.rs");
+        fs::write(&source, text).with_context(|| format!("cannot write {}", source.display()))?;
 
+        let mut rustc = self.options.compiler.rustc(&self.bundle.externs)?;
         // A program holds the name of its source, so that name must not be a temporary one.
-        rustc.arg("-").stdin(File::open(&source)?).arg("-o").arg(&ir);
+        rustc.arg("-").arg("-o").arg(folder.path().join(IR_FILE));
         rustc.args(["--crate-name=main", "--edition", self.bundle.edition.as_str()]);
         rustc.args(["--emit=llvm-ir", "-Cno-prepopulate-passes", "-Ccodegen-units=1"]);
         rustc.args(["-Cdebuginfo=line-tables-only", "-Coverflow-checks=off"]);
         rustc.args(["--json=diagnostic-short", "--cap-lints=allow"]);
         rustc.args(LEFTOVER_LINTS.map(|lint| format!("--force-warn={lint}")));
         rustc.arg(format!("--force-warn={RECURSION_LINT}"));
-        let compilation = rustc::compile(rustc.args(&job.flags))?;
+        let rustc = Running::start(rustc.args(flags), File::open(&source)?.into())?;
+        Ok(Run { rustc, folder })
+    }
+}
+
+impl Run {
+    /// Waits for the `runs`, and reads their results side by side.
+    pub fn finish_all(runs: impl Iterator<Item = Self>) -> Result<Vec<Outcome>> {
+        thread::scope(|scope| {
+            let threads = Vec::from_iter(runs.map(|run| scope.spawn(|| run.finish())));
+            let outcomes = threads.into_iter().map(|thread| thread.join());
+            outcomes.map(|end| end.unwrap_or_else(|cause| panic::resume_unwind(cause))).collect()
+        })
+    }
+
+    pub fn finish(self) -> Result<Outcome> {
+        let compilation = self.rustc.finish()?;
         if !compilation.has_succeeded() {
             let errors = Vec::from_iter(compilation.errors().cloned());
             ensure!(!errors.is_empty(), compilation.rendered_errors());
             return Ok(Outcome::Rejected(errors));
         }
         let lints = compilation.diagnostics;
-        let ir = fs::read(&ir).context("rustc wrote no LLVM IR")?;
+        let ir = fs::read(self.folder.path().join(IR_FILE)).context("rustc wrote no LLVM IR")?;
         Ok(Outcome::Compiled {
             program: CompiledProgram::read(&String::from_utf8_lossy(&ir)),
             lints,

@@ -8,7 +8,9 @@ use cargo_metadata::diagnostic::Diagnostic;
 use super::blame::{self, Blame};
 use super::catalogue::Catalogue;
 use super::configurations::{Configuration, Configurations};
-use super::oracle::{Job, Oracle, Outcome, RECURSION_LINT};
+use super::history::Course;
+use super::lookahead::{Lookahead, Trial};
+use super::oracle::{Outcome, RECURSION_LINT};
 use super::outline::{Kind, Names, Outline, Pieces};
 use super::program::CompiledProgram;
 use super::proposal::{Findings, propose};
@@ -42,9 +44,9 @@ enum Verdict {
 }
 
 pub struct Search<'a> {
-    oracle: &'a Oracle<'a>,
+    rustc: Lookahead<'a>,
     outline: &'a Outline,
-    text: TrialText<'a>,
+    text: &'a TrialText<'a>,
     references: Vec<Reference>,
     findings: Findings,
     /// The pieces that run or are pinned, which stay whatever a lint says.
@@ -55,32 +57,32 @@ impl<'a> Search<'a> {
     /// Asks rustc what runs. `None` if the bundle does not compile, which is the check's to report.
     pub fn start(
         outline: &'a Outline,
+        text: &'a TrialText,
         configurations: &Configurations,
-        oracle: &'a Oracle,
+        mut rustc: Lookahead<'a>,
         likeness: Likeness,
     ) -> Result<Option<Self>> {
-        let bundle = &oracle.bundle.text;
-        let text = TrialText::new(bundle, outline, configurations);
         // With assertions on, the program has all the functions that it has with them off.
-        let has_assertions = likeness != Likeness::SameBuild && bundle.contains("debug_assert");
+        let has_assertions =
+            likeness != Likeness::SameBuild && text.whole().contains("debug_assert");
         let assertions =
             format!("-Cdebug-assertions={}", if has_assertions { "on" } else { "off" });
-        let job = |configuration: &Configuration| Job {
-            text: text.whole(),
+        let trial = |configuration: &Configuration| Trial {
+            kept: outline.pieces.ids().collect(),
             flags: configuration.flags().chain([assertions.clone()]).collect(),
         };
-        let jobs: Vec<_> = configurations.to_try().iter().map(job).collect();
-        let outcomes = oracle.run_all(&jobs)?;
+        let trials: Vec<_> = configurations.to_try().iter().map(trial).collect();
+        let outcomes = rustc.answer(trials.clone())?;
 
         let (mut references, mut compiled) = (Vec::new(), Vec::new());
-        for ((configuration, job), outcome) in
-            configurations.to_try().iter().zip(jobs).zip(outcomes)
+        for ((configuration, trial), outcome) in
+            configurations.to_try().iter().zip(trials).zip(outcomes)
         {
             match outcome {
                 Outcome::Compiled { program, lints } => {
                     let unused = blame::unused(outline, &lints);
                     let recursions = recursions(&lints);
-                    references.push(Reference { flags: job.flags, program, unused, recursions });
+                    references.push(Reference { flags: trial.flags, program, unused, recursions });
                     compiled.push(configuration);
                 }
                 Outcome::Rejected(_) if references.is_empty() => return Ok(None),
@@ -91,7 +93,7 @@ impl<'a> Search<'a> {
 
         let catalogue = Catalogue::new(outline);
         let functions = references.iter().flat_map(|it| it.program.running_functions()).collect();
-        let running = running::pieces(&catalogue, &text, &functions);
+        let running = running::pieces(&catalogue, text, &functions);
         let fixed = &running | &pinned::find(&catalogue, &configurations.unseen(&compiled));
         let findings = Findings {
             unused: common(references.iter().map(|reference| reference.unused.clone())),
@@ -99,11 +101,11 @@ impl<'a> Search<'a> {
             needed: fixed.clone(),
             running,
         };
-        Ok(Some(Self { oracle, outline, text, references, findings, fixed }))
+        Ok(Some(Self { rustc, outline, text, references, findings, fixed }))
     }
 
-    /// The pieces of the smallest text that rustc confirms.
-    pub fn finish(mut self) -> Result<Pieces> {
+    /// Goes on to the smallest text that rustc confirms.
+    pub fn finish(mut self) -> Result<Course> {
         let catalogue = Catalogue::new(self.outline);
         let mut confirmed: Pieces = self.outline.pieces.ids().collect();
         for _ in 0..MOST_PROPOSALS {
@@ -128,17 +130,16 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        Ok(confirmed)
+        Ok(Course { trials: self.rustc.finish(), kept: confirmed })
     }
 
-    fn judge(&self, kept: &Pieces) -> Result<Verdict> {
-        let text = self.text.with_only(kept);
+    fn judge(&mut self, kept: &Pieces) -> Result<Verdict> {
+        let trial = |it: &Reference| Trial { kept: kept.clone(), flags: it.flags.clone() };
         let (first, others) = self.references.split_at(FIRST_BATCH.min(self.references.len()));
         let mut unused = Vec::new();
         for batch in [first, others] {
-            let jobs: Vec<_> =
-                batch.iter().map(|it| Job { text: &text, flags: it.flags.clone() }).collect();
-            for (reference, outcome) in batch.iter().zip(self.oracle.run_all(&jobs)?) {
+            let outcomes = self.rustc.answer(batch.iter().map(trial).collect())?;
+            for (reference, outcome) in batch.iter().zip(outcomes) {
                 match outcome {
                     Outcome::Rejected(errors) => return Ok(Verdict::Rejected(errors)),
                     Outcome::Compiled { program, lints } => {

@@ -72,7 +72,7 @@ impl Builder {
         let mut rustc = self.rustc(Aim::Size);
         rustc.args(["--edition=2021", "--crate-type=rlib", "--crate-name", name]);
         rustc.arg(self.room.path(root));
-        let compilation = self.room.run_rustc(rustc, &format!("lib{name}.rlib"))?;
+        let compilation = self.room.start_rustc(rustc, &format!("lib{name}.rlib"))?.finish()?;
         ensure!(
             compilation.missing_crates().next().is_none(),
             "--lang js needs Rust's WebAssembly target; install it with `rustup target add {TARGET}`"

@@ -2,14 +2,16 @@
 //! compiled twice; its cases still run every time.
 
 use std::path::PathBuf;
+use std::process::Command;
+use std::sync::Mutex;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
 use super::JudgeCompiler;
 use crate::bundler::{Bundle, Compiler};
-use crate::compile::Memo;
-use crate::rustc::{Compilation, DepInfo, RustVersion};
+use crate::compile::{Libraries, Memo};
+use crate::rustc::{Compilation, DepInfo, Running, RustVersion};
 use crate::submission::SubmissionRequest;
 use crate::submission::diagnostics::CompileError;
 use crate::submission::room::Room;
@@ -17,6 +19,9 @@ use crate::{files, toolchain, ui};
 
 /// The variables that change what rustc makes without the source naming them.
 const COMPILER_VARIABLES: [&str; 2] = ["PATH", "RUSTUP_TOOLCHAIN"];
+
+/// The file in the room in which rustc lists what it has read.
+const DEP_INFO: &str = "main.d";
 
 /// The lint whose warnings are the result of [`Goal::NewerStd`].
 pub const NEWER_STD_LINT: &str = "clippy::incompatible_msrv";
@@ -39,6 +44,27 @@ pub struct Binary {
     pub compilation: Compilation,
 }
 
+/// A build that has begun before it was certain which text would be wanted.
+#[derive(Default)]
+pub struct EarlyBuild(Mutex<Option<Underway>>);
+
+/// All that is known of a compilation before it starts.
+struct Job<'a> {
+    bundle: &'a Bundle,
+    rustc: Command,
+    /// The name of the file that it makes.
+    name: String,
+    libraries: Libraries,
+    /// Two jobs with the same recipe make the same file.
+    recipe: String,
+}
+
+struct Underway {
+    rustc: Running,
+    room: Room,
+    recipe: String,
+}
+
 impl Binary {
     /// Code that does not compile gives a [`CompileError`].
     pub fn compile(
@@ -47,6 +73,63 @@ impl Binary {
         bundle: &Bundle,
         goal: Goal,
     ) -> Result<Self> {
+        let job = Job::new(compiler, bundle, goal)?;
+        // An early build of another text ends here, so that it cannot slow the cases down.
+        let early = matches!(goal, Goal::Program { .. }).then(|| compiler.early_build.take());
+        let early = early.flatten().filter(|early| early.recipe == job.recipe);
+
+        // One command may compile several texts for a problem, and none should evict another.
+        let purpose = (&request.problem.name, request.remove_idle, goal, &job.libraries.arguments);
+        let folder = format!("checks/{}", files::fingerprint(purpose));
+        // A target folder that cannot be written only costs time.
+        let memo = Memo::open(request.workspace.state_dir().join(folder), job.recipe.clone()).ok();
+        if let Some(memo) = &memo
+            && let Some(compilation) = memo.recall::<Compilation>()
+        {
+            ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
+            let room = Room::new()?;
+            let path = room.path(&job.name);
+            if fs::copy(memo.path(&job.name), &path).is_ok() {
+                return Ok(Self { room, path, compilation });
+            }
+        }
+
+        let (name, mut inputs) = (job.name.clone(), job.libraries.inputs.clone());
+        let Underway { rustc, room, .. } = early.map_or_else(|| job.start(), Ok)?;
+        let compilation = ui::announce_if_slow("compiling the bundle", || rustc.finish())?;
+        let path = room.path(&name);
+        if let Some(memo) = memo.filter(|_| compilation.is_about_the_code())
+            && (!compilation.has_succeeded() || fs::copy(&path, memo.path(&name)).is_ok())
+        {
+            let read = DepInfo::read(&room.path(DEP_INFO), &room.path("")).unwrap_or_default();
+            inputs.add_dep_info(&read, &room.path(""));
+            inputs.add_path(memo.path(&name));
+            memo.keep(inputs, &compilation);
+        }
+        ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
+        Ok(Self { room, path, compilation })
+    }
+}
+
+impl EarlyBuild {
+    /// Begins the work of [`Binary::compile`], which takes it over if it is asked for the same.
+    pub fn start(&self, compiler: &JudgeCompiler, bundle: &Bundle, goal: Goal) -> Result<()> {
+        let underway = Job::new(compiler, bundle, goal)?.start()?;
+        *self.0.lock().expect("nothing panics with the lock") = Some(underway);
+        Ok(())
+    }
+
+    pub fn cancel(&self) {
+        drop(self.take());
+    }
+
+    fn take(&self) -> Option<Underway> {
+        self.0.lock().expect("nothing panics with the lock").take()
+    }
+}
+
+impl<'a> Job<'a> {
+    fn new(compiler: &JudgeCompiler, bundle: &'a Bundle, goal: Goal) -> Result<Self> {
         let toolchain = compiler.toolchain()?;
         let mut rustc = match goal {
             Goal::NewerStd { .. } => toolchain.clippy(),
@@ -78,36 +161,13 @@ impl Binary {
         let variables = COMPILER_VARIABLES.map(env::var_os);
         let (description, edition) = (toolchain.description()?, bundle.edition);
         let recipe = format!("{rustc:?} {description} {variables:?} {edition}\n{}", bundle.text);
-        // One command may compile several texts for a problem, and none should evict another.
-        let purpose = (&request.problem.name, request.remove_idle, goal, &libraries.arguments);
-        let folder = format!("checks/{}", files::fingerprint(purpose));
-        // A target folder that cannot be written only costs time.
-        let memo = Memo::open(request.workspace.state_dir().join(folder), recipe).ok();
+        Ok(Self { bundle, rustc, name, libraries, recipe })
+    }
 
+    fn start(self) -> Result<Underway> {
+        let Self { bundle, mut rustc, name, recipe, .. } = self;
         let room = Room::new()?;
-        let path = room.path(&name);
-        if let Some(memo) = &memo
-            && let Some(compilation) = memo.recall::<Compilation>()
-            && (!compilation.has_succeeded() || fs::copy(memo.path(&name), &path).is_ok())
-        {
-            ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
-            return Ok(Self { room, path, compilation });
-        }
-
-        let dep_info = room.path("main.d");
-        rustc.arg(format!("--emit=dep-info={}", dep_info.display()));
-        let compile = || room.try_compile(rustc, bundle, &name);
-        let compilation = ui::announce_if_slow("compiling the bundle", compile)?;
-        if let Some(memo) = memo.filter(|_| compilation.is_about_the_code())
-            && (!compilation.has_succeeded() || fs::copy(&path, memo.path(&name)).is_ok())
-        {
-            let mut inputs = libraries.inputs;
-            let read = DepInfo::read(&dep_info, &room.path("")).unwrap_or_default();
-            inputs.add_dep_info(&read, &room.path(""));
-            inputs.add_path(memo.path(&name));
-            memo.keep(inputs, &compilation);
-        }
-        ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
-        Ok(Self { room, path, compilation })
+        rustc.arg(format!("--emit=dep-info={}", room.path(DEP_INFO).display()));
+        Ok(Underway { rustc: room.start(rustc, bundle, &name)?, room, recipe })
     }
 }

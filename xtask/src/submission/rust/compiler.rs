@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
+use super::binary::EarlyBuild;
 use super::linking::JudgeCrates;
 use super::provided::Pair;
 use crate::bundler::{Compiler, Options, ProvidedCrate, Provision};
@@ -22,6 +23,7 @@ pub struct JudgeCompiler {
     pub crates: JudgeCrates,
     /// What LeetCode supplies, where the problem has that form.
     pub leetcode: Option<LeetCodeJudge>,
+    pub(super) early_build: EarlyBuild,
     language: Language,
     script_builder: OnceLock<js::Builder>,
 }
@@ -42,6 +44,7 @@ impl JudgeCompiler {
             build: JudgeBuild::new(workspace, judge.filter(|_| language == Language::Rust)),
             crates: JudgeCrates::new(workspace),
             leetcode,
+            early_build: EarlyBuild::default(),
             language,
             script_builder: OnceLock::new(),
         })

@@ -52,6 +52,21 @@ pub fn check(
     })
 }
 
+/// Begins the build that [`check`] would make of `bundle`, in case that becomes the file.
+pub fn start_check(
+    request: &SubmissionRequest,
+    compiler: &JudgeCompiler,
+    bundle: &Bundle,
+) -> Result<()> {
+    let limits = Limits::of(&request.problem.facts).on_judge(&compiler.build);
+    systems::start_early(compiler, bundle, &limits.stack.map(stack_link_args).unwrap_or_default())
+}
+
+/// Ends what [`start_check`] has begun.
+pub fn cancel_check(compiler: &JudgeCompiler) {
+    compiler.early_build.cancel();
+}
+
 /// Compiles `bundle` as the judge would, but for `extra_flags`, to be run under `limits`.
 pub fn compile(
     request: &SubmissionRequest,

@@ -41,12 +41,8 @@ pub fn compile(
     let plain = || {
         Binary::compile(request, compiler, bundle, Goal::Program { flags }).map(Compiled::Runnable)
     };
-    let toolchain = compiler.toolchain()?;
-    let Some(target) = compiler.judge().target.as_deref() else { return plain() };
-    if target == toolchain.host()? {
-        return plain();
-    }
-    let is_type_checked = toolchain.has_std_for(target).with_context(|| {
+    let Some(target) = other_target(&compiler.build)? else { return plain() };
+    let is_type_checked = compiler.toolchain()?.has_std_for(target).with_context(|| {
         format!("Cargo.toml: [workspace.metadata.judges.{}]: `target`", compiler.judge().name)
     })?;
     if is_type_checked {
@@ -54,24 +50,53 @@ pub fn compile(
         let compiled = Binary::compile(request, compiler, bundle, goal);
         compiled.with_context(|| format!("for {target}"))?;
     }
+    let Some(system) = other_system(&compiler.build)? else { return plain() };
     let mentions = mentions::find(&bundle.text)?;
-    let system = System::of_target(toolchain, target)?;
-    if system == System::of_target(toolchain, toolchain.host()?)? {
-        return plain();
-    }
     ForeignBuild { request, compiler, bundle, flags, target, system, mentions, is_type_checked }
         .compile()
 }
 
+/// Begins the build that [`compile`] would try first.
+pub fn start_early(compiler: &JudgeCompiler, bundle: &Bundle, flags: &[String]) -> Result<()> {
+    let start =
+        |bundle, flags| compiler.early_build.start(compiler, bundle, Goal::Program { flags });
+    let Some(system) = other_system(&compiler.build)? else { return start(bundle, flags) };
+    let disguised = Disguised::new(bundle, flags, &system, &mentions::find(&bundle.text)?);
+    start(&disguised.bundle, &disguised.flags)
+}
+
 /// Whether the judge has another system than this machine, and any of the `sources` asks which.
 pub fn differ_for(sources: &[String], build: &JudgeBuild) -> Result<bool> {
-    let Some(target) = build.judge.target.as_deref() else { return Ok(false) };
-    let toolchain = build.toolchain()?;
     let asks = |source: &String| mentions::find(source).is_ok_and(|found| !found.is_empty());
-    Ok(target != toolchain.host()?
-        && sources.iter().any(asks)
-        && System::of_target(toolchain, target)?
-            != System::of_target(toolchain, toolchain.host()?)?)
+    Ok(other_target(build)?.is_some() && sources.iter().any(asks) && other_system(build)?.is_some())
+}
+
+/// The judge's target, unless it is this machine's or the judge names none.
+fn other_target(build: &JudgeBuild) -> Result<Option<&str>> {
+    let Some(target) = build.judge.target.as_deref() else { return Ok(None) };
+    Ok((target != build.toolchain()?.host()?).then_some(target))
+}
+
+/// The judge's system, unless it is this machine's.
+fn other_system(build: &JudgeBuild) -> Result<Option<System>> {
+    let Some(target) = other_target(build)? else { return Ok(None) };
+    let toolchain = build.toolchain()?;
+    let system = System::of_target(toolchain, target)?;
+    Ok((system != System::of_target(toolchain, toolchain.host()?)?).then_some(system))
+}
+
+/// What makes this machine's rustc build the branches of another system.
+struct Disguised {
+    bundle: Bundle,
+    flags: Vec<String>,
+}
+
+impl Disguised {
+    fn new(bundle: &Bundle, flags: &[String], system: &System, mentions: &[Mention]) -> Self {
+        let mut bundle = bundle.clone();
+        bundle.text = system.disguise(&bundle.text, mentions);
+        Self { bundle, flags: flags.iter().cloned().chain(system.arguments()).collect() }
+    }
 }
 
 /// One bundle for another system than this machine's.
@@ -96,10 +121,8 @@ struct Fault {
 
 impl ForeignBuild<'_> {
     fn compile(&self) -> Result<Compiled> {
-        let mut disguised = self.bundle.clone();
-        disguised.text = self.system.disguise(&self.bundle.text, &self.mentions);
-        let flags = Vec::from_iter(self.flags.iter().cloned().chain(self.system.arguments()));
-        let error = match self.compile_with(&disguised, &flags) {
+        let disguised = Disguised::new(self.bundle, self.flags, &self.system, &self.mentions);
+        let error = match self.compile_with(&disguised.bundle, &disguised.flags) {
             Ok(binary) => return Ok(Compiled::Runnable(binary)),
             Err(error) => error,
         };
