@@ -19,7 +19,6 @@ mod interrupt;
 mod judges;
 mod languages;
 mod listen;
-mod once;
 mod parallel;
 mod programs;
 mod runner;

@@ -5,13 +5,12 @@
 use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use cargo_metadata::cargo_platform::{Cfg, Ident};
+use once_cell::sync::OnceCell;
 
 use super::{Fact, Judge, Language, judge_of};
-use crate::once::get_or_try_init;
 use crate::rustc::{Platform, RELEASE_FLAGS, STABLE_ONLY, Toolchain};
 use crate::ui;
 use crate::workspace::{Problem, Workspace};
@@ -22,7 +21,7 @@ const SYSTEM_VARIABLES: [&str; 5] = ["PATH", "SystemRoot", "TMPDIR", "TEMP", "TM
 pub struct JudgeBuild {
     pub judge: Judge,
     workspace_root: PathBuf,
-    toolchain: OnceLock<Toolchain>,
+    toolchain: OnceCell<Toolchain>,
 }
 
 impl JudgeBuild {
@@ -31,7 +30,7 @@ impl JudgeBuild {
         Self {
             judge: judge.filter(|judge| judge.takes(Language::Rust)).cloned().unwrap_or_default(),
             workspace_root: workspace.root().to_owned(),
-            toolchain: OnceLock::new(),
+            toolchain: OnceCell::new(),
         }
     }
 
@@ -77,7 +76,7 @@ impl JudgeBuild {
 
     /// The judge's own release of Rust where that is installed, and otherwise the default compiler.
     pub fn toolchain(&self) -> Result<&Toolchain> {
-        get_or_try_init(&self.toolchain, || self.find_toolchain())
+        self.toolchain.get_or_try_init(|| self.find_toolchain())
     }
 
     /// Says so if the compiler that was found is not the judge's release.

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
 use std::{env, fmt, fs};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::cargo_platform::Cfg;
+use once_cell::sync::OnceCell;
 
 use super::Platform;
-use crate::once::get_or_try_init;
 use crate::toolchain::{self, executable};
 
 /// By default, the compiler that `RUSTC` or the PATH names.
@@ -18,7 +17,7 @@ pub struct Toolchain {
     rustc: Option<PathBuf>,
     /// It is known only after [`Self::probe`], because asking costs a process.
     pub version: Option<RustVersion>,
-    description: OnceLock<String>,
+    description: OnceCell<String>,
 }
 
 /// A release of Rust. Patch releases accept the same programs.
@@ -90,7 +89,7 @@ impl Toolchain {
 
     /// What `rustc -vV` says, which tells any two compilers apart.
     pub fn description(&self) -> Result<&str> {
-        Ok(get_or_try_init(&self.description, || self.ask(&["-vV"]))?)
+        Ok(self.description.get_or_try_init(|| self.ask(&["-vV"]))?)
     }
 
     /// The target that runs on this machine.

@@ -14,6 +14,7 @@ mod rust;
 mod solver;
 
 use std::sync::Arc;
+use std::thread;
 
 use anyhow::{Result, bail};
 
@@ -25,6 +26,7 @@ use self::leetcode::LeetCodeJudge;
 use crate::bundler::{self, Bundle, Census, Compiler, Forecast, Likeness, Margin, Minify, Options};
 use crate::files::fingerprint;
 use crate::judges::{Fact, Judge, Language, Unit};
+use crate::rustc::Toolchain;
 use crate::ui::{announce_if_slow, grouped};
 use crate::workspace::{LOCAL_FEATURE, Problem, Workspace};
 
@@ -64,7 +66,13 @@ impl<'a> Submission<'a> {
         let compiler = JudgeCompiler::with_leetcode(workspace, request.judge, language, leetcode);
         let options = request.bundler_options(&compiler);
 
-        let attempt = bundler::bundle(workspace, problem, &options);
+        let attempt = thread::scope(|scope| {
+            // Finding the compiler takes a few processes, which need not wait for the sources.
+            if request.remove_idle {
+                scope.spawn(|| drop(compiler.toolchain().and_then(Toolchain::description)));
+            }
+            bundler::bundle(workspace, problem, &options)
+        });
         let mut bundle = rust::settle_releases(&request, &compiler, attempt, |provided| {
             bundler::bundle(workspace, problem, &Options { provided, ..options.clone() })
         })?;

@@ -22,10 +22,11 @@ mod values;
 
 use std::collections::HashMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use once_cell::sync::OnceCell;
 
 pub use archived::{ArchiveLayout, ArchivedProblem};
 pub use archives::ARCHIVES_VARIABLE;
@@ -54,9 +55,9 @@ pub struct Workspace {
     /// For each name of a package or a binary, the indices of the members that use it.
     users_of_name: HashMap<String, Vec<usize>>,
     /// Set once the root manifest has passed [`Self::check_root_tables`].
-    is_checked: OnceLock<()>,
+    is_checked: OnceCell<()>,
     /// Read on first use: see [`Self::archives`].
-    archives: OnceLock<Vec<PathBuf>>,
+    archives: OnceCell<Vec<PathBuf>>,
     /// For each name of an example, how many packages have one.
     example_counts: HashMap<String, usize>,
 }
@@ -79,11 +80,11 @@ struct Member {
     binary_count: usize,
     examples: Arc<[Target]>,
     /// Whether cases lie directly in `testdata/PACKAGE`, which has a subfolder for each binary.
-    has_shared_cases: OnceLock<bool>,
+    has_shared_cases: OnceCell<bool>,
     /// Read on first use: see [`Binary::listing`].
-    listings: OnceLock<HashMap<String, Listing>>,
+    listings: OnceCell<HashMap<String, Listing>>,
     /// Set once its manifest has passed [`Workspace::check_tables_of`].
-    is_checked: OnceLock<()>,
+    is_checked: OnceCell<()>,
 }
 
 /// One binary of the workspace, or an example that is named or marked as a problem.
@@ -131,11 +132,11 @@ impl From<Metadata> for Workspace {
             }
             members.push(Member {
                 examples: examples.cloned().collect(),
-                has_shared_cases: OnceLock::new(),
+                has_shared_cases: OnceCell::new(),
                 package: package.clone().into(),
                 binary_count,
-                listings: OnceLock::new(),
-                is_checked: OnceLock::new(),
+                listings: OnceCell::new(),
+                is_checked: OnceCell::new(),
             });
         }
         Self {
@@ -143,8 +144,8 @@ impl From<Metadata> for Workspace {
             loose: None,
             members,
             users_of_name,
-            is_checked: OnceLock::new(),
-            archives: OnceLock::new(),
+            is_checked: OnceCell::new(),
+            archives: OnceCell::new(),
             example_counts,
         }
     }
@@ -287,8 +288,8 @@ impl Workspace {
     }
 
     fn describe_with(&self, binary: Binary, foreign: &Foreign) -> Result<Problem> {
-        once(&self.is_checked, || self.check_root_tables())?;
-        once(&binary.member.is_checked, || self.check_tables_of(binary.package))?;
+        self.is_checked.get_or_try_init(|| self.check_root_tables())?;
+        binary.member.is_checked.get_or_try_init(|| self.check_tables_of(binary.package))?;
         let facts = self.facts_of(binary, &foreign.suite.facts)?;
         Ok(Problem {
             name: self.name_of(binary),
@@ -316,15 +317,6 @@ impl Member {
 
 fn binaries_of(package: &Package) -> impl Iterator<Item = &Target> {
     package.targets.iter().filter(|target| target.is_bin())
-}
-
-/// Runs `check`, unless it `has_passed` before.
-fn once(has_passed: &OnceLock<()>, check: impl FnOnce() -> Result<()>) -> Result<()> {
-    if has_passed.get().is_none() {
-        check()?;
-        has_passed.get_or_init(|| ());
-    }
-    Ok(())
 }
 
 #[derive(Clone, Copy)]

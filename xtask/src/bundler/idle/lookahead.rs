@@ -44,7 +44,7 @@ impl<'a> Lookahead<'a> {
         let (answered, runs) = (Vec::new(), VecDeque::new());
         let mut this =
             Self { oracle, text, answered, expected: expected.into(), runs, on_surprise };
-        this.keep_running(parallel::cores())?;
+        this.keep_running(most_runs())?;
         Ok(this)
     }
 
@@ -56,7 +56,7 @@ impl<'a> Lookahead<'a> {
             self.runs.clear();
             self.expected = trials.into();
         }
-        self.keep_running(count.max(parallel::cores()))?;
+        self.keep_running(count.max(most_runs()))?;
         self.answered.extend(self.expected.drain(..count));
         Run::finish_all(self.runs.drain(..count))
     }
@@ -74,4 +74,10 @@ impl<'a> Lookahead<'a> {
         }
         Ok(())
     }
+}
+
+/// How many runs go ahead at a time. Even a small machine takes all those of a typical search,
+/// since one that starts late would end alone, with the other cores idle.
+fn most_runs() -> usize {
+    parallel::cores().max(4)
 }

@@ -22,6 +22,7 @@ mod proposal;
 mod running;
 mod scan;
 mod search;
+mod std_imports;
 mod templates;
 mod trial;
 

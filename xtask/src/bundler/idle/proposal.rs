@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::catalogue::Catalogue;
 use super::outline::{Header, Kind, Names, Outline, Piece, PieceId, Pieces};
+use super::std_imports::WordsInScope;
 use crate::bundler::syntax::{Name, is_listed};
 
 /// For traits of std, the others that a type cannot implement them without.
@@ -53,6 +54,7 @@ pub fn propose(catalogue: &Catalogue, findings: &Findings) -> Pieces {
         findings,
         kept: Pieces::default(),
         mentioned: Names::default(),
+        in_scope: WordsInScope::default(),
         called_idly: Names::default(),
         implied: FxHashSet::default(),
     };
@@ -73,6 +75,7 @@ struct Proposal<'a> {
     kept: Pieces,
     /// The words of the kept pieces.
     mentioned: Names,
+    in_scope: WordsInScope,
     /// The words of the kept constants and idle functions, whose calls rustc's output lacks. Every
     /// function of such a name stays until a lint calls it unused, so these keep their meaning.
     called_idly: Names,
@@ -178,7 +181,9 @@ impl Proposal<'_> {
                 let declaration = around(|kind| matches!(kind, Kind::Use { is_private: true }));
                 let module = declaration.and_then(|id| self.outline[id].parent);
                 let sources = source.as_ref().map_or_else(Vec::new, |it| self.sources(piece, it));
+                let is_privately_from_std = declaration.is_some() && source.is_none();
                 module.is_none_or(|module| self.kept.contains(&module))
+                    && (!is_privately_from_std || self.in_scope.may_use(piece, module))
                     && (sources.is_empty() || self.keeps_any(&sources))
             }
         }
@@ -306,6 +311,7 @@ impl Proposal<'_> {
             return;
         }
         let piece = &self.outline[id];
+        self.in_scope.add(self.outline, id);
         let has_rows = self.outline.rows(id).next().is_some();
         match &piece.kind {
             // Each of its rows speaks for itself.

@@ -1,13 +1,12 @@
 //! Finds the package that a dependency means on one platform.
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 use cargo_metadata::cargo_platform::Cfg;
 use cargo_metadata::{Dependency, Metadata, MetadataCommand, Package};
+use once_cell::sync::OnceCell;
 
-use crate::once::get_or_try_init;
 use crate::rustc::{Platform, Toolchain};
 use crate::ui;
 use crate::workspace::{Problem, read_metadata};
@@ -17,8 +16,8 @@ use crate::workspace::{Problem, read_metadata};
 pub struct Packages {
     platform: Platform,
     command: MetadataCommand,
-    resolved: OnceLock<Metadata>,
-    cfgs: OnceLock<Vec<Cfg>>,
+    resolved: OnceCell<Metadata>,
+    cfgs: OnceCell<Vec<Cfg>>,
 }
 
 impl Packages {
@@ -30,13 +29,13 @@ impl Packages {
             .other_options([problem.features().cargo_arguments(), vec![platform_filter]].concat());
         let (variable, flags) = platform.rustflags();
         command.env(variable, flags);
-        Self { platform, command, resolved: OnceLock::new(), cfgs: OnceLock::new() }
+        Self { platform, command, resolved: OnceCell::new(), cfgs: OnceCell::new() }
     }
 
     /// Whether `dependency` counts here, given the `[target.….dependencies]` table that it is in.
     pub fn applies(&self, dependency: &Dependency) -> Result<bool> {
         let Some(condition) = &dependency.target else { return Ok(true) };
-        let cfgs = get_or_try_init(&self.cfgs, || Toolchain::default().cfgs(&self.platform))?;
+        let cfgs = self.cfgs.get_or_try_init(|| Toolchain::default().cfgs(&self.platform))?;
         Ok(condition.matches(&self.platform.target, cfgs))
     }
 
@@ -75,7 +74,7 @@ impl Packages {
     }
 
     fn resolved(&self) -> Result<&Metadata> {
-        get_or_try_init(&self.resolved, || {
+        self.resolved.get_or_try_init(|| {
             ui::announce_if_slow("fetching the dependencies", || read_metadata(&self.command))
         })
     }

@@ -1,5 +1,7 @@
 //! How Cargo is called, so that the user's configuration reaches the local build and no other.
 
+use std::ffi::OsStr;
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -48,11 +50,23 @@ fn use_judges_settings(cargo: &mut Command, judge: &JudgeBuild, mode: Mode) {
     // Cargo acts on these settings itself, so no flag for rustc undoes them.
     let settings = ["lto=false", "panic='unwind'", "codegen-units=16"];
     cargo.arg("--release").args(settings.map(|it| format!("--config=profile.release.{it}")));
-    cargo.envs([("RUSTC_WRAPPER", ""), ("RUSTC_WORKSPACE_WRAPPER", "")]);
     // After an edit, rustc then optimises only the modules that have changed.
     cargo.env("CARGO_INCREMENTAL", "1");
-    cargo.env("RUSTC", Toolchain::default().rustc().get_program());
+    let rustc = Toolchain::default().rustc().get_program().to_owned();
+    let wrapper = no_wrapper(&rustc);
+    cargo.env("RUSTC", rustc);
+    cargo.envs([("RUSTC_WRAPPER", wrapper), ("RUSTC_WORKSPACE_WRAPPER", wrapper)]);
     judge.set_compiler_environment(cargo);
+}
+
+/// What to name in place of the user's own wrapper around `rustc`.
+///
+/// An empty name means none. But Cargo then caches nothing that rustc says about itself, and starts
+/// it four more times in every build. So `env` stands in, which only runs its arguments.
+fn no_wrapper(rustc: &OsStr) -> &'static str {
+    const ENV: &str = "/usr/bin/env";
+    let is_read_as_assignment = rustc.as_encoded_bytes().contains(&b'=');
+    if cfg!(unix) && Path::new(ENV).is_file() && !is_read_as_assignment { ENV } else { "" }
 }
 
 /// A profile, unlike flags, leaves the user's own `RUSTFLAGS` in force.

@@ -1,9 +1,10 @@
 //! The judge's compiler as the bundler asks for it, with the crates that the judge provides.
 
 use std::process::Command;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::Result;
+use once_cell::sync::OnceCell;
 
 use super::binary::EarlyBuild;
 use super::linking::JudgeCrates;
@@ -11,7 +12,6 @@ use super::provided::Pair;
 use crate::bundler::{Compiler, Options, ProvidedCrate, Provision};
 use crate::compile::Libraries;
 use crate::judges::{Judge, JudgeBuild, Language};
-use crate::once::get_or_try_init;
 use crate::rustc::{Platform, Toolchain};
 use crate::submission::js;
 use crate::submission::leetcode::LeetCodeJudge;
@@ -25,7 +25,7 @@ pub struct JudgeCompiler {
     pub leetcode: Option<LeetCodeJudge>,
     pub(super) early_build: EarlyBuild,
     language: Language,
-    script_builder: OnceLock<js::Builder>,
+    script_builder: OnceCell<js::Builder>,
 }
 
 impl JudgeCompiler {
@@ -46,7 +46,7 @@ impl JudgeCompiler {
             leetcode,
             early_build: EarlyBuild::default(),
             language,
-            script_builder: OnceLock::new(),
+            script_builder: OnceCell::new(),
         })
     }
 
@@ -107,7 +107,7 @@ impl Compiler for JudgeCompiler {
     fn rustc(&self, externs: &[ProvidedCrate]) -> Result<Command> {
         let mut rustc = match self.language {
             Language::Rust => self.toolchain()?.rustc(),
-            Language::Js => get_or_try_init(&self.script_builder, js::Builder::new)?.linking_host(),
+            Language::Js => self.script_builder.get_or_try_init(js::Builder::new)?.linking_host(),
         };
         self.build.set_compiler_environment(&mut rustc);
         rustc.arg("-Cdebug-assertions=off").args(self.platform().cfg_arguments());
