@@ -94,8 +94,16 @@ impl Toolchain {
 
     /// The target that runs on this machine.
     pub fn host(&self) -> Result<&str> {
-        let host = self.description()?.lines().find_map(|line| line.strip_prefix("host: "));
-        host.context("`rustc -vV` names no host")
+        // Every build by Cargo needs it, and asking costs a process.
+        static OF_DEFAULT: OnceCell<String> = OnceCell::new();
+        let ask = || {
+            let host = self.description()?.lines().find_map(|line| line.strip_prefix("host: "));
+            host.context("`rustc -vV` names no host")
+        };
+        match self.is_default() {
+            true => Ok(OF_DEFAULT.get_or_try_init(|| ask().map(String::from))?),
+            false => ask(),
+        }
     }
 
     /// Every `cfg` that holds on `platform`. Its target need not be installed.

@@ -3,15 +3,15 @@
 
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Mutex;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
 use super::JudgeCompiler;
+use super::early::Underway;
 use crate::bundler::{Bundle, Compiler};
 use crate::compile::{Libraries, Memo};
-use crate::rustc::{Compilation, DepInfo, Running, RustVersion};
+use crate::rustc::{Compilation, DepInfo, RustVersion};
 use crate::submission::SubmissionRequest;
 use crate::submission::diagnostics::CompileError;
 use crate::submission::room::Room;
@@ -44,10 +44,6 @@ pub struct Binary {
     pub compilation: Compilation,
 }
 
-/// A build that has begun before it was certain which text would be wanted.
-#[derive(Default)]
-pub struct EarlyBuild(Mutex<Option<Underway>>);
-
 /// All that is known of a compilation before it starts.
 struct Job<'a> {
     bundle: &'a Bundle,
@@ -55,13 +51,7 @@ struct Job<'a> {
     /// The name of the file that it makes.
     name: String,
     libraries: Libraries,
-    /// Two jobs with the same recipe make the same file.
-    recipe: String,
-}
-
-struct Underway {
-    rustc: Running,
-    room: Room,
+    /// All that decides what that file holds.
     recipe: String,
 }
 
@@ -109,22 +99,11 @@ impl Binary {
         ensure!(compilation.has_succeeded(), CompileError::new(compilation, bundle));
         Ok(Self { room, path, compilation })
     }
-}
 
-impl EarlyBuild {
-    /// Begins the work of [`Binary::compile`], which takes it over if it is asked for the same.
-    pub fn start(&self, compiler: &JudgeCompiler, bundle: &Bundle, goal: Goal) -> Result<()> {
-        let underway = Job::new(compiler, bundle, goal)?.start()?;
-        *self.0.lock().expect("nothing panics with the lock") = Some(underway);
+    /// Begins the work of [`Self::compile`], which takes it over if it is asked for the same.
+    pub fn start_early(compiler: &JudgeCompiler, bundle: &Bundle, flags: &[String]) -> Result<()> {
+        compiler.early_build.put(Job::new(compiler, bundle, Goal::Program { flags })?.start()?);
         Ok(())
-    }
-
-    pub fn cancel(&self) {
-        drop(self.take());
-    }
-
-    fn take(&self) -> Option<Underway> {
-        self.0.lock().expect("nothing panics with the lock").take()
     }
 }
 

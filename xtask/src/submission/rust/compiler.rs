@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use once_cell::sync::OnceCell;
 
-use super::binary::EarlyBuild;
+use super::early::EarlyBuild;
 use super::linking::JudgeCrates;
 use super::provided::Pair;
 use crate::bundler::{Compiler, Options, ProvidedCrate, Provision};

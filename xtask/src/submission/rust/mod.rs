@@ -3,6 +3,7 @@
 mod binary;
 mod compiler;
 mod differences;
+mod early;
 mod inlining;
 mod linking;
 mod newer_std;
@@ -64,7 +65,7 @@ pub fn start_check(
 
 /// Ends what [`start_check`] has begun.
 pub fn cancel_check(compiler: &JudgeCompiler) {
-    compiler.early_build.cancel();
+    drop(compiler.early_build.take());
 }
 
 /// Compiles `bundle` as the judge would, but for `extra_flags`, to be run under `limits`.

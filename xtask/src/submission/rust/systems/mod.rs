@@ -58,11 +58,11 @@ pub fn compile(
 
 /// Begins the build that [`compile`] would try first.
 pub fn start_early(compiler: &JudgeCompiler, bundle: &Bundle, flags: &[String]) -> Result<()> {
-    let start =
-        |bundle, flags| compiler.early_build.start(compiler, bundle, Goal::Program { flags });
-    let Some(system) = other_system(&compiler.build)? else { return start(bundle, flags) };
+    let Some(system) = other_system(&compiler.build)? else {
+        return Binary::start_early(compiler, bundle, flags);
+    };
     let disguised = Disguised::new(bundle, flags, &system, &mentions::find(&bundle.text)?);
-    start(&disguised.bundle, &disguised.flags)
+    Binary::start_early(compiler, &disguised.bundle, &disguised.flags)
 }
 
 /// Whether the judge has another system than this machine, and any of the `sources` asks which.
