@@ -123,7 +123,8 @@ fn unchanged_sources_are_not_built_again() {
     let project = four_sources();
     let built_at = || {
         project.run(&["test", "app"]).success();
-        let name = format!("target/xtask/cargo/*/release/app{}", std::env::consts::EXE_SUFFIX);
+        let name =
+            format!("target/xtask/cargo/judge/*/release/app{}", std::env::consts::EXE_SUFFIX);
         let mut programs = glob::glob(project.path(&name).to_str().unwrap()).unwrap();
         programs.next().unwrap().unwrap().metadata().unwrap().modified().unwrap()
     };

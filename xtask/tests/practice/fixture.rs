@@ -25,7 +25,8 @@ pub fn app(main: &str, facts: &str) -> Project {
 
 /// `app` as programs/actor.rs, with one case for each role and its answer.
 pub fn actor(facts: &str, cases: &[(&str, &str)]) -> Project {
-    let project = app("", facts);
+    let manifest = format!("[workspace]\n{}[package.metadata.problem]\n{facts}\n", manifest("app"));
+    let project = Project::with_earlier_builds([("Cargo.toml".into(), manifest)]);
     let folder = project.root().to_str().unwrap();
     project
         .write("src/main.rs", include_str!("programs/actor.rs").replace("PROJECT_FOLDER", folder));

@@ -69,10 +69,13 @@ fn workspace_like_ours() -> Project {
     let ours = |file: &str| std::fs::read_to_string(repository().join(file)).unwrap();
     let library = format!("{:?}", repository().join("crates/grid-utils"));
     let root = ours("Cargo.toml").replace(", \"xtask\"", "");
-    let project = workspace(&root.replace("\"crates/grid-utils\"", &library), &["crates/old"]);
-    project.write("rustfmt.toml", ours("rustfmt.toml"));
-    project.write("Cargo.lock", ours("Cargo.lock"));
-    project
+    Project::with_earlier_builds([
+        ("Cargo.toml".into(), root.replace("\"crates/grid-utils\"", &library)),
+        ("Cargo.lock".into(), ours("Cargo.lock")),
+        ("rustfmt.toml".into(), ours("rustfmt.toml")),
+        ("crates/old/Cargo.toml".into(), manifest("old")),
+        ("crates/old/src/main.rs".into(), "fn main() {}\n".into()),
+    ])
 }
 
 #[test]

@@ -101,7 +101,7 @@ impl Project {
     }
 
     /// Like [`Self::from_files`], but with what Cargo has built for an earlier test. It serves tests
-    /// that would each spend most of their time on building grid-utils.
+    /// that would each spend most of their time on building grid-utils, or one same program.
     pub fn with_earlier_builds(files: impl IntoIterator<Item = (String, String)>) -> Self {
         let folders = Path::new(env!("CARGO_TARGET_TMPDIR")).join("workspaces");
         fs::create_dir_all(&folders).unwrap();

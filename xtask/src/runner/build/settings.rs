@@ -22,7 +22,10 @@ pub fn cargo(build: Build, subcommand: &str) -> Result<Command> {
 
     // The program runs on this machine, and we must know where it and its list of sources are,
     // whatever Cargo's configuration says of targets and folders.
-    let folder = workspace.state_dir().join("cargo");
+    // Local builds have a folder of their own, because Cargo caches what rustc says about itself
+    // for only one wrapper in each.
+    let folder =
+        workspace.state_dir().join("cargo").join(if judge.is_some() { "judge" } else { "local" });
     let default = Toolchain::default();
     cargo.args(["--target", judge.map_or(Ok(&default), JudgeBuild::toolchain)?.host()?]);
     cargo.arg("--target-dir").arg(&folder).env("CARGO_BUILD_BUILD_DIR", &folder);
@@ -79,6 +82,7 @@ fn use_checked_profile(cargo: &mut Command) {
         "debug='line-tables-only'",
         "strip=false",
         "lto=false",
+        "incremental=true",
     ];
     cargo.arg(format!("--profile={NAME}"));
     cargo.args(settings.map(|setting| format!("--config=profile.{NAME}.{setting}")));
