@@ -27,7 +27,8 @@ pub struct Running {
     printed: Receiver<io::Result<Vec<u8>>>,
 }
 
-/// Runs `rustc` to its end. Code that does not compile is no error here: see the result.
+/// Runs `rustc` to its end, with nothing on its standard input. Code that does not compile is no
+/// error here: see the result.
 pub fn compile(rustc: &mut Command) -> Result<Compilation> {
     Running::start(rustc, Stdio::null())?.finish()
 }

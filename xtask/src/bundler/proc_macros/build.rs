@@ -17,7 +17,7 @@ use crate::bundler::plan::{BundlePlan, MacroBuild};
 use crate::bundler::source::SourceFile;
 use crate::bundler::syntax::{Tokens, string_value};
 use crate::compile::Memo;
-use crate::rustc::{self, DepInfo};
+use crate::rustc::{DepInfo, Running};
 use crate::{files, ui};
 
 const RECORDER: &str = include_str!("assets/recorder.rs");
@@ -42,11 +42,12 @@ pub fn recorder(plan: &BundlePlan, root: &SourceFile, macros: &[&ProcMacro]) -> 
     // Source from standard input finds its modules in the current folder.
     let (file, folder) = (memo.path("lib.rs"), root.path.with_file_name(""));
     files::replace(&file, source.as_bytes())?;
-    rustc.arg("-").stdin(fs::File::open(&file)?).current_dir(&folder);
+    rustc.arg("-").current_dir(&folder);
     rustc.args(["--crate-type=proc-macro", "--extern=proc_macro", "--crate-name", &krate.name()]);
     rustc.args(["--cap-lints=allow", "--emit=link,dep-info", "--out-dir"]).arg(memo.path(""));
     let activity = format!("building `{}`", krate.package.name);
-    let compilation = ui::announce_if_slow(activity, || rustc::compile(&mut rustc))?;
+    let rustc = Running::start(&mut rustc, fs::File::open(&file)?.into())?;
+    let compilation = ui::announce_if_slow(activity, || rustc.finish())?;
     let errors = compilation.rendered_errors().replace("<anon>", &root.name);
     ensure!(compilation.has_succeeded(), "its crate does not compile:\n{errors}");
 
