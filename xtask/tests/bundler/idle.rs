@@ -235,7 +235,7 @@ fn the_answer_is_reused_until_the_text_or_the_compiler_changes() {
     assert!(has_asked && text.contains("impl Sub") && !text.contains("impl Add"), "{text}");
 }
 
-/// The edits take the search along its last course, along another, and into an error.
+/// The edits take the search along its last course, along others, and into an error.
 #[test]
 fn after_an_edit_the_file_is_the_one_that_a_first_run_writes() {
     let edited = project();

@@ -8,7 +8,7 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::lookahead::Trial;
+use super::lookahead::{Course, Trial};
 use super::outline::{Outline, PieceId, Pieces};
 use crate::bundler::table::Table;
 use crate::files;
@@ -25,12 +25,6 @@ struct PastTrial {
     /// The labels of the pieces that it did without.
     removed: FxHashSet<String>,
     flags: Vec<String>,
-}
-
-/// The course of a search: what rustc is asked, in order, and what is kept in the end.
-pub struct Course {
-    pub trials: Vec<Trial>,
-    pub kept: Pieces,
 }
 
 /// For each piece a name that, unlike its id and its offset, survives an edit somewhere else.

@@ -21,6 +21,12 @@ pub struct Trial {
     pub flags: Vec<String>,
 }
 
+/// The course of a search: what rustc is asked, in order, and what is kept in the end.
+pub struct Course {
+    pub trials: Vec<Trial>,
+    pub kept: Pieces,
+}
+
 pub struct Lookahead<'a> {
     oracle: &'a Oracle<'a>,
     text: &'a TrialText<'a>,
@@ -30,33 +36,42 @@ pub struct Lookahead<'a> {
     expected: VecDeque<Trial>,
     /// The runs for the first few of those.
     runs: VecDeque<Run>,
-    /// It is called when the search asks for something else than was expected.
-    on_surprise: &'a dyn Fn(),
+    /// It hears the pieces that the search is now likely to end with, or that nobody can tell.
+    foretell: &'a dyn Fn(Option<&Pieces>),
 }
 
 impl<'a> Lookahead<'a> {
+    /// `expected` is the course of the last search, if there was one.
     pub fn start(
         oracle: &'a Oracle,
         text: &'a TrialText,
-        expected: Vec<Trial>,
-        on_surprise: &'a dyn Fn(),
+        expected: Option<Course>,
+        foretell: &'a dyn Fn(Option<&Pieces>),
     ) -> Result<Self> {
         let (answered, runs) = (Vec::new(), VecDeque::new());
-        let mut this =
-            Self { oracle, text, answered, expected: expected.into(), runs, on_surprise };
-        this.keep_running(most_runs())?;
+        let mut this = Self { oracle, text, answered, expected: VecDeque::new(), runs, foretell };
+        if let Some(Course { trials, kept }) = expected {
+            this.expected = trials.into();
+            this.keep_running(most_runs())?;
+            foretell(Some(&kept));
+        }
         Ok(this)
     }
 
-    /// Runs the `trials` side by side, unless they are running already.
+    /// Runs the `trials` side by side, unless they are running already. All have the same pieces.
     pub fn answer(&mut self, trials: Vec<Trial>) -> Result<Vec<Outcome>> {
         let count = trials.len();
-        if !self.expected.iter().take(count).eq(&trials) {
-            (self.on_surprise)();
+        let is_surprise = !self.expected.iter().take(count).eq(&trials);
+        if is_surprise {
+            (self.foretell)(None);
             self.runs.clear();
             self.expected = trials.into();
         }
         self.keep_running(count.max(most_runs()))?;
+        // Most searches end with their first proposal. One that does not may take many more.
+        if is_surprise && self.is_at_first_proposal() {
+            (self.foretell)(Some(&self.expected[0].kept));
+        }
         self.answered.extend(self.expected.drain(..count));
         Run::finish_all(self.runs.drain(..count))
     }
@@ -64,6 +79,12 @@ impl<'a> Lookahead<'a> {
     /// Ends the runs that nobody has asked for, and returns the trials that were answered.
     pub fn finish(self) -> Vec<Trial> {
         self.answered
+    }
+
+    /// Whether the whole bundle has been tried, and nothing else yet.
+    fn is_at_first_proposal(&self) -> bool {
+        let Some(whole) = self.answered.first() else { return false };
+        self.answered.iter().all(|trial| trial.kept == whole.kept)
     }
 
     /// Starts whichever of the next `count` trials have no run yet.

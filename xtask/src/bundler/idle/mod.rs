@@ -41,6 +41,7 @@ use cuts::Cut;
 use history::{History, Labels};
 use lookahead::Lookahead;
 use oracle::Oracle;
+use outline::Pieces;
 use search::Search;
 use trial::TrialText;
 
@@ -111,16 +112,14 @@ fn find_cuts(
     };
     let text = TrialText::new(&bundle.text, &outline, &configurations);
     let labels = Labels::of(&outline, &bundle.text);
-    let cuts_to = |kept| cuts::find(bundle, file, &outline, kept);
+    let cuts_to = |kept: &Pieces| cuts::find(bundle, file, &outline, kept);
+    let foretell = |kept: Option<&Pieces>| match kept {
+        Some(kept) => forecast.expect(&cuts::apply(bundle, file, &cuts_to(kept))),
+        None => forecast.withdraw(),
+    };
 
     let expected = History::read(history).map(|history| history.repeated(&labels));
-    let trials = expected.as_ref().map(|course| course.trials.clone()).unwrap_or_default();
-    let withdraw = || forecast.withdraw();
-    let rustc = Lookahead::start(oracle, &text, trials, &withdraw)?;
-    if let Some(course) = &expected {
-        forecast.expect(&cuts::apply(bundle, file, &cuts_to(&course.kept)));
-    }
-
+    let rustc = Lookahead::start(oracle, &text, expected, &foretell)?;
     let Some(search) = Search::start(&outline, &text, &configurations, rustc, likeness)? else {
         return Ok(None);
     };
