@@ -235,6 +235,23 @@ fn the_answer_is_reused_until_the_text_or_the_compiler_changes() {
     assert!(has_asked && text.contains("impl Sub") && !text.contains("impl Add"), "{text}");
 }
 
+/// One run shows the whole bundle to rustc, and one confirms the proposal.
+#[cfg(unix)]
+#[rstest]
+#[case::imports_that_only_idle_code_used("")]
+#[case::an_option_that_no_judge_sets("#[cfg(not(std))]")]
+fn no_further_run_of_rustc_is_spent_on(#[case] attribute: &str) {
+    let project = project();
+    let main = format!("{attribute}\nfn main() {{ let _ = kit::Point(1, 2) + kit::Point(3, 4); }}");
+    project.write("app/src/main.rs", main);
+    let script = r#"case "$*" in *llvm-ir*) echo >> runs ;; esac; exec rustc "$@""#;
+    crate::support::write_script(&project, "rustc", script);
+    let xtask = project.xtask(&["bundle", "app", "-o", "-"]).env("RUSTC", project.path("rustc"));
+    let text = xtask.run().success().stdout;
+    assert!(text.contains("Add") && !text.contains("Sub") && !text.contains("fmt"), "{text}");
+    assert_eq!(project.read("runs").lines().count(), 2);
+}
+
 /// The edits take the search along its last course, along others, and into an error.
 #[test]
 fn after_an_edit_the_file_is_the_one_that_a_first_run_writes() {

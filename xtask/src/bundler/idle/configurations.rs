@@ -24,9 +24,9 @@ const TARGETS: [&str; 6] = [
     "aarch64-apple-darwin",
 ];
 
-/// No judge's machine is like this.
-const EXOTIC: [&str; 3] =
-    [r#"target_pointer_width="16""#, r#"target_endian="big""#, r#"target_os="emscripten""#];
+/// No judge has these. `std` is a slip for `feature = "std"`, which rand_distr makes, for one.
+const NEVER_ON: [&str; 4] =
+    [r#"target_pointer_width="16""#, r#"target_endian="big""#, r#"target_os="emscripten""#, "std"];
 
 /// Code under this option names `std::arch::x86`, which cannot be compiled here. So we trust the
 /// judge's profile on it, as the choice of dependencies does.
@@ -81,7 +81,7 @@ impl Configurations {
     }
 
     pub fn of(tokens: TokenStream, oracle: &Oracle) -> Result<Self> {
-        let mut found = Self { always_off: EXOTIC.to_vec(), ..Self::default() };
+        let mut found = Self { always_off: NEVER_ON.to_vec(), ..Self::default() };
         let is_old_x86 =
             ["i586-", "i686-"].iter().any(|name| oracle.options.platform.target.starts_with(name));
         found.always_off.extend((!is_old_x86).then_some(OLD_X86));

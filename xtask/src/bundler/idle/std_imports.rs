@@ -1,11 +1,14 @@
 //! Guesses which imports from std have lost their use.
 //!
 //! rustc's lint would find them all, but one round later. A trait can be in use without being
-//! named, so the guess covers only modules, functions and operators, whose methods are known.
+//! named, so the guess covers only what is no trait, and the traits whose one method is known.
 
 use rustc_hash::FxHashMap;
 
 use super::outline::{Kind, Names, Outline, Piece, PieceId};
+
+/// The modules of std that have no trait beyond those of the prelude.
+const MODULES_OF_TYPES: [&str; 4] = ["cell", "cmp", "collections", "rc"];
 
 /// The words of the kept pieces, by where a private import could serve them.
 #[derive(Default)]
@@ -43,11 +46,20 @@ impl WordsInScope {
         let Some(name) = import.name.as_ref().filter(|name| import.words.contains(*name)) else {
             return true;
         };
-        if name.starts_with(char::is_lowercase) {
-            return is_said(name);
-        }
-        let is_operator = import.words.contains("ops") && &**name != "RangeBounds";
-        let method = name.replace("Assign", "_assign").replace("Mut", "_mut").to_lowercase();
-        !is_operator || is_said(name) || is_said(&method)
+        let is_from = |module: &str| import.words.contains(module);
+        let may_be_called = match &**name {
+            _ if name.starts_with(char::is_lowercase) => false,
+            _ if MODULES_OF_TYPES.into_iter().any(is_from) => false,
+            "RangeBounds" | "Write" => true,
+            _ if is_from("fmt") => is_said("fmt"),
+            _ if is_from("ops") => is_said(&method_of_operator(name)),
+            _ => true,
+        };
+        may_be_called || is_said(name)
     }
+}
+
+/// Such as `bitand_assign` for `BitAndAssign`.
+fn method_of_operator(name: &str) -> String {
+    name.replace("Assign", "_assign").replace("Mut", "_mut").to_lowercase()
 }
