@@ -103,30 +103,47 @@ pub fn measure(bench: &Bench, xtask: &Path) -> Result<Table> {
     let problem = checkout.problem.as_str();
     let file = format!("target/submissions/{problem}.rs");
     let compile = ["-O", "--edition=2021", "--out-dir=target", &file];
+    let bundle = || checkout.after_an_edit(Command::new(xtask), &["bundle", problem]);
+    let bundle_without_history = || {
+        let _ = fs::remove_dir_all(checkout.root.join("target/xtask/idle"));
+        bundle()
+    };
     let results = race(
         &[
             &|| checkout.after_an_edit(toolchain::cargo(), &["build", "--release", "-p", problem]),
+            &|| checkout.after_an_edit(toolchain::cargo(), &["build", "-p", problem]),
             &|| checkout.after_an_edit(Command::new(xtask), &["test", problem]),
             &|| watcher.first_result(),
-            &|| checkout.after_an_edit(Command::new(xtask), &["bundle", problem]),
+            &bundle,
+            &bundle_without_history,
             &|| Measured::once(checkout.command(Toolchain::default().rustc(), &compile), None),
         ],
         bench.patience,
     )?;
-    let [cargo, test, watch, bundle, rustc] = &results[..] else { unreachable!("five have run") };
+    let [release, debug, test, watch, bundle, afresh, rustc] = &results[..] else {
+        unreachable!("seven have run")
+    };
 
     let mut table = Table::new(
         "After an edit of the solver",
         &["work", "time", "compared with", "its time", "ratio"],
     );
     for (work, ours, name, theirs, most) in [
-        ("`test`", test, "`cargo build --release`", cargo, 0.8),
-        ("the first result of `test --watch`", watch, "the same", cargo, 0.4),
-        ("`bundle`", bundle, "`rustc -O` on the file", rustc, 1.5),
+        ("`test`", test, "`cargo build --release`", release, Some(0.8)),
+        ("the first result of `test --watch`", watch, "the same", release, Some(0.4)),
+        ("an unoptimised `cargo build` alone", debug, "the same", release, None),
+        ("`bundle`", bundle, "`rustc -O` on the file", rustc, Some(1.5)),
+        ("`bundle`, with no earlier search to go by", afresh, "the same", rustc, None),
     ] {
-        let (work, ratio) =
-            (format!("{work} of {problem}"), Target::AtMost(most).judge(ours.times(theirs)));
-        table.add([&work, &time(ours.time), name, &time(theirs.time), &ratio]);
+        let ratio = ours.times(theirs);
+        let ratio = most.map_or(format!("{ratio:.2}×"), |most| Target::AtMost(most).judge(ratio));
+        table.add([
+            &format!("{problem}: {work}"),
+            &time(ours.time),
+            name,
+            &time(theirs.time),
+            &ratio,
+        ]);
     }
     Ok(table)
 }
