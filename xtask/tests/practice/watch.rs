@@ -38,6 +38,10 @@ pub fn value() -> u32 { 1 }
     xtask.expect("WA   1");
     xtask.expect("found:    22");
 
+    // The preview and the judge's build would otherwise discard each other's incremental cache.
+    let caches = project.path("target/xtask/cargo/judge/*/release/incremental/helper-*");
+    assert_eq!(glob::glob(caches.to_str().unwrap()).unwrap().count(), 2);
+
     after_saving("testdata/app/1.out", "22", "1 case passed");
     after_saving("src/main.rs", "fn main() {", "does not compile");
     let main = r#"fn main() { println!("{}", helper::value() + include!("offset.txt")) }"#;

@@ -30,7 +30,7 @@ pub struct Build<'a> {
     pub mode: Mode,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     Release,
     /// Release, with overflow checks, debug assertions and line numbers in every crate.

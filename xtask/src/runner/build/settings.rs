@@ -48,6 +48,9 @@ fn use_judges_settings(cargo: &mut Command, judge: &JudgeBuild, mode: Mode) {
         Mode::Checked => flags.extend(CHECKED_FLAGS.map(String::from)),
         Mode::Unoptimised => flags.push("-Copt-level=0".into()),
     }
+    // rustc keeps one incremental cache for each crate, and discards it when the flags change. This
+    // makes the crate another one in each mode, so that `--watch` can go back and forth.
+    flags.push(format!("-Cmetadata={mode:?}"));
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
 
     // Cargo acts on these settings itself, so no flag for rustc undoes them.
