@@ -193,13 +193,9 @@ impl SubmissionRequest<'_> {
         let folder =
             fingerprint((&self.problem.name, &compiler.judge().name, self.language.extension()));
         let memory = self.workspace.state_dir().join("idle").join(folder);
+        let early_check = EarlyCheck { request: self, compiler };
         announce_if_slow("looking for code that never runs", || {
-            bundle.without_idle_code(
-                options,
-                likeness,
-                memory,
-                &EarlyCheck { request: self, compiler },
-            )
+            bundle.without_idle_code(options, likeness, memory, &early_check)
         })
     }
 

@@ -130,3 +130,34 @@ fn unchanged_sources_are_not_built_again() {
     };
     assert_eq!(built_at(), built_at());
 }
+
+/// Tests `main` with a compiler at the path `rustc`, and returns whether Cargo has asked that about
+/// itself. The user's wrapper fails whatever it is given, so the judge's build must do without it.
+#[cfg(unix)]
+fn cargo_asks(project: &Project, rustc: &str, main: &str) -> bool {
+    let log = project.path("questions").display().to_string();
+    let script = format!(r#"case "$*" in *--print=*) echo >> '{log}' ;; esac; exec rustc "$@""#);
+    if !project.path(rustc).exists() {
+        crate::support::write_script(project, rustc, &script);
+    }
+    crate::fixture::add_case(project, "1", "", "");
+    project.write("src/main.rs", main);
+    project.write("questions", "");
+    let xtask = project.xtask(&["test", "app"]).env("RUSTC", project.path(rustc));
+    xtask.env("RUSTC_WRAPPER", "false").run().success();
+    !project.read("questions").is_empty()
+}
+
+#[cfg(unix)]
+#[test]
+fn cargo_asks_rustc_about_itself_only_once() {
+    let project = crate::fixture::app("", "");
+    assert!(cargo_asks(&project, "rustc.sh", "fn main() {}"));
+    assert!(!cargo_asks(&project, "rustc.sh", "fn main() { println!() }"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_compilers_path_may_look_like_an_assignment() {
+    assert!(cargo_asks(&crate::fixture::app("", ""), "a=b/rustc.sh", "fn main() {}"));
+}

@@ -68,7 +68,7 @@ impl<'a> Lookahead<'a> {
             self.expected = trials.into();
         }
         self.keep_running(count.max(most_runs()))?;
-        // Most searches end with their first proposal. One that does not may take many more.
+        // Many searches end with their first proposal, so its build is worth starting.
         if is_surprise && self.is_at_first_proposal() {
             (self.foretell)(Some(&self.expected[0].kept));
         }

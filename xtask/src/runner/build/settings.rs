@@ -1,7 +1,7 @@
 //! How Cargo is called, so that the user's configuration reaches the local build and no other.
 
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{self, Path};
 use std::process::Command;
 
 use anyhow::Result;
@@ -22,10 +22,9 @@ pub fn cargo(build: Build, subcommand: &str) -> Result<Command> {
 
     // The program runs on this machine, and we must know where it and its list of sources are,
     // whatever Cargo's configuration says of targets and folders.
-    // Local builds have a folder of their own, because Cargo caches what rustc says about itself
-    // for only one wrapper in each.
-    let folder =
-        workspace.state_dir().join("cargo").join(if judge.is_some() { "judge" } else { "local" });
+    let folder = workspace.state_dir().join("cargo");
+    // In each folder, Cargo caches what rustc says about itself for only one wrapper.
+    let folder = folder.join(if judge.is_some() { "judge" } else { "local" });
     let default = Toolchain::default();
     cargo.args(["--target", judge.map_or(Ok(&default), JudgeBuild::toolchain)?.host()?]);
     cargo.arg("--target-dir").arg(&folder).env("CARGO_BUILD_BUILD_DIR", &folder);
@@ -71,7 +70,8 @@ fn use_judges_settings(cargo: &mut Command, judge: &JudgeBuild, mode: Mode) {
 /// it four more times in every build. So `env` stands in, which only runs its arguments.
 fn no_wrapper(rustc: &OsStr) -> &'static str {
     const ENV: &str = "/usr/bin/env";
-    let is_read_as_assignment = rustc.as_encoded_bytes().contains(&b'=');
+    let is_read_as_assignment =
+        path::absolute(rustc).is_ok_and(|it| it.to_string_lossy().contains('='));
     if cfg!(unix) && Path::new(ENV).is_file() && !is_read_as_assignment { ENV } else { "" }
 }
 
