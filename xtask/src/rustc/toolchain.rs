@@ -1,7 +1,9 @@
 //! One installed `rustc`, and what it says about itself and its targets.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
 use std::{env, fmt, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -18,6 +20,8 @@ pub struct Toolchain {
     /// It is known only after [`Self::probe`], because asking costs a process.
     pub version: Option<RustVersion>,
     description: OnceCell<String>,
+    /// The `cfg`s of each target that it has been asked about.
+    target_cfgs: Mutex<HashMap<String, Vec<Cfg>>>,
 }
 
 /// A release of Rust. Patch releases accept the same programs.
@@ -108,9 +112,13 @@ impl Toolchain {
 
     /// Every `cfg` that holds on `platform`. Its target need not be installed.
     pub fn cfgs(&self, platform: &Platform) -> Result<Vec<Cfg>> {
-        let listed = self.ask(&["--print=cfg", "--target", &platform.target])?;
-        let own = listed.lines().filter_map(|line| line.parse().ok());
-        Ok(own.chain(platform.cfgs.iter().cloned()).collect())
+        let target = &platform.target;
+        let mut known = self.target_cfgs.lock().expect("nothing panics with the lock");
+        if !known.contains_key(target) {
+            let listed = self.ask(&["--print=cfg", "--target", target])?;
+            known.insert(target.clone(), listed.lines().flat_map(str::parse).collect());
+        }
+        Ok(known[target].iter().chain(&platform.cfgs).cloned().collect())
     }
 
     /// Whether the standard library of `target` is installed.
