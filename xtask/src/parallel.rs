@@ -31,18 +31,27 @@ pub fn find_all<T: Send>(count: usize, attempt: impl Fn(usize) -> Option<T> + Sy
     found.into_iter().map(|(_, result)| result).collect()
 }
 
-fn indices(next: &AtomicUsize, count: usize) -> impl Iterator<Item = usize> {
-    std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(move |&index| index < count)
-}
-
-fn on_every_core<T: Send>(work: impl Fn() -> T + Sync) -> Vec<T> {
+/// The result for each item, in order. Each has a thread of its own, so there should be few.
+pub fn map<I: Send, T: Send>(
+    items: impl Iterator<Item = I>,
+    work: impl Fn(I) -> T + Sync,
+) -> Vec<T> {
+    let work = &work;
     thread::scope(|scope| {
-        let workers: Vec<_> = (0..cores()).map(|_| scope.spawn(&work)).collect();
+        let workers: Vec<_> = items.map(|item| scope.spawn(move || work(item))).collect();
         let results = workers.into_iter().map(|worker| worker.join());
         results
             .map(|result| result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
             .collect()
     })
+}
+
+fn indices(next: &AtomicUsize, count: usize) -> impl Iterator<Item = usize> {
+    std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(move |&index| index < count)
+}
+
+fn on_every_core<T: Send>(work: impl Fn() -> T + Sync) -> Vec<T> {
+    map(0..cores(), |_| work())
 }
 
 #[cfg(test)]

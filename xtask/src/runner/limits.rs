@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::platform::stack_link_args;
 use crate::judges::{JudgeBuild, MB};
 use crate::workspace::Facts;
 
@@ -13,7 +14,7 @@ pub struct Limits {
     /// Peak resident memory.
     pub memory: Option<u64>,
     /// The size of the main thread's stack; `None` leaves the system's default.
-    /// On macOS and Windows the binary also needs [`stack_link_args`](super::stack_link_args).
+    /// On macOS and Windows the binary also needs [`Self::link_args`].
     pub stack: Option<u64>,
     /// The size of standard output.
     pub output: u64,
@@ -47,6 +48,11 @@ impl Limits {
     /// Some judges give the stack a size of its own.
     pub fn on_judge(self, build: &JudgeBuild) -> Self {
         Self { stack: build.judge.stack_bytes.or(self.stack), ..self }
+    }
+
+    /// The arguments that rustc needs for a binary that is to run under these limits.
+    pub fn link_args(&self) -> Vec<String> {
+        self.stack.map(stack_link_args).unwrap_or_default()
     }
 
     /// To print a backtrace, a program reads its own debugging information.

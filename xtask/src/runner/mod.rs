@@ -28,7 +28,7 @@ pub use explanation::Explainer;
 pub use judging::{BrokenHelper, Expected, Judged, Judging, Text, Trial, stand_in};
 pub use limits::Limits;
 pub use panic::Panic;
-pub use platform::{Start, stack_link_args};
+pub use platform::Start;
 pub use process::{Ending, Input, Run, converse, execute, execute_one_of_many};
 pub use score::Score;
 pub use verdict::{Outcome, Verdict};

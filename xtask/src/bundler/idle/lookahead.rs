@@ -73,7 +73,7 @@ impl<'a> Lookahead<'a> {
             (self.foretell)(Some(&self.expected[0].kept));
         }
         self.answered.extend(self.expected.drain(..count));
-        Run::finish_all(self.runs.drain(..count))
+        parallel::map(self.runs.drain(..count), Run::finish).into_iter().collect()
     }
 
     /// Ends the runs that nobody has asked for, and returns the trials that were answered.

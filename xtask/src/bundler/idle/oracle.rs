@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::{panic, thread};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::Diagnostic;
@@ -70,15 +69,7 @@ impl Oracle<'_> {
 }
 
 impl Run {
-    /// Waits for the `runs`, and reads their results side by side.
-    pub fn finish_all(runs: impl Iterator<Item = Self>) -> Result<Vec<Outcome>> {
-        thread::scope(|scope| {
-            let threads = Vec::from_iter(runs.map(|run| scope.spawn(|| run.finish())));
-            let outcomes = threads.into_iter().map(|thread| thread.join());
-            outcomes.map(|end| end.unwrap_or_else(|cause| panic::resume_unwind(cause))).collect()
-        })
-    }
-
+    /// Waits for rustc, and reads its result.
     pub fn finish(self) -> Result<Outcome> {
         let compilation = self.rustc.finish()?;
         if !compilation.has_succeeded() {

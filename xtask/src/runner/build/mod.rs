@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Message, Target};
 
 use self::freshness::BuildRecords;
-use super::{Limits, stack_link_args};
+use super::Limits;
 use crate::function::leetcode;
 use crate::judges::JudgeBuild;
 use crate::workspace::{Problem, Workspace};
@@ -147,7 +147,7 @@ impl<'a> Build<'a> {
             .args(features.cargo_arguments())
             .arg("--")
             .args(rustc_flags)
-            .args(limits.stack.map(stack_link_args).unwrap_or_default());
+            .args(limits.link_args());
         Ok(cargo)
     }
 

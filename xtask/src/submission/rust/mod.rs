@@ -21,7 +21,7 @@ pub use systems::Compiled;
 use super::cases::Exam;
 use super::{Proof, SubmissionRequest, diagnostics};
 use crate::bundler::Bundle;
-use crate::runner::{Limits, stack_link_args};
+use crate::runner::Limits;
 use crate::ui::warn;
 
 pub fn check(
@@ -60,7 +60,7 @@ pub fn start_check(
     bundle: &Bundle,
 ) -> Result<()> {
     let limits = Limits::of(&request.problem.facts).on_judge(&compiler.build);
-    systems::start_early(compiler, bundle, &limits.stack.map(stack_link_args).unwrap_or_default())
+    systems::start_early(compiler, bundle, &limits.link_args())
 }
 
 /// Ends what [`start_check`] has begun.
@@ -76,7 +76,7 @@ pub fn compile(
     limits: &Limits,
     extra_flags: &[&str],
 ) -> Result<Compiled> {
-    let mut flags = limits.stack.map(stack_link_args).unwrap_or_default();
+    let mut flags = limits.link_args();
     flags.extend(extra_flags.iter().map(ToString::to_string));
     let compiled =
         compiler.with_missed_crates(|| systems::compile(request, compiler, bundle, &flags));
